@@ -1,0 +1,20 @@
+"""Errors in what a user wrote."""
+
+
+class InputError(ValueError):
+    """Bad input. The message names the cause."""
+
+
+class FormulaError(InputError):
+    """Text that is not a formula. Prints as the problem, the text and a caret."""
+
+    def __init__(self, problem: str, text: str, position: int) -> None:
+        super().__init__(problem, text, position)
+        self.problem, self.text, self.position = problem, text, position
+
+    def __str__(self) -> str:
+        before, after = self.text[: self.position], self.text[self.position :]
+        before = "..." + before[-50:] if len(before) > 53 else before
+        after = after[:30] + "..." if len(after) > 33 else after
+        line = "".join(c if c.isprintable() else " " for c in before + after)
+        return f"{self.problem}\n  {line}\n  {' ' * len(before)}^"

@@ -1,0 +1,125 @@
+"""Formulas built in Python, as in `K("a", p) & ~q`. Wherever a function wants a formula, text will do."""
+
+from collections.abc import Iterable
+
+from formulas import syntax as s
+from formulas.errors import InputError
+from formulas.names import normal
+from formulas.parser import parse, parse_term
+
+FormulaLike = s.Formula | str
+Name = str | int
+Agents = Iterable[Name] | Name | None
+
+
+def as_formula(formula: FormulaLike) -> s.Formula:
+    if isinstance(formula, str):
+        return parse(formula)
+    if not isinstance(formula, s.Formula):
+        raise InputError(f"expected a formula or its text, but got {formula!r}")
+    return formula
+
+
+def as_term(term: s.Term | s.Atom | str) -> s.Term:
+    if isinstance(term, str | s.Atom):
+        return parse_term(str(term))
+    if not isinstance(term, s.Term):
+        raise InputError(f"expected a term or its text, but got {term!r}")
+    return term
+
+
+def as_group(agents: Agents) -> s.Group:
+    if agents is None:
+        return None
+    listed = [agents] if isinstance(agents, str | int) else agents
+    group = tuple(dict.fromkeys(map(normal, listed)))
+    if not group:
+        raise InputError("a group needs at least one agent")
+    return tuple(sorted(group)) if isinstance(agents, set | frozenset) else group
+
+
+def atom(name: str, *args: Name) -> s.Atom:
+    """`atom("has", 3, "AH")` is `has(3, AH)`."""
+    return s.Atom(normal(name), tuple(map(normal, args)))
+
+
+def atoms(names: str) -> tuple[s.Atom, ...]:
+    """`p, q = atoms("p q")`"""
+    return tuple(map(atom, names.replace(",", " ").split()))
+
+
+def var(name: str, *args: Name) -> s.Variable:
+    """A variable with a number as its value: `var("count", 2, "A") >= 2`."""
+    return s.Variable(normal(name), tuple(map(normal, args)))
+
+
+def all_of(formulas: Iterable[FormulaLike]) -> s.Formula:
+    """The conjunction of any number of formulas."""
+    return _join(s.And, s.TRUE, formulas)
+
+
+def any_of(formulas: Iterable[FormulaLike]) -> s.Formula:
+    """The disjunction of any number of formulas."""
+    return _join(s.Or, s.FALSE, formulas)
+
+
+def _join(junction: type[s.Junction], empty: s.Formula, formulas: Iterable[FormulaLike]) -> s.Formula:
+    operands = tuple(map(as_formula, [formulas] if isinstance(formulas, str) else formulas))
+    return junction(operands) if len(operands) > 1 else operands[0] if operands else empty
+
+
+def K(agent: Name, formula: FormulaLike) -> s.Formula:
+    """The agent knows the formula."""
+    return s.Knows(normal(agent), as_formula(formula))
+
+
+def B(agent: Name, formula: FormulaLike) -> s.Formula:
+    """The agent believes the formula: the same box as K."""
+    return s.Believes(normal(agent), as_formula(formula))
+
+
+def M(agent: Name, formula: FormulaLike) -> s.Formula:
+    """The agent considers the formula possible."""
+    return s.Possible(normal(agent), as_formula(formula))
+
+
+def Kw(agent: Name, formula: FormulaLike) -> s.Formula:
+    """The agent knows whether the formula holds."""
+    return s.KnowsWhether(normal(agent), as_formula(formula))
+
+
+def Kv(agent: Name, term: s.Term | s.Atom | str) -> s.Formula:
+    """The agent knows the value of the term."""
+    return s.KnowsValue(normal(agent), as_term(term))
+
+
+def P(agent: Name, formula: FormulaLike) -> s.Term:
+    """The agent's probability for the formula."""
+    return s.Probability(normal(agent), as_formula(formula))
+
+
+def E(formula: FormulaLike, *, group: Agents = None, times: int = 1) -> s.Formula:
+    """Everyone in the group knows (that everyone knows ...) the formula."""
+    if not isinstance(times, int) or times < 0:
+        raise InputError(f"times must be a whole number from 0 up, not {times!r}")
+    return s.Everyone(as_group(group), as_formula(formula), int(times))
+
+
+def C(formula: FormulaLike, *, group: Agents = None, star: bool = False) -> s.Formula:
+    """The formula is common knowledge. With `star`, it must hold at the world itself too (C*)."""
+    return (s.CommonStar if star else s.Common)(as_group(group), as_formula(formula))
+
+
+def D(formula: FormulaLike, *, group: Agents = None) -> s.Formula:
+    """The formula is distributed knowledge."""
+    return s.Distributed(as_group(group), as_formula(formula))
+
+
+def after(announced: FormulaLike, body: FormulaLike, *, diamond: bool = False) -> s.Formula:
+    """`[! announced] body`, or with `diamond`, `<! announced> body`."""
+    return (s.AnnouncementDiamond if diamond else s.AnnouncementBox)(as_formula(announced), as_formula(body))
+
+
+def after_whether(announced: FormulaLike, body: FormulaLike) -> s.Formula:
+    """`[?! announced] body`"""
+    return s.AnnouncementWhether(as_formula(announced), as_formula(body))

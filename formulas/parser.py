@@ -1,0 +1,196 @@
+"""Text to syntax tree."""
+
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache, partial
+from pathlib import Path
+
+from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
+
+from formulas import names
+from formulas import syntax as s
+from formulas.errors import FormulaError
+
+Prefix = tuple[Token, Callable[[s.Formula], s.Formula]]
+
+_ASCII = {"==": "=", "≠": "!=", "≤": "<=", "≥": ">=", "−": "-", "×": "*", "·": "*"}
+_MODALS = {"K": s.Knows, "B": s.Believes, "M": s.Possible, "Kw": s.KnowsWhether}
+_GROUP_MODALS = {"C": s.Common, "C*": s.CommonStar, "D": s.Distributed}
+_ANNOUNCEMENTS = {"BOX": s.AnnouncementBox, "DIAMOND": s.AnnouncementDiamond, "WHETHER": s.AnnouncementWhether}
+_CLOSERS = {"_OPEN": "')'", "BOX": "']'", "WHETHER": "']'", "DIAMOND": "'>'", "_OPEN_GROUP": "'}'"}
+
+
+def parse(text: str) -> s.Formula:
+    """Read a formula. Raises FormulaError, with a caret, if the text is not one."""
+    node = parse_either(text)
+    if not isinstance(node, s.Formula):
+        raise FormulaError("this is a number; expected a comparison such as '= 1'", text, len(text))
+    return node
+
+
+def parse_term(text: str) -> s.Term:
+    """Read a term, such as `x + y` or `P_a(p)`."""
+    try:
+        return _term(parse_either(text), Token("START", "", 0))
+    except _Misplaced as error:
+        raise FormulaError(error.problem, text, 0) from None
+
+
+def parse_either(text: str) -> s.Node:
+    """Read a formula or a term. A lone name comes back as an atom."""
+    try:
+        node: object = _parser().parse(text)
+    except _Misplaced as error:
+        raise FormulaError(error.problem, text, error.token.start_pos or 0) from None
+    except UnexpectedInput as error:
+        raise _syntax_error(error, text) from None
+    assert isinstance(node, s.Node)
+    return node
+
+
+@cache
+def _parser() -> Lark:
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    spellings = f"NAME: /{names.NAME}/\nWORD: /{names.WORD}/\nQUOTED: /{names.QUOTED}/\n"
+    # Building nodes during the parse, not after it, needs no recursion.
+    return Lark(grammar + spellings, parser="lalr", lexer="contextual", transformer=_Builder())
+
+
+class _Misplaced(Exception):
+    def __init__(self, problem: str, token: Token) -> None:
+        self.problem, self.token = problem, token
+
+
+def _formula(node: s.Node, near: Token) -> s.Formula:
+    if not isinstance(node, s.Formula):
+        raise _Misplaced(f"expected a formula, but {str(node)[:60]} is a number; compare it, as in '... = 1'", near)
+    return node
+
+
+def _term(node: s.Node, near: Token) -> s.Term:
+    if isinstance(node, s.Atom):
+        return s.Variable(node.name, node.args)
+    if not isinstance(node, s.Term):
+        raise _Misplaced(f"expected a number, but {str(node)[:60]} is a formula", near)
+    return node
+
+
+def _operands(row: tuple[s.Node | Token, ...]) -> tuple[s.Formula, ...]:
+    signs = [item for item in row if isinstance(item, Token)]
+    nodes = [item for item in row if isinstance(item, s.Node)]
+    return tuple(map(_formula, nodes, [signs[0], *signs]))
+
+
+def _fraction(token: Token) -> Fraction:
+    try:
+        return Fraction(re.sub(r"\s", "", token))
+    except ZeroDivisionError:
+        raise _Misplaced("a fraction cannot have 0 below the line", token) from None
+    except ValueError:
+        raise _Misplaced("this number has too many digits", token) from None
+
+
+def _group(agents: tuple[str, ...] | None) -> s.Group:
+    return agents and tuple(dict.fromkeys(agents))
+
+
+@v_args(inline=True)
+class _Builder(Transformer[Token, s.Node]):
+    def equivalence(self, *row: s.Node | Token) -> s.Formula:
+        return s.Iff(*_operands(row))
+
+    def implication(self, *row: s.Node | Token) -> s.Formula:
+        return s.Implies(*_operands(row))
+
+    def disjunction(self, *row: s.Node | Token) -> s.Formula:
+        return s.Or(_operands(row))
+
+    def conjunction(self, *row: s.Node | Token) -> s.Formula:
+        return s.And(_operands(row))
+
+    def comparison(self, left: s.Node, sign: Token, right: s.Node) -> s.Formula:
+        return s.Compare(_ASCII.get(sign, str(sign)), _term(left, sign), _term(right, sign))
+
+    def knows_value(self, sign: Token, agent: str, term: s.Node) -> s.Formula:
+        return s.KnowsValue(agent, _term(term, sign))
+
+    def prefixed(self, prefix: Prefix, operand: s.Node) -> s.Formula:
+        sign, apply = prefix
+        return apply(_formula(operand, sign))
+
+    def negation(self, sign: Token) -> Prefix:
+        return sign, s.Not
+
+    def modal(self, sign: Token, agent: str) -> Prefix:
+        return sign, partial(_MODALS[sign], agent)
+
+    def group_modal(self, sign: Token, agents: tuple[str, ...] | None) -> Prefix:
+        return sign, partial(_GROUP_MODALS[sign], _group(agents))
+
+    def everyone(self, sign: Token, agents: tuple[str, ...] | None, power: Token | None) -> Prefix:
+        if power is not None and not power.isdigit():
+            raise _Misplaced("expected a whole number of repetitions", power)
+        return sign, partial(s.Everyone, _group(agents), times=1 if power is None else int(_fraction(power)))
+
+    def announcement(self, sign: Token, announced: s.Node, *_: Token) -> Prefix:
+        return sign, partial(_ANNOUNCEMENTS[sign.type], _formula(announced, sign))
+
+    def arithmetic(self, left: s.Node, sign: Token, right: s.Node) -> s.Term:
+        return s.Arithmetic(_ASCII.get(sign, str(sign)), _term(left, sign), _term(right, sign))
+
+    def negative(self, sign: Token, operand: s.Node) -> s.Term:
+        return s.Negative(_term(operand, sign))
+
+    def number(self, digits: Token) -> s.Term:
+        return s.Number(_fraction(digits))
+
+    def constant(self, word: Token) -> s.Formula:
+        return s.Constant(word in ("true", "⊤"))
+
+    def atom(self, name: Token, args: tuple[str, ...] | None) -> s.Formula:
+        return s.Atom(names.unquote(name), args or ())
+
+    def holding(self, card: Token, player: Token) -> s.Formula:
+        return s.Atom("has", (str(player), names.unquote(card)))
+
+    def probability(self, sign: Token, agent: str, operand: s.Node) -> s.Term:
+        return s.Probability(agent, _formula(operand, sign))
+
+    def agent(self, name: Token) -> str:
+        return names.unquote(name.removeprefix("_") if name.type == "SUBSCRIPT" else name)
+
+    def words(self, *words: Token) -> tuple[str, ...]:
+        return tuple(map(names.unquote, words))
+
+
+def _syntax_error(error: UnexpectedInput, text: str) -> FormulaError:
+    if isinstance(error, UnexpectedToken):
+        allowed, ended = error.expected, error.token.type == "$END"
+    else:
+        allowed, ended = getattr(error, "allowed", set()), False
+    position = len(text) if ended else error.pos_in_stream or 0
+    found = re.match(r"\w{1,30}|.", text[position:], re.DOTALL)
+    if found and found[0] in "'\"‘“" and not re.match(names.QUOTED, text[position:]):
+        return FormulaError("this quote is never closed", text, position)
+    problem = f"unexpected {found[0]!r}" if found else "the formula ends too soon"
+    return FormulaError(f"{problem}; expected {_expected(allowed, error.state.value_stack)}", text, position)
+
+
+def _expected(allowed: set[str], stack: list[object]) -> str:
+    """What may come next, in words. LALR allows every closing bracket here, so the stack says which one is open."""
+    brackets = [_CLOSERS[item.type] for item in stack if isinstance(item, Token) and item.type in _CLOSERS]
+    closer = brackets[-1] if brackets else "the end"
+    for terminal, words in (
+        ("NOT", "a formula"),
+        ("NAME", "a number or a variable"),
+        ("WORD", "a name"),
+        ("AND", f"a connective (&, |, ->, <->) or {closer}"),
+        ("_COMMA", f"',' or {closer}"),
+        ("_OPEN", "'('"),
+        ("NUMBER", "a number"),
+        ("SUBSCRIPT", "an agent"),
+    ):
+        if terminal in allowed:
+            return words
+    return closer

@@ -1,0 +1,156 @@
+"""Syntax tree to text, Unicode and LaTeX. Text and Unicode parse back to the same tree."""
+
+import re
+from collections.abc import Mapping, Sequence
+from enum import IntEnum
+from fractions import Fraction
+
+from formulas import names
+from formulas import syntax as s
+
+
+class Level(IntEnum):
+    """How tightly an operator binds."""
+
+    IFF, IMPLIES, OR, AND, COMPARISON, UNARY, SUM, PRODUCT, SIGNED, PRIMARY = range(10)
+
+
+# Finished text, or a node with the loosest level that it may have there without brackets.
+Part = str | tuple[s.Node, int]
+
+_LETTERS = {
+    s.Knows: "K", s.Believes: "B", s.Possible: "M", s.KnowsWhether: "Kw", s.KnowsValue: "Kv", s.Probability: "P",
+    s.Everyone: "E", s.Common: "C", s.CommonStar: "C*", s.Distributed: "D",
+}  # fmt: skip
+
+
+class Printer:
+    def __init__(self, signs: Mapping[str, str]) -> None:
+        self._signs = signs
+
+    def write(self, root: s.Node) -> str:
+        written: list[str] = []
+        stack: list[Part] = [(root, Level.IFF)]
+        while stack:
+            part = stack.pop()
+            if isinstance(part, str):
+                written.append(part)
+            else:
+                node, loosest = part
+                level, parts = self._parts(node)
+                stack.extend(reversed(parts if level >= loosest else ["(", *parts, ")"]))
+        return "".join(written)
+
+    def _parts(self, node: s.Node) -> tuple[Level, Sequence[Part]]:
+        match node:
+            case s.Constant(value):
+                return Level.PRIMARY, [self.sign("true" if value else "false")]
+            case s.Atom(name, args) | s.Variable(name, args):
+                arguments = ", ".join(self.name(arg, names.WORD) for arg in args)
+                return Level.PRIMARY, [self.name(name, names.NAME), f"({arguments})" if args else ""]
+            case s.Number(value):
+                return Level.PRIMARY, [self.number(value)]
+            case s.Probability(agent, operand):
+                return Level.PRIMARY, [self.agent_operator("P", agent), "(", (operand, Level.IFF), ")"]
+            case s.Negative(operand):
+                return Level.SIGNED, [self.sign("-"), (operand, Level.SIGNED)]
+            case s.Arithmetic(sign, left, right):
+                level = Level.PRODUCT if sign == "*" else Level.SUM
+                return level, [(left, level), f" {self.sign(sign)} ", (right, level + 1)]
+            case s.Compare(sign, left, right):
+                return self._infix(Level.COMPARISON, sign, left, right)
+            case s.And(operands):
+                return self._infix(Level.AND, "&", *operands)
+            case s.Or(operands):
+                return self._infix(Level.OR, "|", *operands)
+            case s.Implies(premise, conclusion):
+                return self._infix(Level.IMPLIES, "->", premise, conclusion)
+            case s.Iff(left, right):
+                return self._infix(Level.IFF, "<->", left, right)
+            case s.KnowsValue(agent, term):
+                return Level.UNARY, [self.agent_operator("Kv", agent), self.sign(" "), (term, Level.SIGNED)]
+        return Level.UNARY, [*self._prefix(node), (node.children[-1], Level.UNARY)]
+
+    def _infix(self, level: Level, sign: str, *operands: s.Node) -> tuple[Level, list[Part]]:
+        row: list[Part] = []
+        for operand in operands:
+            row += [f" {self.sign(sign)} ", (operand, level + 1)]
+        return level, row[1:]
+
+    def _prefix(self, node: s.Node) -> list[Part]:
+        gap = self.sign(" ")
+        match node:
+            case s.Not():
+                return [self.sign("~")]
+            case s.AgentOperator(agent):
+                return [self.agent_operator(_LETTERS[type(node)], agent), gap]
+            case s.GroupOperator(group):
+                times = node.times if isinstance(node, s.Everyone) else 1
+                return [self.group_operator(_LETTERS[type(node)], group, times), gap]
+            case s.AnnouncementDiamond(announced):
+                closes_early = any(isinstance(part, s.Compare) and part.operator == ">" for part in announced.walk())
+                level = Level.PRIMARY if closes_early else Level.IFF
+                return [self.sign("<! "), (announced, level), self.sign("> ")]
+            case s.Announcement(announced):
+                opener = "[?! " if isinstance(node, s.AnnouncementWhether) else "[! "
+                return [self.sign(opener), (announced, Level.IFF), "]", gap]
+        raise TypeError(f"cannot print a {type(node).__name__}")
+
+    def sign(self, ascii_sign: str) -> str:
+        return self._signs.get(ascii_sign, ascii_sign)
+
+    def name(self, name: str, bare: str) -> str:
+        return names.quote(name, bare)
+
+    def number(self, value: Fraction) -> str:
+        return str(value)
+
+    def agent_operator(self, letter: str, agent: str) -> str:
+        return f"{letter}_{agent}" if re.fullmatch(r"\w+", agent) else self.group_operator(letter, (agent,))
+
+    def group_operator(self, letter: str, group: s.Group, times: int = 1) -> str:
+        agents = "{" + ",".join(self.name(agent, names.WORD) for agent in group) + "}" if group else ""
+        return letter + agents + (f"^{times}" if times != 1 else "")
+
+
+_TEX_SYMBOLS = {
+    "\\": r"\backslash ", "^": r"\hat{\ }", "~": r"{\sim}", " ": r"\ ", "-": r"\text{-}",
+    "♣": r"\clubsuit ", "♦": r"\diamondsuit ", "♥": r"\heartsuit ", "♠": r"\spadesuit ",
+    "<": r"{<}", ">": r"{>}", **{c: "\\" + c for c in "#$%&_{}"},
+}  # fmt: skip
+
+
+class LatexPrinter(Printer):
+    """Math mode that both LaTeX (with amsmath) and notebooks accept."""
+
+    def name(self, name: str, bare: str) -> str:
+        escaped = "".join(map(self._character, name))
+        return escaped if re.fullmatch("[A-Za-z]|[0-9]+", name) else rf"\mathit{{{escaped}}}"
+
+    def _character(self, character: str) -> str:
+        if character.isspace() or not character.isprintable():
+            character = " "
+        return _TEX_SYMBOLS.get(character, character if character.isascii() else rf"\text{{{character}}}")
+
+    def number(self, value: Fraction) -> str:
+        return str(value) if value.denominator == 1 else rf"\tfrac{{{value.numerator}}}{{{value.denominator}}}"
+
+    def agent_operator(self, letter: str, agent: str) -> str:
+        return self.group_operator(letter, (agent,))
+
+    def group_operator(self, letter: str, group: s.Group, times: int = 1) -> str:
+        agents = "_{" + ",".join(self.name(agent, "") for agent in group) + "}" if group else ""
+        return self.sign(letter) + agents + (f"^{{{times}}}" if times != 1 else "")
+
+
+TEXT = Printer({})
+UNICODE = Printer({
+    "true": "⊤", "false": "⊥", "~": "¬", "&": "∧", "|": "∨", "->": "→", "<->": "↔",
+    "!=": "≠", "<=": "≤", ">=": "≥", "*": "×", "-": "−", "<! ": "⟨! ", "> ": "⟩ ",
+})  # fmt: skip
+LATEX = LatexPrinter({
+    "true": r"\top ", "false": r"\bot ", "~": r"\neg ", "&": r"\land", "|": r"\lor", "->": r"\to",
+    "<->": r"\leftrightarrow", "!=": r"\neq", "<=": r"\leq", ">=": r"\geq", "*": r"\cdot", " ": r"\,",
+    "<! ": r"\langle{!}\,", "> ": r"\rangle\,", "[! ": r"[{!}\,", "[?! ": r"[{?!}\,",
+    "Kw": r"\mathit{Kw}", "Kv": r"\mathit{Kv}", "C*": "C^{*}",
+})  # fmt: skip

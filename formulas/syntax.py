@@ -1,0 +1,326 @@
+"""The syntax tree.
+
+Nodes are immutable, and equal nodes are one object. Comparing and hashing therefore take constant time at any depth,
+and a repeated subformula is evaluated once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from numbers import Rational
+from threading import Lock
+from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
+from weakref import WeakValueDictionary
+
+from formulas.errors import InputError
+
+Group = tuple[str, ...] | None  # None is all the model's agents
+T = TypeVar("T")
+
+_nodes: WeakValueDictionary[tuple[object, ...], Node] = WeakValueDictionary()
+_nodes_lock = Lock()
+
+
+class _Interning(type):
+    def __call__(cls, *args: Any, **kwargs: Any) -> Any:
+        node = super().__call__(*args, **kwargs)
+        with _nodes_lock:
+            return _nodes.setdefault((cls, *vars(node).values()), node)
+
+
+@dataclass_transform(eq_default=False, frozen_default=True)
+class Node(metaclass=_Interning):
+    """A formula or a term."""
+
+    __match_args__: ClassVar[tuple[str, ...]]
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, eq=False, repr=False)(cls)
+
+    @property
+    def children(self) -> tuple[Node, ...]:
+        return tuple(field for field in vars(self).values() if isinstance(field, Node))
+
+    def with_children(self, *children: Node) -> Self:
+        """The same operator over other operands."""
+        supply = iter(children)
+        return type(self)(*[next(supply) if isinstance(field, Node) else field for field in vars(self).values()])
+
+    def walk(self) -> Iterator[Node]:
+        """Every distinct node in the tree, each after its children."""
+        seen, stack = {self}, [(self, iter(self.children))]
+        while stack:
+            node, children = stack[-1]
+            child = next((child for child in children if child not in seen), None)
+            if child is None:
+                yield node
+                stack.pop()
+            else:
+                seen.add(child)
+                stack.append((child, iter(child.children)))
+
+    def fold(self, combine: Callable[[Node, list[T]], T]) -> T:
+        """Structural recursion, without Python's limit on depth."""
+        results: dict[Node, T] = {}
+        for node in self.walk():
+            results[node] = combine(node, [results[child] for child in node.children])
+        return results[self]
+
+    def __str__(self) -> str:
+        from formulas.printing import TEXT
+
+        return TEXT.write(self)
+
+    def unicode(self) -> str:
+        from formulas.printing import UNICODE
+
+        return UNICODE.write(self)
+
+    def latex(self) -> str:
+        from formulas.printing import LATEX
+
+        return LATEX.write(self)
+
+    def __repr__(self) -> str:
+        return f"{'parse' if isinstance(self, Formula) else 'parse_term'}({str(self)!r})"
+
+    def _repr_latex_(self) -> str:
+        return f"${self.latex()}$"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from formulas.parser import parse, parse_term
+
+        return parse if isinstance(self, Formula) else parse_term, (str(self),)
+
+    def __bool__(self) -> bool:
+        # `p and q` would otherwise quietly mean q.
+        raise TypeError("a formula has no truth value until a model is asked; join formulas with &, | and ~")
+
+
+class Formula(Node):
+    """Something that is true or false at a world."""
+
+    def __invert__(self) -> Formula:
+        return Not(self)
+
+    def __and__(self, other: Formula) -> Formula:
+        return And((*(self.operands if isinstance(self, And) else [self]), _formula(other)))
+
+    def __or__(self, other: Formula) -> Formula:
+        return Or((*(self.operands if isinstance(self, Or) else [self]), _formula(other)))
+
+    def implies(self, other: Formula) -> Formula:
+        return Implies(self, _formula(other))
+
+    def iff(self, other: Formula) -> Formula:
+        return Iff(self, _formula(other))
+
+
+def _formula(value: object) -> Formula:
+    if not isinstance(value, Formula):
+        raise TypeError(f"{value!r} is not a formula; parse() text first, and bracket comparisons: p & (x > 1)")
+    return value
+
+
+class Term(Node):
+    """Something that has a number at a world. Python's comparisons, `==` included, build formulas."""
+
+    def __add__(self, other: Operand) -> Term:
+        return Arithmetic("+", self, _term(other))
+
+    def __radd__(self, other: Operand) -> Term:
+        return Arithmetic("+", _term(other), self)
+
+    def __sub__(self, other: Operand) -> Term:
+        return Arithmetic("-", self, _term(other))
+
+    def __rsub__(self, other: Operand) -> Term:
+        return Arithmetic("-", _term(other), self)
+
+    def __mul__(self, other: Operand) -> Term:
+        return Arithmetic("*", self, _term(other))
+
+    def __rmul__(self, other: Operand) -> Term:
+        return Arithmetic("*", _term(other), self)
+
+    def __neg__(self) -> Term:
+        return Negative(self)
+
+    def __eq__(self, other: Operand) -> Formula:  # type: ignore[override]
+        return Compare("=", self, _term(other))
+
+    def __ne__(self, other: Operand) -> Formula:  # type: ignore[override]
+        return Compare("!=", self, _term(other))
+
+    def __lt__(self, other: Operand) -> Formula:
+        return Compare("<", self, _term(other))
+
+    def __le__(self, other: Operand) -> Formula:
+        return Compare("<=", self, _term(other))
+
+    def __gt__(self, other: Operand) -> Formula:
+        return Compare(">", self, _term(other))
+
+    def __ge__(self, other: Operand) -> Formula:
+        return Compare(">=", self, _term(other))
+
+    __hash__ = object.__hash__
+
+
+Operand = Term | int | Fraction
+
+
+def _term(value: object) -> Term:
+    if isinstance(value, Term):
+        return value
+    if not isinstance(value, Rational):
+        raise TypeError(f"{value!r} is not a term; use an int, a Fraction or var(...), since floats are not exact")
+    number = Fraction(int(value.numerator), int(value.denominator))
+    return Negative(Number(-number)) if number < 0 else Number(number)
+
+
+class Constant(Formula):
+    value: bool
+
+
+class Atom(Formula):
+    name: str
+    args: tuple[str, ...] = ()
+
+
+class Not(Formula):
+    operand: Formula
+
+
+class Junction(Formula):
+    """Two or more formulas in a flat row, so that 10,000 conjuncts are one level deep."""
+
+    operands: tuple[Formula, ...]
+
+    def __post_init__(self) -> None:
+        if len(self.operands) < 2:
+            raise InputError(f"{type(self).__name__} needs two operands; all_of and any_of take any number")
+
+    @property
+    def children(self) -> tuple[Node, ...]:
+        return self.operands
+
+    def with_children(self, *children: Node) -> Self:
+        return type(self)(tuple(map(_formula, children)))
+
+
+class And(Junction):
+    pass
+
+
+class Or(Junction):
+    pass
+
+
+class Implies(Formula):
+    premise: Formula
+    conclusion: Formula
+
+
+class Iff(Formula):
+    left: Formula
+    right: Formula
+
+
+class AgentOperator(Formula):
+    agent: str
+    operand: Formula
+
+
+class Knows(AgentOperator):
+    pass
+
+
+class Believes(Knows):
+    """The same box as `Knows`, read as belief."""
+
+
+class Possible(AgentOperator):
+    pass
+
+
+class KnowsWhether(AgentOperator):
+    pass
+
+
+class KnowsValue(Formula):
+    agent: str
+    term: Term
+
+
+class GroupOperator(Formula):
+    group: Group
+    operand: Formula
+
+
+class Everyone(GroupOperator):
+    times: int = 1
+
+
+class Common(GroupOperator):
+    """True where the operand holds after one or more steps."""
+
+
+class CommonStar(GroupOperator):
+    """True where the operand holds after zero or more steps."""
+
+
+class Distributed(GroupOperator):
+    pass
+
+
+class Announcement(Formula):
+    announced: Formula
+    body: Formula
+
+
+class AnnouncementBox(Announcement):
+    """[! announced] body"""
+
+
+class AnnouncementDiamond(Announcement):
+    """<! announced> body"""
+
+
+class AnnouncementWhether(Announcement):
+    """[?! announced] body"""
+
+
+class Compare(Formula):
+    operator: str
+    left: Term
+    right: Term
+
+
+class Number(Term):
+    value: Fraction  # never negative, so that each number has one tree
+
+
+class Variable(Term):
+    name: str
+    args: tuple[str, ...] = ()
+
+
+class Negative(Term):
+    operand: Term
+
+
+class Arithmetic(Term):
+    operator: str
+    left: Term
+    right: Term
+
+
+class Probability(Term):
+    agent: str
+    operand: Formula
+
+
+TRUE, FALSE = Constant(True), Constant(False)
