@@ -189,6 +189,11 @@ class Atom(Formula):
     name: str
     args: tuple[str, ...] = ()
 
+    @property
+    def key(self) -> str:
+        """The spelling in files and tables of values, where a name needs no quotes."""
+        return str(self) if self.args else self.name
+
 
 class Not(Formula):
     operand: Formula

@@ -1,0 +1,1 @@
+"""Cards, decks, and the atoms that speak of them."""

@@ -1,0 +1,142 @@
+"""Decks: which cards exist, how they may be spelled, and the ranks and suits that group them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
+
+from kripke import reading
+from kripke.errors import InputError, unknown
+
+
+@dataclass(frozen=True, eq=False)
+class Deck:
+    cards: tuple[str, ...]
+    groups: Mapping[str, frozenset[str]] = field(default_factory=dict)  # ranks, suits and the like
+    aliases: Mapping[str, str] = field(default_factory=dict)  # other spellings, in lower case
+
+    @classmethod
+    def plain(cls, cards: Iterable[object], groups: object = None) -> Deck:
+        """Cards with any names, and optionally named groups of them."""
+        deck = cls(tuple(reading.names(cards, "card", "the deal")))
+        for card in deck.cards:
+            if re.search(r"[|,:]", card):
+                raise InputError(f"the name of card '{card}' may not contain | or , or :")
+        return deck.grouped(groups or {})
+
+    def grouped(self, groups: object) -> Deck:
+        named = reading.by_name(groups, "group", "groups")
+        for name in named:
+            if name in self.cards or name in self.groups:
+                raise InputError(f"the group '{name}' has the name of a card, rank or suit")
+        return Deck(self.cards, {**self.groups, **{k: frozenset(self.hand(v)) for k, v in named.items()}}, self.aliases)
+
+    def only(self, cards: Iterable[str]) -> Deck:
+        kept = frozenset(cards)
+        groups = {name: members & kept for name, members in self.groups.items() if members & kept}
+        return Deck(tuple(card for card in self.cards if card in kept), groups, self.aliases)
+
+    def spelling(self, written: object) -> str:
+        """The usual name of a card or group. Unknown text comes back as it was."""
+        text = reading.name(written, "a card")
+        if text in self._places or text in self.groups:
+            return text
+        folded = " ".join(text.replace("\ufe0f", "").casefold().split())
+        return self.aliases.get(folded) or self._folded.get(folded) or text
+
+    def knows(self, written: object) -> bool:
+        return self.spelling(written) in self._places
+
+    def card(self, written: object) -> str:
+        if not self.knows(written):
+            raise unknown("card", written, self.cards)
+        return self.spelling(written)
+
+    def hand(self, written: object) -> list[str]:
+        """Cards from a list, or from text such as "AH KD", "AH, KD" or "AHKD"."""
+        if isinstance(written, str):
+            written = [written] if written.strip() and self.knows(written) else self._split(written)
+        return [self.card(each) for each in reading.items(written, "a hand")]
+
+    def _split(self, text: str) -> list[str]:
+        cards = []
+        for word in split_cards(text):
+            pieces = re.findall(r"(?:10|.).\ufe0f?", word)
+            run_together = not self.knows(word) and "".join(pieces) == word and all(map(self.knows, pieces))
+            cards += pieces if run_together else [word]
+        return cards
+
+    def matching(self, written: object) -> frozenset[str]:
+        """The cards that a card, rank or suit names."""
+        name = self.spelling(written)
+        if name not in self._places and name not in self.groups:
+            raise unknown("card, rank or suit", written, [*self.groups, *self.cards], "in this game")
+        return self.groups.get(name) or frozenset([name])
+
+    def sort(self, cards: Iterable[str]) -> tuple[str, ...]:
+        return tuple(sorted(cards, key=self._places.__getitem__))
+
+    def write(self, cards: Iterable[str]) -> str:
+        return (", " if any(" " in card for card in self.cards) else " ").join(self.sort(cards))
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {card: place for place, card in enumerate(self.cards)}
+
+    @cached_property
+    def _folded(self) -> dict[str, str | None]:
+        """Letter case does not matter, unless two names differ in nothing else."""
+        found: dict[str, str | None] = {}
+        for name in [*self.cards, *self.groups]:
+            found[name.casefold()] = None if name.casefold() in found else name
+        return found
+
+
+def split_cards(text: str) -> list[str]:
+    return [word.strip() for word in text.split("," if "," in text else None) if word.strip()]
+
+
+def _french() -> Deck:
+    words = "ace king queen jack ten nine eight seven six five four three two"
+    ranks = dict(zip("AKQJT98765432", words.split(), strict=True))
+    suits = {"spades": "s♠♤", "hearts": "h♥♡", "diamonds": "d♦♢", "clubs": "c♣♧"}
+    groups: dict[str, frozenset[str]] = {rank: frozenset(rank + letter for letter in "SHDC") for rank in ranks}
+    groups |= {suit: frozenset(rank + suit[0].upper() for rank in ranks) for suit in suits}
+    aliases = {"10": "T", "sixes": "6"}
+    for (rank, word), (suit, signs) in product(ranks.items(), suits.items()):
+        card, shorts = rank + suit[0].upper(), [rank.lower(), *["10"] * (rank == "T")]
+        aliases |= {word: rank, word + "s": rank, suit[:-1]: suit} | dict.fromkeys(signs[1:], suit)
+        aliases |= {f"{each} of {suit}": card for each in [word, *shorts]}
+        aliases |= {short + sign: card for short in shorts for sign in signs}
+        aliases |= {sign + short: card for short in shorts for sign in signs[1:]}
+    return Deck(tuple(rank + letter for rank in ranks for letter in "SHDC"), groups, aliases)
+
+
+def _crew() -> Deck:
+    suits = {"pink": 9, "blue": 9, "green": 9, "yellow": 9, "rocket": 4}
+    cards = {suit: [f"{suit[0].upper()}{value}" for value in range(1, top + 1)] for suit, top in suits.items()}
+    groups = {suit: frozenset(members) for suit, members in cards.items()}
+    return Deck(tuple(card for members in cards.values() for card in members), groups, {"rockets": "rocket"})
+
+
+FRENCH, CREW = _french(), _crew()
+DECKS = {"french": FRENCH, "crew": CREW}
+
+
+def deck_for(hands: Sequence[object], name: object = None) -> Deck:
+    """The named deck, or else the one that these lists of cards come from."""
+    listed = [split_cards(hand) if isinstance(hand, str) else reading.items(hand, "a hand") for hand in hands]
+    cards = [reading.name(card, "a card") for hand in listed for card in hand]
+    if name is None:
+        # One familiar card settles it, so that a typing error is not taken for a home-made card.
+        for deck in DECKS.values():
+            if any(deck.knows(piece) for card in cards for piece in deck._split(card) + [card]):
+                return deck
+        return Deck.plain(dict.fromkeys(cards))
+    word = str(name).strip().lower()
+    if word not in (*DECKS, "plain"):
+        raise unknown("deck", name, [*DECKS, "plain"])
+    return DECKS.get(word) or Deck.plain(dict.fromkeys(cards))

@@ -1,0 +1,1 @@
+"""Ezelen, the Dutch game of passing cards until someone has four of a kind."""

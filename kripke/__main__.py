@@ -1,0 +1,3 @@
+from kripke.cli import main
+
+main()

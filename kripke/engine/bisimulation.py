@@ -1,0 +1,119 @@
+"""The coarsest bisimulation, and the quotient by it."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from formulas.syntax import Atom
+from formulas.vocabulary import Vocabulary
+from kripke.engine.arrays import Array
+from kripke.engine.bits import Bits
+from kripke.engine.columns import Column
+from kripke.engine.labels import Labels
+from kripke.engine.naming import Merged
+from kripke.engine.relations import Clusters, Relation, from_pairs
+from kripke.engine.structure import Losses, Structure
+from kripke.engine.valuation import Valuation
+from kripke.limits import require_memory, rough
+from kripke.progress import report
+
+
+def refinements(blocks: Labels, relations: Collection[Relation]) -> Iterator[Labels]:
+    """The worlds that agree up to modal depth 0, 1, 2, ... The last is bisimilarity."""
+    require_memory(120 * len(blocks), f"finding bisimilar worlds among {rough(len(blocks))}")
+    blocks = Labels.rank(blocks.codes, blocks.count)
+    while True:
+        yield blocks
+        report("merging bisimilar worlds", blocks.count, len(blocks))
+        finer = blocks
+        for relation in relations:
+            finer &= _outlooks(relation, blocks)
+        if finer.count == blocks.count:
+            return
+        blocks = finer
+
+
+def bisimilarity(blocks: Labels, relations: Collection[Relation]) -> Labels:
+    for finest in refinements(blocks, relations):  # noqa: B007
+        pass
+    return finest
+
+
+def _outlooks(relation: Relation, blocks: Labels) -> Labels:
+    """Worlds get the same label when they see the same set of blocks."""
+    views, members = relation.contents()
+    return Labels.of_sets(views, blocks.codes[members], relation.views.count).at(relation.views.codes)
+
+
+def agreement(columns: Iterable[Column], size: int) -> Labels:
+    """Worlds get the same label when they agree on every column."""
+    labels = Labels.same(size)
+    for column in columns:
+        labels &= column.merged().labels
+    return labels
+
+
+def contract(structure: Structure, vocabulary: Vocabulary | None = None) -> Structure:
+    """Merge the worlds that no formula without D or P tells apart, or none in the given vocabulary."""
+    whole = structure.compact()
+    if vocabulary is None:
+        vocabulary = Vocabulary(tuple(whole.valuation.symbols), tuple(whole.relations), (), probabilities=False)
+    losses = replace(whole.losses, advice="ask the original, or name the formula when contracting", probabilities=True)
+    if vocabulary.probabilities:
+        raise Losses().refusal("P")
+    symbols = [Atom(symbol.name, symbol.args) for symbol in vocabulary.symbols]
+    relations = {agent: whole.relation(agent) for agent in vocabulary.agents}
+    # Bisimulation does not preserve an intersection of relations unless it counts as one more agent.
+    pooled = {group: whole.pool(sorted(group)) for group in vocabulary.pools}
+    alike = agreement(map(whole.valuation.column, symbols), whole.size)
+    blocks = bisimilarity(alike, [*relations.values(), *pooled.values()])
+    blocks = Labels.rank(blocks.examples()[blocks.codes], whole.size)  # keep the order of the worlds
+    return replace(
+        whole,
+        naming=Merged(whole.naming, blocks.codes, blocks.examples()),
+        valuation=_Constant(whole.valuation, symbols, blocks, losses),
+        relations={agent: quotient(relation, blocks) for agent, relation in relations.items()},
+        pooled={group: quotient(relation, blocks) for group, relation in pooled.items()},
+        worlds=Bits.all(blocks.count),
+        actual={int(blocks.codes[world]): name for world, name in reversed(list(whole.actual.items()))},
+        counts=sums(whole.counts, blocks),
+        weights=sums(whole.weights, blocks),
+        losses=losses,
+    )
+
+
+def quotient(relation: Relation, blocks: Labels) -> Relation:
+    """The relation between the blocks of a bisimulation."""
+    if isinstance(relation, Clusters):
+        members = Bits.where(blocks.present(relation.members))
+        return Clusters(_outlooks(relation, blocks).at(blocks.examples()), members)
+    sources, targets = relation.pairs()
+    return from_pairs(blocks.codes[sources], blocks.codes[targets], blocks.count)
+
+
+def sums(amounts: Array | None, blocks: Labels) -> Array:
+    totals = np.zeros(blocks.count, np.int64 if amounts is None else amounts.dtype)
+    np.add.at(totals, blocks.codes, 1 if amounts is None else amounts)
+    return totals
+
+
+@dataclass(frozen=True)
+class _Constant(Valuation):
+    """The part of a valuation that is the same throughout each block, and so survives any announcement too."""
+
+    source: Valuation
+    kept: Sequence[Atom]
+    blocks: Labels
+    losses: Losses
+
+    @property
+    def symbols(self) -> Sequence[Atom]:
+        return self.kept
+
+    def column(self, symbol: Atom) -> Column:
+        column = self.source.column(symbol).merged()
+        merged = column.at(self.blocks.examples())
+        if not np.array_equal(merged.labels.codes[self.blocks.codes], column.labels.codes):
+            raise self.losses.refusal(str(symbol))
+        return merged

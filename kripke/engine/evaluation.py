@@ -1,0 +1,234 @@
+"""The meaning of each operator, computed for all worlds at once."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import reduce
+
+import numpy as np
+
+from formulas import syntax as s
+from kripke.engine.bits import Bits, iterate
+from kripke.engine.columns import Column
+from kripke.engine.labels import Labels
+from kripke.engine.reach import reaching
+from kripke.engine.relations import Relation
+from kripke.engine.structure import Structure
+from kripke.errors import InputError
+from kripke.limits import require_memory, rough
+from kripke.progress import report
+
+_OPERATIONS = {
+    "+": operator.add, "-": operator.sub, "*": operator.mul,
+    "=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
+}  # fmt: skip
+
+
+class Evaluation:
+    """A structure under the updates in force, with the results found there so far."""
+
+    def __init__(self, structure: Structure, worlds: Bits | None = None, told: Mapping[str, Labels] = {}) -> None:
+        self.structure = structure
+        self.worlds = structure.worlds if worlds is None else worlds
+        self._told = told  # per agent, what announcements of "whether" let them tell apart
+        self._truths: dict[s.Node, Bits] = {}
+        self._values: dict[s.Node, Column] = {}
+        self._updates: dict[object, Evaluation] = {}
+
+    def truth(self, formula: s.Formula) -> Bits:
+        """The worlds where the formula holds."""
+        if formula not in self._truths:
+            self._solve(formula)
+        return self._truths[formula]
+
+    def falsity(self, formula: s.Formula) -> Bits:
+        return self.worlds - self.truth(formula)
+
+    def value(self, term: s.Term) -> Column:
+        if term not in self._values:
+            self._solve(term)
+        return self._values[term]
+
+    def _truth(self, formula: s.Formula) -> Bits:
+        truth, falsity, group = self.truth, self.falsity, self.structure.group
+        match formula:
+            case s.Constant(value):
+                return self.worlds if value else Bits.none(self.worlds.size)
+            case s.Atom():
+                return self._proposition(formula).where()
+            case s.Not(f):
+                return falsity(f)
+            case s.And(operands):
+                return reduce(operator.and_, map(truth, operands))
+            case s.Or(operands):
+                return reduce(operator.or_, map(truth, operands))
+            case s.Implies(f, g):
+                return falsity(f) | truth(g)
+            case s.Iff(f, g):
+                return truth(f) ^ falsity(g)
+            case s.Knows(agent, f):
+                return self.box(self.relation(agent), truth(f))
+            case s.Possible(agent, f):
+                return self.relation(agent).diamond(truth(f))
+            case s.KnowsWhether(agent, f):
+                return self._settled(self.relation(agent), truth(f))
+            case s.KnowsValue(agent, term):
+                return self._knows_value(self.relation(agent), self.value(term))
+            case s.Everyone(agents, f, times):
+                return self._everyone(self.relations(agents), truth(f), times)
+            case s.Common(agents, f):
+                return self.worlds - reaching(self.relations(agents), falsity(f), self.worlds)
+            case s.CommonStar(agents, f):
+                return truth(f) - reaching(self.relations(agents), falsity(f), self.worlds)
+            case s.Distributed(agents, f):
+                return self.box(self.relation(*group(agents)), truth(f))
+            case s.AnnouncementBox(f, g):
+                return falsity(f) | self.after(formula).truth(g)
+            case s.AnnouncementDiamond(f, g):
+                return truth(f) & self.after(formula).truth(g)
+            case s.AnnouncementWhether(_, g):
+                return self.after(formula).truth(g)
+            case s.Compare(sign, left, right):
+                return self._number(left).combine(_OPERATIONS[sign], self._number(right)).where()
+        raise TypeError(f"cannot evaluate a {type(formula).__name__}")
+
+    def _value(self, term: s.Node) -> Column:
+        match term:
+            case s.Number(value):
+                return Column.constant(value.numerator if value.denominator == 1 else value, self.worlds.size)
+            case s.Variable(name, args):
+                return self.structure.valuation.column(s.Atom(name, args))
+            case s.Negative(operand):
+                return self._number(operand).map(operator.neg)
+            case s.Arithmetic(sign, left, right):
+                return self._number(left).combine(_OPERATIONS[sign], self._number(right))
+            case s.Probability(agent, f):
+                return self._probability(self.relation(agent), self.truth(f))
+        raise TypeError(f"cannot evaluate a {type(term).__name__}")
+
+    def box(self, relation: Relation, worlds: Bits) -> Bits:
+        """The worlds whose successors are all among these."""
+        return self.worlds - relation.diamond(self.worlds - worlds)
+
+    def _settled(self, relation: Relation, worlds: Bits) -> Bits:
+        return self.box(relation, worlds) | self.box(relation, self.worlds - worlds)
+
+    def _knows_value(self, relation: Relation, column: Column) -> Bits:
+        """To know a value is to know each binary digit of its label."""
+        labels = column.merged().labels
+        known = self.box(relation, column.where(lambda value: value is not None))
+        for digit in range((labels.count - 1).bit_length()):
+            known &= self._settled(relation, labels.select(np.arange(labels.count) >> digit & 1 == 1))
+        return known
+
+    def _everyone(self, relations: Sequence[Relation], worlds: Bits, times: int) -> Bits:
+        return iterate(lambda known: reduce(operator.and_, [self.box(r, known) for r in relations]), worlds, times)
+
+    def _probability(self, relation: Relation, event: Bits) -> Column:
+        if self.structure.losses.probabilities:
+            raise self.structure.losses.refusal("P")
+        weights, views = self.structure.weights, relation.views
+
+        def weigh(worlds: Bits) -> list[int]:
+            amounts = worlds.flags() if weights is None else np.where(worlds.flags(), weights, 0)
+            empty = np.zeros(views.count, np.int64 if weights is None else weights.dtype)
+            totals: list[int] = relation.fold(np.add, amounts, empty).tolist()
+            return totals
+
+        shares = zip(weigh(event), weigh(self.worlds), strict=True)
+        return Column(views, [Fraction(part, whole) if whole else None for part, whole in shares])
+
+    def relation(self, *agents: str) -> Relation:
+        """What the agents, pooling their knowledge, consider possible. It may still mention ruled-out worlds."""
+        relation = self.structure.pool(agents)
+        for labels in {self._told[agent] for agent in agents if agent in self._told}:
+            relation = relation.refined(labels)
+        return relation
+
+    def relations(self, group: s.Group) -> list[Relation]:
+        return [self.relation(agent) for agent in self.structure.group(group)]
+
+    def after(self, announcement: s.Announcement) -> Evaluation:
+        """Where the body of an announcement is evaluated."""
+        whether = isinstance(announcement, s.AnnouncementWhether)
+        key = whether, announcement.announced
+        if key not in self._updates:
+            true = self.truth(announcement.announced)
+            self._updates[key] = self._split(true) if whether else self._restrict(true)
+        return self._updates[key]
+
+    def _restrict(self, worlds: Bits) -> Evaluation:
+        return Evaluation(self.structure, worlds, self._told)
+
+    def _split(self, worlds: Bits) -> Evaluation:
+        """Announcing whether cuts every arrow that crosses the line, which treats both answers at once."""
+        news = Labels.split(worlds)
+        sharper = {labels: labels & news for labels in set(self._told.values())}
+        told = {agent: sharper[self._told[agent]] if agent in self._told else news for agent in self.structure.agents}
+        return Evaluation(self.structure, self.worlds, told)
+
+    def subformulas(self, roots: Sequence[s.Formula]) -> Iterator[tuple[str, Evaluation, s.Formula]]:
+        """Each subformula, innermost first: its text with the announcements in force, and where it is evaluated."""
+        stack: list[tuple[str, Evaluation, s.Node, bool]] = [("", self, root, False) for root in reversed(roots)]
+        seen = set()
+        while stack:
+            context, place, node, ready = stack.pop()
+            if ready and isinstance(node, s.Formula):
+                yield f"{node}{context}", place, node
+            elif not ready and (place, node) not in seen:
+                seen.add((place, node))
+                stack.append((context, place, node, True))
+                for inner, child in reversed(list(place._needs(node))):
+                    update = "" if inner is place else f"  after {str(node.with_children(*node.children[:-1], s.TRUE))[:-5]}"
+                    stack.append((update + context, inner, child, False))
+
+    def _proposition(self, atom: s.Atom) -> Column:
+        column = self.structure.valuation.column(atom)
+        if column.is_text:
+            example = s.Atom(atom.name, (*atom.args, str(column.values[0])))
+            raise InputError(f"{atom} has text as its value; ask for one, as in {example}")
+        if not column.is_boolean:
+            raise InputError(f"{atom} is a number; compare it, as in {atom} = 1 (in brackets inside <! ... >)")
+        return column
+
+    def _number(self, term: s.Term) -> Column:
+        column = self.value(term)
+        if isinstance(term, s.Variable) and column.is_text:
+            self._proposition(s.Atom(term.name, term.args))
+        return column
+
+    def _solve(self, root: s.Node) -> None:
+        """Work upwards from the leaves, so that each clause finds its operands ready and nothing recurses."""
+        size, total, done = self.worlds.size, _check_memory(root, self.worlds.size), 0
+        stack = [(self, root, self._needs(root))]
+        while stack:
+            place, node, needs = stack[-1]
+            needed = next(((e, n) for e, n in needs if n not in e._truths and n not in e._values), None)
+            if needed is not None:
+                stack.append((*needed, needed[0]._needs(needed[1])))
+                continue
+            if isinstance(node, s.Formula):
+                place._truths[node] = place._truth(node) & place.worlds
+            else:
+                place._values[node] = place._value(node)
+            stack.pop()
+            done += 1
+            if size > 100_000:
+                report(f"checking {size:,} worlds", min(done, total), total)
+
+    def _needs(self, node: s.Node) -> Iterator[tuple[Evaluation, s.Node]]:
+        if isinstance(node, s.Announcement):
+            yield self, node.announced
+            yield self.after(node), node.body
+        else:
+            yield from ((self, child) for child in node.children)
+
+
+def _check_memory(root: s.Node, size: int) -> int:
+    """Refuse a formula whose kept results would not fit. Returns the number of its distinct parts."""
+    nodes = list(root.walk())
+    columns = sum(isinstance(node, s.Arithmetic | s.Probability | s.AnnouncementWhether) for node in nodes)
+    require_memory(size * len(nodes) // 8 + 2 * size * columns, f"a formula of {len(nodes):,} parts on {rough(size)} worlds")
+    return len(nodes)

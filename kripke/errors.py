@@ -1,0 +1,32 @@
+"""The two ways in which a question goes unanswered: bad input, and a refusal."""
+
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+from itertools import islice
+
+from formulas import InputError
+
+__all__ = ["InputError", "Refusal", "listing", "plural", "unknown"]
+
+
+class Refusal(Exception):
+    """The question is sound, but cannot be answered exactly here. The message says what would help."""
+
+
+def unknown(kind: str, name: object, known: Iterable[object], where: str = "") -> InputError:
+    """An error that names the culprit and the nearest known name."""
+    culprit, names = str(name), [str(each) for each in islice(known, 20_000)]
+    problem = f"unknown {kind} '{culprit}'" + (f" {where}" if where else "")
+    if not names:
+        return InputError(f"{problem}; there are none")
+    nearest = max(names, key=lambda each: SequenceMatcher(None, culprit[:80].casefold(), each[:80].casefold()).ratio())
+    return InputError(f"{problem}; the nearest is '{nearest}'" + (f" (known: {listing(names)})" * (len(names) > 1)))
+
+
+def listing(items: Iterable[object], limit: int = 12) -> str:
+    shown = [str(item) for item in islice(items, limit + 1)]
+    return ", ".join(shown[:limit]) + ", ..." * (len(shown) > limit)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + "s" * (count != 1)

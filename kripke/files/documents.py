@@ -1,0 +1,112 @@
+"""Text, JSON and TOML files: read as people save them, and written whole or not at all."""
+
+import codecs
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from kripke import reading
+from kripke.errors import InputError
+
+FORMAT = 1
+FilePath = str | os.PathLike[str]
+
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16",
+}  # fmt: skip
+
+
+def read_text(path: FilePath) -> str:
+    """UTF-8, or UTF-16 or UTF-32 with a byte-order mark. Every kind of line ending becomes a newline."""
+    try:
+        data = Path(path).read_bytes()
+        text = data.decode(next((name for mark, name in _MARKS.items() if data.startswith(mark)), "utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text (see byte {error.start}); save it as UTF-8") from None
+    if "\0" in text:
+        raise InputError(f"{path} is not UTF-8 text (it holds null bytes); save it as UTF-8")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read(path: FilePath) -> dict[str, Any]:
+    """The table in a JSON or TOML file."""
+    text, suffix = read_text(path), Path(path).suffix.lower()
+    is_json = suffix == ".json" or (suffix != ".toml" and text.lstrip().startswith("{"))
+    with reading.within(path):
+        if not text.strip():
+            raise InputError("the file is empty")
+        try:
+            document = json.loads(text, object_pairs_hook=_without_repeats) if is_json else _toml(text)
+        except InputError:
+            raise
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"not valid {'JSON' if is_json else 'TOML'}: {error}") from None
+        return dict(reading.table(document, "the file"))
+
+
+def fields(document: object, what: str, required: list[str], optional: list[str]) -> dict[str, Any]:
+    """The document's keys, once its format is known to be one that this version reads."""
+    version = entry(reading.table(document, what), "format", FORMAT)
+    if version != FORMAT or isinstance(version, bool):
+        raise InputError(f"the file has format {reading.shown(version)}, and this version reads format {FORMAT}")
+    return reading.fields(document, what, required, [*optional, "format"])
+
+
+def entry(document: Mapping[str, Any], key: str, default: Any = None) -> Any:
+    """One key's value, in any letter case."""
+    return next((value for written, value in document.items() if str(written).strip().lower() == key), default)
+
+
+def write(path: FilePath, document: Mapping[str, Any]) -> None:
+    suffix = Path(path).suffix.lower()
+    if suffix == ".toml":
+        import tomli_w
+
+        write_bytes(path, tomli_w.dumps(document).encode())
+    elif suffix == ".json":
+        write_bytes(path, (_json(document) + "\n").encode())
+    else:
+        raise InputError(f"cannot tell which format to write {path} in; end the name with .json or .toml")
+
+
+def write_bytes(path: FilePath, data: bytes) -> None:
+    """An interrupted write leaves any earlier file as it was."""
+    target = Path(path).resolve()
+    draft = target.with_name(f".{os.getpid()}.{os.urandom(4).hex()}.part")
+    try:
+        try:
+            draft.write_bytes(data)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _json(value: object, indent: str = "") -> str:
+    """JSON with one line per entry of a table, and lists on one line."""
+    line = json.dumps(value, ensure_ascii=False)
+    if not isinstance(value, Mapping) or (indent and len(line) <= 80):
+        return line
+    entries = [f"{indent}  {_json(key)}: {_json(each, indent + '  ')}" for key, each in value.items()]
+    return "{\n" + ",\n".join(entries) + f"\n{indent}}}"
+
+
+def _toml(text: str) -> dict[str, Any]:
+    import tomllib
+
+    return tomllib.loads(text)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise InputError(f"the key '{key}' appears twice")
+        table[key] = value
+    return table

@@ -1,0 +1,68 @@
+"""The memory limit, which work is checked against before it starts."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from decimal import Decimal
+from functools import cache
+from pathlib import Path
+
+from kripke.errors import InputError, Refusal
+
+_UNITS = {"": 1, "K": 10**3, "M": 10**6, "G": 10**9, "T": 10**12}
+_limit: ContextVar[int | None] = ContextVar("memory limit", default=None)
+
+
+@contextmanager
+def memory_limit(size: int | str | None) -> Iterator[None]:
+    """Within the block, refuse work that needs more than `size`: bytes, or text such as "16GB"."""
+    token = _limit.set(_limit.get() if size is None else _bytes(size))
+    try:
+        yield
+    finally:
+        _limit.reset(token)
+
+
+def memory_allowed() -> int:
+    return _limit.get() or _default_limit()
+
+
+def require_memory(size: int, work: str) -> None:
+    if size > memory_allowed():
+        raise Refusal(
+            f"{work} needs about {_readable(size)}, over the limit of {_readable(memory_allowed())}. "
+            "Raise it with --max-memory, or kripke.memory_limit() in Python"
+        )
+
+
+def rough(count: int) -> str:
+    """A count short enough for a sentence."""
+    return f"{count:,}" if count < 10**15 else f"{Decimal(count):.1e}".replace("e+", "e")
+
+
+@cache
+def _default_limit() -> int:
+    """4 GB, or three quarters of the machine's or container's memory if that is less."""
+    sizes = []
+    with suppress(AttributeError, OSError, ValueError):
+        sizes.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
+    with suppress(OSError, ValueError):
+        sizes.append(int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return min([4 * 10**9, *(size * 3 // 4 for size in sizes if size > 0)])
+
+
+def _bytes(size: int | str) -> int:
+    match = re.fullmatch(r"\s*([0-9]+(?:\.[0-9]+)?)\s*(?:([KMGT])I?)?B?\s*", str(size).upper())
+    amount = int(Decimal(match[1]) * _UNITS[match[2] or ""]) if match else 0
+    if amount <= 0:
+        raise InputError(f"cannot read {size!r} as an amount of memory; write it like 500MB or 16GB")
+    return amount
+
+
+def _readable(size: int) -> str:
+    if size >= 10**15:
+        return f"{rough(size // 10**9)} GB"
+    prefix = max((prefix for prefix in _UNITS if _UNITS[prefix] <= max(size, 1)), key=_UNITS.__getitem__)
+    return f"{size / _UNITS[prefix]:.1f}".removesuffix(".0") + f" {prefix}B"

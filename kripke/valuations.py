@@ -1,0 +1,183 @@
+"""Worlds and their values, from what users write. The structures here have no agents yet."""
+
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from numbers import Integral
+from operator import eq
+
+import numpy as np
+
+from formulas import FormulaError
+from formulas.parser import parse_either
+from formulas.syntax import And, Atom, Formula
+from formulas.vocabulary import Vocabulary
+from kripke import reading
+from kripke.engine.arrays import index_type
+from kripke.engine.bisimulation import agreement
+from kripke.engine.bits import Bits
+from kripke.engine.columns import Column, Value
+from kripke.engine.evaluation import Evaluation
+from kripke.engine.labels import Labels
+from kripke.engine.naming import Computed, Naming
+from kripke.engine.structure import Structure
+from kripke.engine.valuation import Table
+from kripke.errors import InputError, unknown
+from kripke.limits import require_memory, rough
+
+
+def symbol(written: object) -> Atom:
+    """`has(3, AH)` is an atom with arguments. Any other text is a name as it stands."""
+    if isinstance(written, Atom):
+        return written
+    text = reading.name(written, "an atom")
+    if text.endswith(")"):
+        with suppress(FormulaError):
+            if isinstance(parsed := parse_either(text), Atom) and parsed.args:
+                return parsed
+    return Atom(text)
+
+
+def listed_worlds(worlds: object, atoms: object = ()) -> Structure:
+    """Worlds by name, each a list of true atoms or a table of values. In a plain list they go by their values."""
+    named = isinstance(worlds, Mapping)
+    written = reading.by_name(worlds, "world", "worlds") if named else dict(enumerate(reading.items(worlds, "worlds"), 1))
+    if not written:
+        raise InputError("a model needs at least one world")
+    entries: dict[Atom, dict[int, Value]] = {}
+    for world, (name, values) in enumerate(written.items()):
+        with reading.within(f"world '{name}'"):
+            for key, value in _values(values).items():
+                entries.setdefault(key, {})[world] = value
+    names = list(map(str, written))
+    declared = {symbol(each): {} for each in reading.items(atoms, "atoms")}
+    columns = {key: _column(key, values, names) for key, values in (declared | entries).items()}
+    structure = _bare(columns, len(names), Computed.listed(names) if named else None)
+    if not named:
+        alike = agreement(columns.values(), len(names))
+        if len(repeats := np.flatnonzero(alike.examples()[alike.codes] != np.arange(len(names)))):
+            raise InputError(f"two worlds have the values {structure.naming.name(repeats[0])}; give the worlds names")
+    return structure
+
+
+def all_worlds(variables: object, law: Formula) -> Structure:
+    """Every way to give the variables values that satisfies the law. A list of names means Boolean variables."""
+    if not isinstance(variables, Mapping):
+        variables = dict.fromkeys(reading.items(variables, "variables"), bool)
+    domains = {symbol(key): _domain(symbol(key), domain) for key, domain in variables.items()}
+    # Each conjunct of the law prunes as soon as its variables have values.
+    order = {key: place for place, key in enumerate(domains)}
+    due: dict[int, list[Formula]] = {}
+    for rule in law.operands if isinstance(law, And) else [law]:
+        needed = [Atom(each.name, each.args) for each in Vocabulary.of([rule], ()).symbols]
+        places = [order.get(key, order.get(Atom(key.name, key.args[:-1]), len(order) - 1)) for key in needed]
+        due.setdefault(max(places, default=0), []).append(rule)
+
+    columns: dict[Atom, Column] = {}
+    size = 1
+    for place, (key, domain) in enumerate(domains.items()):
+        require_memory(size * len(domain) * (2 * len(domains) + 24), f"listing {rough(size * len(domain))} worlds")
+        columns = {k: Column(Labels(c.labels.codes.repeat(len(domain)), c.labels.count), c.values) for k, c in columns.items()}
+        codes = np.tile(np.arange(len(domain), dtype=index_type(len(domain))), size)
+        columns[key], size = Column(Labels(codes, len(domain)), domain), len(codes)
+        for rule in due.get(place, []):
+            lawful = Evaluation(_bare(columns, size)).truth(rule)
+            if not lawful:
+                raise InputError("no world satisfies the law")
+            if len(lawful) < size:
+                kept = lawful.indices()
+                columns, size = {k: column.at(kept) for k, column in columns.items()}, len(kept)
+    return _bare(columns, size)
+
+
+def worlds_matching(structure: Structure, values: Mapping[object, object]) -> Bits:
+    found = structure.worlds
+    for key, value in _values(values).items():
+        found &= structure.valuation.column(key).where(partial(eq, value))
+    return found
+
+
+def describe(values: Iterable[tuple[Atom, Value]]) -> list[str]:
+    """The true atoms and the other variables' values."""
+    return [key.key if value is True else f"{key.key}={value}" for key, value in values if value is not False]
+
+
+def _bare(columns: Mapping[Atom, Column], size: int, naming: Naming | None = None) -> Structure:
+    return Structure(naming or _ByValues(columns, size), Table(columns), (), {}, Bits.all(size), {})
+
+
+def _values(written: object) -> dict[Atom, Value]:
+    if not isinstance(written, Mapping):
+        return dict.fromkeys(map(symbol, reading.items(written, "its true atoms")), True)
+    values = {symbol(key): _value(symbol(key), value) for key, value in written.items()}
+    if len(values) < len(written):
+        raise InputError(f"two of the keys {reading.shown(list(written))} name the same variable")
+    return values
+
+
+def _value(key: Atom, value: object) -> Value:
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    if isinstance(value, Integral):
+        return int(value)
+    if isinstance(value, str):
+        return reading.name(value, f"a value of {key}")
+    raise InputError(f"{key} is {reading.shown(value)}, but a value is true, false, a whole number or text")
+
+
+def _one_kind(key: Atom, values: Iterable[Value]) -> type:
+    examples = {type(value): value for value in values}
+    if len(examples) > 1:
+        raise InputError(f"{key} has values of different kinds: {' and '.join(map(repr, examples.values()))}")
+    return next(iter(examples), bool)
+
+
+def _column(key: Atom, values: Mapping[int, Value], names: list[str]) -> Column:
+    if _one_kind(key, values.values()) is bool:
+        return Column.truth(Bits.of([world for world, value in values.items() if value], len(names)))
+    if len(values) < len(names):
+        raise InputError(f"world '{next(n for w, n in enumerate(names) if w not in values)}' gives {key} no value")
+    return Column.of(values.values())
+
+
+def _domain(key: Atom, written: object) -> list[Value]:
+    listed = [False, True] if written is bool else reading.items(written, f"the values of {key}")
+    values = [_value(key, value) for value in listed]
+    if not values:
+        raise InputError(f"{key} has no values")
+    _one_kind(key, values)
+    return list(dict.fromkeys(values))
+
+
+@dataclass(frozen=True)
+class _ByValues(Naming):
+    """Names such as "x=4, y=13, p", or "none" where every atom is false."""
+
+    columns: Mapping[Atom, Column]
+    size: int
+
+    def name(self, world: int) -> str:
+        return ", ".join(describe((key, column[world]) for key, column in self.columns.items())) or "none"
+
+    def caption(self, world: int) -> str:
+        return self.name(world)
+
+    def portrait(self, name: str) -> str:
+        return name
+
+    def find(self, name: str) -> int:
+        # Reading the name back spares making a million of them.
+        parts = [part.partition("=") for part in re.findall(r"(?:[^,(]|\([^)]*\))+", name)]
+        stated = {key.strip(): value.strip() or "True" for key, _, value in parts}
+        found = Bits.all(self.size)
+        for key, column in self.columns.items():
+            wanted = stated.pop(key.key, "False")
+            found &= column.where(lambda value: str(value) == wanted)  # noqa: B023
+        if found and set(stated) <= {"none"}:
+            return found.first()
+        names = [self.name(world) for world in range(min(self.size, 5000))]
+        if name in names:  # a value with a comma or bracket in it
+            return names.index(name)
+        raise unknown("world", name, names)
