@@ -41,11 +41,15 @@ def with_relations(bare: Structure, relations: object, agents: object = None) ->
 def with_actual(structure: Structure, actual: object) -> Structure:
     """`actual` is a name, several names, a table of values, a formula, or None."""
     if isinstance(actual, Formula | Mapping):
-        found = Evaluation(structure).truth(actual) if isinstance(actual, Formula) else worlds_matching(structure, actual)
+        found = (
+            Evaluation(structure).truth(actual) if isinstance(actual, Formula) else worlds_matching(structure, actual)
+        )
         if not found:
             raise InputError(f"no world fits {actual}")
         return replace(structure, actual={world: structure.naming.name(world) for world in found})
-    listed = [] if actual is None else actual if isinstance(actual, list | tuple | set | frozenset | WorldSet) else [actual]
+    listed = (
+        [] if actual is None else actual if isinstance(actual, list | tuple | set | frozenset | WorldSet) else [actual]
+    )
     worlds = {structure.naming.find(name): name for name in (reading.name(each, "a world") for each in listed)}
     for world, name in worlds.items():
         if world not in structure.worlds:

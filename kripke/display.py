@@ -3,9 +3,9 @@
 
 def bundle(thing: object) -> dict[str, str]:
     """The thing's rich forms, by MIME type."""
-    import viz
+    from viz.notebook import notebook_bundle
 
-    return viz.notebook_bundle(thing)
+    return notebook_bundle(thing)
 
 
 class Displayed:

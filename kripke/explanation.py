@@ -31,7 +31,7 @@ class Explanation(Displayed):
     because: tuple[Explanation, ...] = ()
     ranged_over: WorldSet | None = None  # for a true K, E, C or D, or a false M
     examples: tuple[str, ...] = ()  # the first few real worlds that it ranged over
-    _structure: Structure | None = field(default=None, compare=False)
+    _structure: Structure = field(kw_only=True)
 
     def __bool__(self) -> bool:
         return self.holds

@@ -40,7 +40,12 @@ class Model(Situation):
     """
 
     def __init__(
-        self, worlds: Worlds, relations: Mapping[Any, Mapping[str, Any]], *, actual: Any = None, atoms: Iterable[str] = ()
+        self,
+        worlds: Worlds,
+        relations: Mapping[Any, Mapping[str, Any]],
+        *,
+        actual: Any = None,
+        atoms: Iterable[str] = (),
     ) -> None:
         self._own = with_actual(with_relations(listed_worlds(worlds, atoms), relations), actual)
 
@@ -51,7 +56,9 @@ class Model(Situation):
         return model
 
     @classmethod
-    def from_classes(cls, worlds: Worlds, classes: Mapping[Any, Iterable[Iterable[Name]]], *, actual: Any = None) -> Self:
+    def from_classes(
+        cls, worlds: Worlds, classes: Mapping[Any, Iterable[Iterable[Name]]], *, actual: Any = None
+    ) -> Self:
         """An S5 model: each agent's classes of worlds that look alike."""
         return cls(worlds, _each(classes, "classes"), actual=actual)
 

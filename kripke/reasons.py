@@ -118,7 +118,7 @@ class _Point:
         """A failed box or a true diamond, with the run of others of that kind that follows it."""
         place = self.place
         if isinstance(formula, s.Common | s.CommonStar):
-            last = formula.operand
+            hops, last = list[chains.Moves](), formula.operand
             chain = chains.shortest(self._moves(formula), self.world, place.falsity(last), place.worlds)
         else:
             hops, last, wanted = self._run(formula)
@@ -127,8 +127,11 @@ class _Point:
             chain = chains.through(hops, self.world, (place.truth if wanted else place.falsity)(last), place.worlds)
         steps = self._lift(chain)
         end = replace(self, world=chain[-1][1], name=steps[-1].world) if chain else self
-        here = f"this very {place.structure.naming.noun} is considered possible, and here"
-        return end._because([last], "" if chain else here) | {"chain": steps}
+        noun = place.structure.naming.noun
+        if not chain:
+            return end._because([last], f"this very {noun} is considered possible, and here")
+        shortened = f"a shortest chain, leaving out steps that stay at the same {noun}" * (len(chain) < len(hops))
+        return end._because([last], shortened) | {"chain": steps}
 
     def _run(self, formula: s.Formula) -> tuple[list[chains.Moves], s.Formula, bool]:
         """The hops of a run such as K_1 ~M_2 E f, what follows them, and the truth value that is needed there."""
@@ -178,7 +181,13 @@ class _Point:
         if isinstance(formula, s.CommonStar):
             seen, scope = seen | Bits.of([self.world], seen.size), "here or " + scope.removeprefix("that ")
         kind = "world" if structure.counts is None else "kind"
-        worlds = f"the one {kind}" if len(seen) == 1 else f"all {plural(len(seen), kind)}"
+        worlds = (
+            f"the one {kind}"
+            if len(seen) == 1
+            else f"both {kind}s"
+            if len(seen) == 2
+            else f"all {plural(len(seen), kind)}"
+        )
         worlds += f" of {structure.naming.noun}" * (structure.counts is not None)
         finding = finding or f"{brief(formula.children[0])} {'fails' if isinstance(formula, s.Possible) else 'holds'}"
         return {
@@ -194,4 +203,6 @@ class _Point:
             return self.place.structure.naming.name(world)
         within = self.place.worlds
         direct = [(team, world) for team, relation in moves.items() if world in relation.successors(self.world)]
-        return self._lift(direct[:1] or chains.shortest(moves, self.world, Bits.of([world], within.size), within))[-1].world
+        return self._lift(direct[:1] or chains.shortest(moves, self.world, Bits.of([world], within.size), within))[
+            -1
+        ].world

@@ -43,7 +43,9 @@ def symbol(written: object) -> Atom:
 def listed_worlds(worlds: object, atoms: object = ()) -> Structure:
     """Worlds by name, each a list of true atoms or a table of values. In a plain list they go by their values."""
     named = isinstance(worlds, Mapping)
-    written = reading.by_name(worlds, "world", "worlds") if named else dict(enumerate(reading.items(worlds, "worlds"), 1))
+    written = (
+        reading.by_name(worlds, "world", "worlds") if named else dict(enumerate(reading.items(worlds, "worlds"), 1))
+    )
     if not written:
         raise InputError("a model needs at least one world")
     entries: dict[Atom, dict[int, Value]] = {}
@@ -52,7 +54,7 @@ def listed_worlds(worlds: object, atoms: object = ()) -> Structure:
             for key, value in _values(values).items():
                 entries.setdefault(key, {})[world] = value
     names = list(map(str, written))
-    declared = {symbol(each): {} for each in reading.items(atoms, "atoms")}
+    declared: dict[Atom, dict[int, Value]] = {symbol(each): {} for each in reading.items(atoms, "atoms")}
     columns = {key: _column(key, values, names) for key, values in (declared | entries).items()}
     structure = _bare(columns, len(names), Computed.listed(names) if named else None)
     if not named:
@@ -79,7 +81,9 @@ def all_worlds(variables: object, law: Formula) -> Structure:
     size = 1
     for place, (key, domain) in enumerate(domains.items()):
         require_memory(size * len(domain) * (2 * len(domains) + 24), f"listing {rough(size * len(domain))} worlds")
-        columns = {k: Column(Labels(c.labels.codes.repeat(len(domain)), c.labels.count), c.values) for k, c in columns.items()}
+        columns = {
+            k: Column(Labels(c.labels.codes.repeat(len(domain)), c.labels.count), c.values) for k, c in columns.items()
+        }
         codes = np.tile(np.arange(len(domain), dtype=index_type(len(domain))), size)
         columns[key], size = Column(Labels(codes, len(domain)), domain), len(codes)
         for rule in due.get(place, []):

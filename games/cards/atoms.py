@@ -27,7 +27,9 @@ class Holding:
         if symbol.name not in ("has", "count"):
             raise unknown("atom", symbol, [f"has(1, {deck.cards[0]})", f"count(1, {deck.cards[0]})", *others])
         if len(symbol.args) != 2:
-            raise InputError(f"{symbol} needs a player and a card, rank or suit, as in {symbol.name}(1, {deck.cards[0]})")
+            raise InputError(
+                f"{symbol} needs a player and a card, rank or suit, as in {symbol.name}(1, {deck.cards[0]})"
+            )
         place, named = symbol.args
         if place.lower() not in (*players, STOCK, TABLE):
             raise unknown("player", place, [*players, STOCK, TABLE], f"in {symbol}")

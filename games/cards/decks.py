@@ -62,7 +62,7 @@ class Deck:
         return [self.card(each) for each in reading.items(written, "a hand")]
 
     def _split(self, text: str) -> list[str]:
-        cards = []
+        cards: list[str] = []
         for word in split_cards(text):
             pieces = re.findall(r"(?:10|.).\ufe0f?", word)
             run_together = not self.knows(word) and "".join(pieces) == word and all(map(self.knows, pieces))
@@ -133,10 +133,10 @@ def deck_for(hands: Sequence[object], name: object = None) -> Deck:
     if name is None:
         # One familiar card settles it, so that a typing error is not taken for a home-made card.
         for deck in DECKS.values():
-            if any(deck.knows(piece) for card in cards for piece in deck._split(card) + [card]):
+            if any(deck.knows(piece) for card in cards for piece in [card, *deck._split(card)]):
                 return deck
-        return Deck.plain(dict.fromkeys(cards))
+        return Deck.plain(list(dict.fromkeys(cards)))
     word = str(name).strip().lower()
     if word not in (*DECKS, "plain"):
         raise unknown("deck", name, [*DECKS, "plain"])
-    return DECKS.get(word) or Deck.plain(dict.fromkeys(cards))
+    return DECKS.get(word) or Deck.plain(list(dict.fromkeys(cards)))

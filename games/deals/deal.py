@@ -57,10 +57,15 @@ class Deal(Situation):
             raise InputError("a deal needs at least one player and one card")
         if (spare := len(in_play) - sum(by_place.values())) < 0:
             raise InputError(f"the sizes add up to {sum(by_place.values())}, but there are only {len(in_play)} cards")
-        self._layout = Layout(whole_deck.only(in_play).grouped(groups or {}), by_place | ({STOCK: spare} if spare else {}))
+        self._layout = Layout(
+            whole_deck.only(in_play).grouped(groups or {}), by_place | ({STOCK: spare} if spare else {})
+        )
         self._hands: Hands | None = None if hands is None else self._layout.read(dealt[:-1])
         self._announced: tuple[Formula, ...] = ()
-        self._written = {"deck": deck, "groups": groups and {k: list(self._layout.deck.hand(v)) for k, v in groups.items()}}
+        self._written = {
+            "deck": deck,
+            "groups": groups and {k: list(self._layout.deck.hand(v)) for k, v in groups.items()},
+        }
         self._listing: list[Reduction] = []  # the unreduced model, once built, shared with copies
 
     @classmethod
@@ -162,4 +167,6 @@ class Deal(Situation):
     def __repr__(self) -> str:
         sizes = listing(self._layout.sizes[player] for player in self.agents)
         shown = self.actual[0] if self._hands else f"{plural(len(self.cards), 'card')} in hands of {sizes}"
-        return f"<Deal: {shown}" + f"; after {plural(len(self._announced), 'announcement')}" * bool(self._announced) + ">"
+        return (
+            f"<Deal: {shown}" + f"; after {plural(len(self._announced), 'announcement')}" * bool(self._announced) + ">"
+        )

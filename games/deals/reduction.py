@@ -44,7 +44,9 @@ class Reduction(Naming, Valuation):
             naming=self,
             valuation=self,
             agents=self.layout.players,
-            relations={player: Clusters(views[player], everything) for player in self.layout.players if player in views},
+            relations={
+                player: Clusters(views[player], everything) for player in self.layout.players if player in views
+            },
             worlds=everything,
             actual={self._world_of(actual): self.layout.write(actual)} if actual else {},
             counts=self._tables.deals,
@@ -92,11 +94,12 @@ class Reduction(Naming, Valuation):
         """A deal with this world's table that moves few cards. Whoever keeps their column keeps their very hand."""
         wanted = self._table(world)
         kept: dict[str, list[str]] = {place: [] for place in hands}
-        loose = []
+        loose: list[str] = []
         for lump, column in zip(self._lumps, wanted, strict=True):
-            for place, card in ((place, card) for place in lump for card in hands[place]):
-                (kept[place] if column[self._kinds[card]] else loose).append(card)
-                column[self._kinds[card]] = max(column[self._kinds[card]] - 1, 0)
+            for place in lump:
+                for card in hands[place]:
+                    (kept[place] if column[self._kinds[card]] else loose).append(card)
+                    column[self._kinds[card]] = max(column[self._kinds[card]] - 1, 0)
         for card in loose:
             lump, column = next(pair for pair in zip(self._lumps, wanted, strict=True) if pair[1][self._kinds[card]])
             column[self._kinds[card]] -= 1
@@ -131,8 +134,10 @@ class Reduction(Naming, Valuation):
         names = []
         for cards in self.classes:
             around = {holding.name: holding.cards for holding in holdings if cards[0] in holding.cards}
-            whole = bool(around) and len(frozenset.intersection(*around.values())) == len(cards)
-            names.append(around and (cards[0] if len(cards) == 1 else "other " * (not whole) + "/".join(around)) or "")
+            if not around or len(cards) == 1:
+                names.append(cards[0] if around else "")
+            else:
+                names.append("other " * (len(frozenset.intersection(*around.values())) > len(cards)) + "/".join(around))
         return names
 
     @property

@@ -20,7 +20,9 @@ def strategies() -> Model:
         "".join(targets): [f"collects({player}, {rank})" for player, rank in zip(PLAYERS, targets, strict=True)]
         for targets in product(RANKS, repeat=len(PLAYERS))
     }
-    return Model.from_observations(worlds, {p: [f"collects({p}, {rank})" for rank in RANKS] for p in PLAYERS})
+    own = {player: [f"collects({player}, {rank})" for rank in RANKS] for player in PLAYERS}
+    relations = {player: {"observes": atoms} for player, atoms in own.items()}
+    return Model(worlds, relations, atoms=[atom for atoms in own.values() for atom in atoms])
 
 
 def beliefs() -> Model:

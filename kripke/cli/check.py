@@ -84,7 +84,9 @@ class _Answer:
         if self.verdict is None:
             return f"refused  {brief(self.text)}"
         more = [str(part) for part in (self.verdict.details or None, self.explanation, self.table) if part is not None]
-        return "\n".join([f"{str(self.verdict.holds).lower():5}  {brief(self.text)}", *(indent(m, " " * 7) for m in more)])
+        return "\n".join(
+            [f"{str(self.verdict.holds).lower():5}  {brief(self.text)}", *(indent(m, " " * 7) for m in more)]
+        )
 
     def as_json(self, count: bool) -> dict[str, Any]:
         result: dict[str, Any] = {"formula": self.text, "holds": None, **({"count": None} if count else {})}

@@ -61,7 +61,7 @@ def _transitive(sources: Array, targets: Array, size: int) -> Pairs:
 
 
 def _euclidean(sources: Array, targets: Array, size: int) -> Pairs:
-    """Worlds that are seen fall into clusters: seen from one world, or one from the other. The rest keep their arrows."""
+    """The connected worlds that are seen come to see each other. The rest keep their arrows."""
     seen = Bits.of(targets, size)
     clusters = Clusters(Labels.rank(connect(np.arange(size), sources, targets), size), seen)
     inner_sources, inner_targets = clusters.pairs()

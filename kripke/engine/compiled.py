@@ -126,7 +126,7 @@ def _number_pairs(left: Array, left_count: int, right: Array, right_count: int, 
         order[starts[left[world]]] = world
         starts[left[world]] += 1
     # Worlds now come one left label at a time, so a right label's number is stale if it predates that label's first.
-    numbers, count, first, current = np.full(right_count, -1), 0, 0, -1
+    numbers, count, first, current = np.full(right_count, -1), 0, 0, np.int64(-1)
     for world in order:
         if left[world] != current:
             first, current = count, np.int64(left[world])

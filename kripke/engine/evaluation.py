@@ -181,7 +181,9 @@ class Evaluation:
                 seen.add((place, node))
                 stack.append((context, place, node, True))
                 for inner, child in reversed(list(place._needs(node))):
-                    update = "" if inner is place else f"  after {str(node.with_children(*node.children[:-1], s.TRUE))[:-5]}"
+                    update = (
+                        "" if inner is place else f"  after {str(node.with_children(*node.children[:-1], s.TRUE))[:-5]}"
+                    )
                     stack.append((update + context, inner, child, False))
 
     def _proposition(self, atom: s.Atom) -> Column:
@@ -230,5 +232,7 @@ def _check_memory(root: s.Node, size: int) -> int:
     """Refuse a formula whose kept results would not fit. Returns the number of its distinct parts."""
     nodes = list(root.walk())
     columns = sum(isinstance(node, s.Arithmetic | s.Probability | s.AnnouncementWhether) for node in nodes)
-    require_memory(size * len(nodes) // 8 + 2 * size * columns, f"a formula of {len(nodes):,} parts on {rough(size)} worlds")
+    require_memory(
+        size * len(nodes) // 8 + 2 * size * columns, f"a formula of {len(nodes):,} parts on {rough(size)} worlds"
+    )
     return len(nodes)

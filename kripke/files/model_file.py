@@ -21,11 +21,15 @@ def to_structure(document: Mapping[str, Any]) -> Structure:
     if documents.entry(reading.table(document, "a model"), "game") is not None:
         raise InputError("this is a deal or a game record; open it with games.load")
     fields = documents.fields(document, "a model", ["worlds", "relations"], _OPTIONAL)
-    structure = with_relations(listed_worlds(fields["worlds"], fields.get("atoms", ())), fields["relations"], fields.get("agents"))
+    structure = with_relations(
+        listed_worlds(fields["worlds"], fields.get("atoms", ())), fields["relations"], fields.get("agents")
+    )
     counts, weights = (
         exact(amounts_by_world(structure, fields[key], key)) if key in fields else None for key in ("counts", "weights")
     )
-    structure = replace(structure, counts=counts, weights=weights, regions=_regions(structure, fields.get("regions", {})))
+    structure = replace(
+        structure, counts=counts, weights=weights, regions=_regions(structure, fields.get("regions", {}))
+    )
     with reading.within("actual"):
         return with_actual(structure, fields.get("actual"))
 

@@ -1,0 +1,10 @@
+"""python -m benchmarks [NAME...] prints the tables of docs/performance.md."""
+
+import sys
+from importlib import import_module
+
+from benchmarks.timing import prepare
+
+prepare()
+for name in sys.argv[1:] or ["deals"]:
+    import_module(f"benchmarks.{name}").run()

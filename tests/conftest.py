@@ -1,0 +1,61 @@
+import json
+import os
+import sys
+from contextlib import contextmanager
+from dataclasses import dataclass
+from unittest import mock
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from kripke import Model, cli
+from kripke.engine import arrays
+
+settings.register_profile(
+    "quick", max_examples=200, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("deep", settings.get_profile("quick"), max_examples=3000, derandomize=False)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@contextmanager
+def compiled_loops():
+    """Send even the smallest model down the paths that are meant for the largest."""
+    with mock.patch.multiple(arrays, COMPILE_FROM=0, INTERPRET_BELOW=0):
+        yield
+
+
+@pytest.fixture
+def three():
+    """u -a- v -b- w"""
+    classes = {"a": [["u", "v"], ["w"]], "b": [["u"], ["v", "w"]]}
+    return Model.from_classes({"u": ["p"], "v": ["p", "q"], "w": []}, classes, actual="u")
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def kripke(capsys, monkeypatch, tmp_path):
+    """Run the command in an empty folder. A dict among the words is saved as a file."""
+    monkeypatch.chdir(tmp_path)
+
+    def saved(document):
+        (tmp_path / "source.json").write_text(json.dumps(document), encoding="utf-8")
+        return "source.json"
+
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["kripke", *(saved(w) if isinstance(w, dict) else str(w) for w in words)])
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        return Outcome(stop.value.code or 0, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,127 @@
+import pickle
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from formulas import C, D, E, FormulaError, K, Kv, P, after, all_of, any_of, atom, atoms, parse, var
+from tests import strategies
+
+p, q, r = atoms("p q r")
+
+
+@pytest.mark.parametrize(
+    ("text", "same"),
+    [
+        ("p | q & r", "p | (q & r)"),
+        ("p -> q -> r", "p -> (q -> r)"),
+        ("p <-> q -> r | p", "p <-> (q -> (r | p))"),
+        ("not p and q or r", "(~p & q) | r"),
+        ("!p && q || r", "¬p ∧ q ∨ r"),
+        ("K_a p & q", "(K{a} p) & q"),
+        ("K3 Kw_1 p", "K_3 Kw1 p"),
+        ("K_{a} E_{a,b} p", "K_a E{a, b} p"),
+        ("K_1 count(2, A) >= 2", "K_1 (count(2,A) ≥ 2)"),
+        ("~x = 1", "~(x == 1)"),
+        ("Kv_a x + y * 2 & p", "(Kv_a (x + (y * 2))) & p"),
+        ("x - y - 1 < -2", "(x - y) - 1 < (-2)"),
+        ("[! p] q & r", "([!p] q) & r"),
+        ("<! x >= 1> y > 2", "<! (x >= 1)> (y > 2)"),
+        ("<! p -> q> r", "⟨! p → q⟩ r"),
+        ("P_a(p) >= 0.25", "P{a}(p) >= 1/4"),
+        ("K3 K2 'ace of hearts' 3", "K_3 K_2 has(3, ‘ace\x20of hearts’)"),
+        ("p\u00a0&\tq", "p & q"),
+        ("K_Zoe\u0308 p".replace("e\u0308", "ë"), "K{Zoe\u0308} p"),
+    ],
+)
+def test_spellings_and_precedence(text, same):
+    assert parse(text) is parse(same)
+
+
+@pytest.mark.parametrize(
+    "name", ["notes", "King", "Cheryl", "order", "android", "K", "Eve", "K3x", "truely", "C_1", "कमल"]
+)
+def test_a_keyword_never_splits_a_name(name):
+    assert parse(f"~{name} & {name}") is ~atom(name) & atom(name)
+
+
+def test_operators_are_names_inside_arguments():
+    assert parse("has(K_a, P9, E, not, -1)") is atom("has", "K_a", "P9", "E", "not", -1)
+
+
+def test_python_builds_the_same_trees():
+    x = var("x")
+    assert K("a", p) & ~q is parse("K_a p & ~q")
+    assert p.implies(q | r).iff(p) is parse("p -> q | r <-> p")
+    assert (x * 2 - 1 == -3) is parse("x * 2 - 1 = -3")
+    assert (P(1, "p") >= Fraction(1, 3)) is parse("P_1(p) >= 1/3")
+    assert after(p, E(C(D(q), star=True), group=["a", "b"], times=3)) is parse("[! p] E{a,b}^3 C* D q")
+    assert Kv("a", "x + 1") is parse("Kv_a x + 1")
+    assert (all_of([]), any_of([]), all_of([p])) == (parse("true"), parse("false"), p)
+
+
+@pytest.mark.parametrize(
+    "misuse", [lambda: p and q, lambda: not p, lambda: var("x") > 0.1, lambda: p & True, lambda: 1 < var("x") < 3]
+)
+def test_python_that_would_mean_something_else_is_an_error(misuse):
+    with pytest.raises(TypeError):
+        misuse()
+
+
+def test_formulas_are_immutable():
+    with pytest.raises(AttributeError):
+        p.name = "q"
+
+
+@given(strategies.formulas())
+def test_printed_formulas_parse_back(formula):
+    assert parse(str(formula)) is parse(formula.unicode()) is pickle.loads(pickle.dumps(formula)) is formula
+
+
+@given(st.text(), st.text(), st.text() | st.sampled_from(["E", "not", "K_a", "P9", "true"]))
+def test_any_name_parses_back(agent, argument, name):
+    formula = K(agent, C(atom(name, argument) & atom(name), group=[agent]))
+    assert parse(str(formula)) is formula
+
+
+def test_latex():
+    assert parse("K_a ~p -> C*{a,b} (x <= 1/3)").latex() == r"K_{a}\,\neg p \to C^{*}_{a,b}\,(x \leq \tfrac{1}{3})"
+    assert atom(r"\input{x}$_").latex() == r"\mathit{\backslash input\{x\}\$\_}"
+
+
+@pytest.mark.parametrize(
+    ("text", "position", "says"),
+    [
+        ("p &", 3, "expected a formula"),
+        ("K_a (p", 6, "')'"),
+        ("p q", 2, "a connective"),
+        ("[! p q", 5, "']'"),
+        ("p $ q", 2, "'$'"),
+        ("has(1,)", 6, "a name"),
+        ("p & x + 1", 2, "x + 1 is a number"),
+        ("(p & q) = 1", 8, "p & q is a formula"),
+        ("x = 1/0", 4, "0 below"),
+        ("K_a 'x", 4, "never closed"),
+        ("", 0, "expected a formula"),
+    ],
+)
+def test_syntax_errors_point_at_the_place(text, position, says):
+    with pytest.raises(FormulaError) as caught:
+        parse(text)
+    problem, line, caret = str(caught.value).split("\n")
+    assert says in problem
+    assert (line, caret) == ("  " + text, " " * (2 + position) + "^")
+
+
+TOKENS = "K_a K{ } E ^ C* p x 1 / ( ) [! [?! ] <! > & -> = + - , ' Kv_a P_a ~ \\"
+
+
+@given(st.lists(st.sampled_from(TOKENS.split())))
+def test_any_text_is_a_formula_or_a_formula_error(tokens):
+    try:
+        formula = parse(" ".join(tokens))
+    except FormulaError as error:
+        assert 0 <= error.position <= len(error.text)
+    else:
+        assert parse(str(formula)) is formula

@@ -1,0 +1,136 @@
+import codecs
+import json
+from fractions import Fraction
+
+import networkx as nx
+import pytest
+from hypothesis import given
+
+from formulas import parse
+from kripke import InputError, Model
+from tests import strategies
+
+
+def test_world_sets_act_like_sets(three):
+    p, q = three.where("p"), three.where("q")
+    assert (p, p & q, p - q, ~p, p ^ q, q | {"w"}) == ({"u", "v"}, {"v"}, {"u"}, {"w"}, {"u"}, {"v", "w"})
+    assert q < p <= three.worlds and p >= {"u"} and {"u", "z"} & p == {"u"} and not q.isdisjoint(p)
+    assert ("u" in p, "w" in p, "zed" in p, len(p), list(p)) == (True, False, False, 2, ["u", "v"])
+    assert (p.count, p.probability, q.values()) == (2, Fraction(2, 3), [{"p": True, "q": True}])
+    assert three.announce("p").worlds == p
+
+
+def test_truth_with_no_one_or_several_actual_worlds(three):
+    assert [three.at(at).holds("p") for at in (None, "u", ["u", "v"], ["u", "w"])] == [False, True, True, False]
+    assert three.at(parse("~q")).actual == ("u", "w")
+    assert three.at(["u", "w"]).announce("p").actual == ("u",)
+    with pytest.raises(InputError, match="false at the actual world"):
+        three.announce("q")
+    with pytest.raises(InputError, match="ruled out"):
+        three.announce("p").at("w")
+
+
+def test_observations():
+    worlds = [{"x": x, "y": y} for x in range(3) for y in range(3)]
+    observes = {"sum": "x + y", "both": ["x", "y"], "order": "x < y", "odd": lambda w: {w["x"] % 2}, "blind": []}
+    model = Model.from_observations(worlds, observes, actual={"x": 0, "y": 1})
+    assert [len(model.possible(agent)) for agent in observes] == [2, 1, 3, 6, 9]
+    assert (model.actual, model.value("x - y"), model.probability("x = 0", agent="sum")) == (
+        ("x=0, y=1",),
+        -1,
+        Fraction(1, 2),
+    )
+    assert model.holds("Kv_sum x", at="y=2,x=2")
+
+
+def test_variables_with_a_law_and_text_values():
+    variables = {"day": ["mon", "tue"], "n": range(4), "p": bool}
+    model = Model.from_variables(variables, {"a": "day"}, law="(day(mon) -> n = 0) & (p <-> n > 1)")
+    assert model.where("Kv_a n") == {"day=mon, n=0"}
+    assert (len(model), model.holds("Kv_a day")) == (5, True)
+    with pytest.raises(InputError, match=r"day\(mon\)"):
+        model.holds("day = 1")
+
+
+@given(strategies.documents(), strategies.formulas(depth=3))
+def test_every_format_round_trips(tmp_path_factory, document, formula):
+    model = Model.from_dict(document | {"actual": "w0"})
+    copies = [Model.from_networkx(model.to_networkx())]
+    for name in ("model.json", "model.toml"):
+        model.save(path := tmp_path_factory.getbasetemp() / name)
+        copies.append(Model.load(path))
+    for copy in copies:
+        assert copy.to_dict() == model.to_dict()
+        assert copy.where(formula) == model.where(formula)
+
+
+def test_from_an_undirected_graph():
+    graph = nx.path_graph(3)
+    nx.set_edge_attributes(graph, "a", "agent")
+    graph.nodes[0]["atoms"] = ["p"]
+    assert Model.from_networkx(graph).where("M_a p") == {"1"}
+    assert Model.from_networkx(graph, closure="S5", actual=2).holds("M_a p")
+
+
+def test_declared_atoms_survive_saving():
+    model = Model({"u": ["has(1,AH)"]}, {}, atoms=["never"])
+    assert Model.from_dict(model.to_dict()).holds("~never & has(1, AH)")
+
+
+GOOD = {"agents": ["a"], "worlds": {"u": ["p"], "v": []}, "relations": {"a": {"classes": [["u"], ["v"]]}}}
+
+
+@pytest.mark.parametrize(
+    ("change", "says"),
+    [
+        ({"worlds": {}}, "at least one world"),
+        ({"worlds": {"u": "p", "v": []}}, "world 'u'.*must be a list"),
+        ({"worlds": {"u": {"x": 1}, "v": {}}}, "'v' gives x no value"),
+        ({"worlds": {"u": {"x": 1}, "v": {"x": True}}}, "different kinds"),
+        ({"worlds": {"u": {"x": 0.5}, "v": {"x": 1}}}, "0.5"),
+        ({"worlds": [["p"], ["p"]]}, "two worlds have the values p"),
+        ({"agents": ["a", "b"]}, "no relation is given for agent b"),
+        ({"agents": ["a", "a"]}, "'a' appears twice"),
+        ({"agents": ["b"]}, "unknown agent 'a'"),
+        ({"actual": "x"}, "actual: unknown world 'x'"),
+        ({"actaul": "u"}, "nearest is 'actual'"),
+        ({"format": 2}, "format 2"),
+        ({"weights": {"u": 0}}, "positive"),
+        ({"relations": {"a": {"classes": [["u"]]}}}, "leave out v"),
+        ({"relations": {"a": {"classes": [["u", "v"], ["v"]]}}}, "'v' is in two classes"),
+        ({"relations": {"a": {"edges": [["u"]]}}}, "a pair"),
+        ({"relations": {"a": {"edges": ["uv"]}}}, "must be a list"),
+        ({"relations": {"a": {"edges": [], "closure": "S6"}}}, "S6"),
+        ({"relations": {"a": {"edges": [], "classes": []}}}, "exactly one"),
+        ({"relations": {"a": [["u", "v"]]}}, "must be a table"),
+    ],
+)
+def test_bad_models(change, says):
+    with pytest.raises(InputError, match=says):
+        Model.from_dict(GOOD | change)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
+def test_files_as_editors_save_them(tmp_path, encoding):
+    (tmp_path / "m.json").write_bytes(json.dumps(GOOD, indent=1).replace("\n", "\r\n").encode(encoding))
+    assert Model.load(tmp_path / "m.json").where("p") == {"u"}
+
+
+@pytest.mark.parametrize(
+    ("data", "says"),
+    [(b"", "empty"), (b"{", "not valid JSON"), (b"[1]", "must be a table"), (b"\xe9", "not UTF-8"),
+     (b'{"worlds": 1, "worlds": 2}', "'worlds' appears twice"), (b"[" * 100_000, "not valid JSON"),
+     (codecs.BOM_UTF16_LE + b"x", "not UTF-8")],
+    ids=range(7),
+)  # fmt: skip
+def test_bad_files(tmp_path, data, says):
+    (tmp_path / "m.json").write_bytes(data)
+    with pytest.raises(InputError, match=says):
+        Model.load(tmp_path / "m.json")
+
+
+def test_a_failed_save_leaves_nothing_behind(three, tmp_path):
+    (tmp_path / "m.json").mkdir()
+    with pytest.raises(InputError, match="cannot write"):
+        three.save(tmp_path / "m.json")
+    assert [path.name for path in tmp_path.iterdir()] == ["m.json"]

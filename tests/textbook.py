@@ -1,0 +1,178 @@
+"""The semantics as a textbook gives them: sets of worlds, sets of successors, and no tricks."""
+
+import operator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import combinations
+
+from formulas import syntax as s
+
+OPERATIONS = {
+    "+": operator.add, "-": operator.sub, "*": operator.mul,
+    "=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
+}  # fmt: skip
+
+
+@dataclass
+class Kripke:
+    worlds: set
+    successors: dict  # agent -> world -> set of worlds
+    value: object  # (world, name, args) -> value
+    weight: object = lambda world: 1
+
+    def restricted(self, worlds):
+        return replace(
+            self, worlds=worlds, successors={a: {w: r[w] & worlds for w in worlds} for a, r in self.successors.items()}
+        )
+
+    def step(self, group, worlds):
+        return {v for w in worlds for agent in group or self.successors for v in self.successors[agent][w]}
+
+    def reachable(self, group, world):
+        found = self.step(group, {world})
+        while not (more := self.step(group, found)) <= found:
+            found |= more
+        return found
+
+    def pooled(self, group, world):
+        return set.intersection(*(self.successors[agent][world] for agent in group or self.successors))
+
+    def where(self, formula):
+        W, R, where = self.worlds, self.successors, self.where
+        match formula:
+            case s.Constant(value):
+                return set(W) if value else set()
+            case s.Atom(name, args):
+                return {w for w in W if self.value(w, name, args)}
+            case s.Not(f):
+                return W - where(f)
+            case s.And(operands):
+                return set.intersection(*map(where, operands))
+            case s.Or(operands):
+                return set.union(*map(where, operands))
+            case s.Implies(f, g):
+                return (W - where(f)) | where(g)
+            case s.Iff(f, g):
+                return W - (where(f) ^ where(g))
+            case s.Knows(a, f):
+                true = where(f)
+                return {w for w in W if R[a][w] <= true}
+            case s.Possible(a, f):
+                return where(~s.Knows(a, ~f))
+            case s.KnowsWhether(a, f):
+                true = where(f)
+                return {w for w in W if R[a][w] <= true or not R[a][w] & true}
+            case s.KnowsValue(a, t):
+                value = self.values(t)
+                return {w for w in W if len(seen := {value[v] for v in R[a][w]}) <= 1 and None not in seen}
+            case s.Everyone(group, f, times):
+                true = where(f)
+                for _ in range(times):
+                    true = {w for w in W if self.step(group, {w}) <= true}
+                return true
+            case s.Common(group, f):
+                true = where(f)
+                return {w for w in W if self.reachable(group, w) <= true}
+            case s.CommonStar(group, f):
+                return where(f) & where(s.Common(group, f))
+            case s.Distributed(group, f):
+                true = where(f)
+                return {w for w in W if self.pooled(group, w) <= true}
+            case s.AnnouncementBox(f, g):
+                true = where(f)
+                return (W - true) | self.restricted(true).where(g)
+            case s.AnnouncementDiamond(f, g):
+                return self.restricted(where(f)).where(g)
+            case s.AnnouncementWhether(f, g):
+                true = where(f)
+                return self.restricted(true).where(g) | self.restricted(W - true).where(g)
+            case s.Compare(sign, left, right):
+                return {w for w, true in self.apply(sign, left, right).items() if true}
+        raise TypeError(formula)
+
+    def values(self, term):
+        match term:
+            case s.Number(value):
+                return dict.fromkeys(self.worlds, value)
+            case s.Variable(name, args):
+                return {w: self.value(w, name, args) for w in self.worlds}
+            case s.Negative(t):
+                return self.apply("-", s.Number(Fraction(0)), t)
+            case s.Arithmetic(sign, left, right):
+                return self.apply(sign, left, right)
+            case s.Probability(a, f):
+                true, R = self.where(f), self.successors[a]
+                return {w: Fraction(self.mass(R[w] & true), self.mass(R[w])) if R[w] else None for w in self.worlds}
+        raise TypeError(term)
+
+    def mass(self, worlds):
+        return sum(map(self.weight, worlds))
+
+    def apply(self, sign, left, right):
+        a, b = self.values(left), self.values(right)
+        return {w: None if a[w] is None or b[w] is None else OPERATIONS[sign](a[w], b[w]) for w in self.worlds}
+
+
+def from_document(document):
+    """A model file whose worlds are tables and whose relations are edges."""
+    worlds, weights = document["worlds"], document.get("weights", {})
+    successors = {
+        agent: {w: {v for u, v in relation["edges"] if u == w} for w in worlds}
+        for agent, relation in document["relations"].items()
+    }
+    return Kripke(set(worlds), successors, lambda w, name, _: worlds[w][name], lambda w: weights.get(w, 1))
+
+
+def all_deals(cards, sizes):
+    """Each deal is a tuple of hands, and the last is the stock."""
+    if not sizes:
+        return [(frozenset(cards),)]
+    return [
+        (frozenset(hand), *rest)
+        for hand in combinations(cards, sizes[0])
+        for rest in all_deals([card for card in cards if card not in hand], sizes[1:])
+    ]
+
+
+def matches(card, name):
+    return name in (card, card[0], {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}[card[1]])
+
+
+def from_deal(cards, sizes):
+    deals = all_deals(cards, sizes)
+
+    def value(deal, name, args):
+        hand = () if args[0] == "table" else deal[-1 if args[0] == "stock" else int(args[0]) - 1]
+        held = sum(matches(card, args[1]) for card in hand)
+        return held if name == "count" else held > 0
+
+    successors = {str(p + 1): {d: {e for e in deals if e[p] == d[p]} for d in deals} for p in range(len(sizes))}
+    return Kripke(set(deals), successors, value)
+
+
+def read_deal(name):
+    hands = dict(part.split(":") for part in name.split(" | "))
+    return tuple(frozenset(hand.split()) for hand in (hands | {"stock": hands.get("stock", "")}).values())
+
+
+def write_deal(deal):
+    return [sorted(hand) for hand in deal[:-1]]
+
+
+def closure(edges, worlds, properties):
+    edges = set(edges)
+    while True:
+        more = set()
+        if "reflexive" in properties:
+            more |= {(w, w) for w in worlds}
+        if "symmetric" in properties:
+            more |= {(v, w) for w, v in edges}
+        if "transitive" in properties:
+            more |= {(w, u) for w, v in edges for x, u in edges if v == x}
+        if "euclidean" in properties:
+            more |= {(v, u) for w, v in edges for x, u in edges if w == x}
+        if "serial" in properties and more <= edges:
+            more |= {(w, w) for w in worlds if all(u != w for u, _ in edges)}
+        if more <= edges:
+            return edges
+        edges |= more

@@ -1,0 +1,95 @@
+"""Pictures as Graphviz source."""
+
+import html
+import re
+import textwrap
+from collections.abc import Sequence
+
+import graphviz
+
+from viz.picture import Box, Link, Picture
+
+# Okabe and Ito's palette, which survives colour blindness, with darker stand-ins for its two palest colours.
+_COLOURS = ["#0072B2", "#D55E00", "#009E73", "#AA4499", "#997700", "#332288", "#882255", "#555555"]
+_DASHES = ["solid", "dashed", "dotted"]
+_MARKED = "#FFF0B3"
+_FONT = "Helvetica"
+
+
+def source_of(picture: Picture) -> str:
+    graph = graphviz.Digraph("model")
+    graph.attr(fontname=_FONT, fontsize="11", pad="0.2", tooltip=" ", label=_legend(picture), labelloc="b")
+    graph.attr(rankdir="LR", nodesep="0.3", ranksep="0.9" if picture.frames and len(picture.links) > 20 else "0.35")
+    graph.attr("node", shape="box", style="rounded,filled", fillcolor="white", fontname=_FONT, fontsize="11")
+    graph.attr("node", margin="0.08,0.05", width="0.45", height="0.35", tooltip=" ")
+    graph.attr("edge", fontname=_FONT, fontsize="11", arrowsize="0.7", penwidth="1.3", tooltip=" ")
+    for number, box in enumerate(picture.boxes):
+        outline = {"peripheries": "2"} if box.actual else {}
+        graph.node(
+            f"w{number}", _label(box, bool(picture.mark)), **outline, **({"fillcolor": _MARKED} if box.marked else {})
+        )
+    for number, (label, boxes) in enumerate(picture.frames):
+        with graph.subgraph(name=f"cluster_{number}") as frame:
+            frame.attr(label=f"<{_text(label)}>", labelloc="t", style="dotted,rounded")
+            for box_number in boxes:
+                frame.node(f"w{box_number}")
+    labelled = len(_drawn_agents(picture)) > 1 or len(picture.links) <= 12
+    for link in picture.links:
+        graph.edge(f"w{link.source}", f"w{link.target}", **_line(link, picture.agents, labelled))
+    return str(graph.source)
+
+
+def _text(text: str) -> str:
+    """Users' text, as it must be written inside an HTML-like label to be drawn letter for letter."""
+    visible = "".join(c if c.isprintable() or c in "\u200c\u200d" else ascii(c)[1:-1] for c in text[:300])
+    # Graphviz expands \N and its kin even here. It also decodes entities a second time, unless they span two fonts.
+    return (
+        re.sub(r"&amp;(?=#?\w+;)", "<font>&amp;</font>", html.escape(visible, quote=False)).replace("\\", "\\\\") or " "
+    )
+
+
+def _coloured(agent: str, everyone: Sequence[str]) -> str:
+    return f'<font color="{_colour(agent, everyone)}">{_text(agent)}</font>'
+
+
+def _colour(agent: str, everyone: Sequence[str]) -> str:
+    return _COLOURS[everyone.index(agent) % len(_COLOURS)]
+
+
+def _table(rows: Sequence[str], attributes: str = "") -> str:
+    return f'<table border="0" cellspacing="0" {attributes}>' + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
+
+
+def _label(box: Box, marking: bool) -> str:
+    align = "center" if box.title else "left"
+    rows = [f"<td><b>{_text(box.title)}</b></td>"] * bool(box.title)
+    rows += [f'<td align="{align}">{_text(line)}</td>' for line in box.lines]
+    rows += [f'<td bgcolor="{_MARKED}"><i>{_text(note)}</i></td>' for note in box.notes]
+    if marking and box.marked:
+        rows[0] += "<td> ✓</td>"
+    return "<" + _table(rows, 'cellpadding="1"') + ">"
+
+
+def _line(link: Link, everyone: Sequence[str], labelled: bool) -> dict[str, str]:
+    attributes = {"dir": link.heads, "color": ":".join(_colour(agent, everyone) for agent in link.agents) or "gray"}
+    if len(link.agents) == 1:
+        attributes["style"] = _DASHES[everyone.index(link.agents[0]) // len(_COLOURS) % len(_DASHES)]
+    if labelled and link.agents:
+        attributes["label"] = "< " + ",".join(_coloured(agent, everyone) for agent in link.agents) + " >"
+    return attributes
+
+
+def _drawn_agents(picture: Picture) -> list[str]:
+    drawn = {agent for link in picture.links for agent in link.agents}
+    return [agent for agent in picture.agents if agent in drawn]
+
+
+def _legend(picture: Picture) -> str:
+    keys = [f'<font color="{_colour(a, picture.agents)}">━━</font> {_text(a)}' for a in _drawn_agents(picture)]
+    keys += ["double border: actual"] * any(box.actual for box in picture.boxes)
+    lines = ["      ".join(keys[start : start + 8]) for start in range(0, len(keys), 8)]
+    lines += [f"✓ and shaded: {_text(picture.mark)}"] * bool(picture.mark)
+    lines += [
+        _text(line) for caption in "\n".join(picture.captions).splitlines() for line in textwrap.wrap(caption, 90)
+    ]
+    return "<" + _table([f"<td>{line}</td>" for line in [" ", *lines]], 'cellpadding="1"') + ">"
