@@ -11,6 +11,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_a
 from formulas import names
 from formulas import syntax as s
 from formulas.errors import FormulaError
+from formulas.grammars import parser_for
 
 Prefix = tuple[Token, Callable[[s.Formula], s.Formula]]
 
@@ -51,10 +52,8 @@ def parse_either(text: str) -> s.Node:
 
 @cache
 def _parser() -> Lark:
-    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
     spellings = f"NAME: /{names.NAME}/\nWORD: /{names.WORD}/\nQUOTED: /{names.QUOTED}/\n"
-    # Building nodes during the parse, not after it, needs no recursion.
-    return Lark(grammar + spellings, parser="lalr", lexer="contextual", transformer=_Builder())
+    return parser_for(Path(__file__).with_name("grammar.lark"), _Builder(), spellings)
 
 
 class _Misplaced(Exception):

@@ -37,7 +37,8 @@ class Node(metaclass=_Interning):
     __match_args__: ClassVar[tuple[str, ...]]
 
     def __init_subclass__(cls) -> None:
-        dataclass(frozen=True, eq=False, repr=False)(cls)
+        if cls.__annotations__:  # the others inherit their fields, and making a dataclass is slow
+            dataclass(frozen=True, eq=False, repr=False)(cls)
 
     @property
     def children(self) -> tuple[Node, ...]:

@@ -1,21 +1,41 @@
 """The `kripke` command. It reads arguments and prints results; the library does the rest."""
 
-import typer
+import gc
+import sys
+from importlib import import_module
 
-from kripke.cli import check, draw
+import click
+
 from kripke.cli.terminal import guarded
 
-app = typer.Typer(
-    help="An exact epistemic model checker: ask what players know.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,  # formulas are full of square brackets
-)
-for command in (check.check, draw.draw):
-    app.command()(command)
+_COMMANDS = ["check", "draw"]
+
+
+class _Commands(click.Group):
+    """Each command is the function of that name in the module of that name, imported only when it is wanted."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"kripke.cli.{cmd_name}"), cmd_name)
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="kripke")
+def app() -> None:
+    """An exact epistemic model checker: ask what players know."""
 
 
 def main() -> None:
-    with guarded():
-        app(prog_name="kripke")
+    # Start-up is most of a small check, and makes no garbage: collecting during it and at exit only costs time.
+    gc.freeze()
+    gc.set_threshold(100_000)
+    try:
+        with guarded():
+            sys.exit(app(prog_name="kripke", standalone_mode=False))
+    finally:
+        gc.freeze()

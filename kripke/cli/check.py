@@ -1,64 +1,79 @@
 """kripke check"""
 
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import indent
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Argument, Exit, Option
+import click
 
 import games
 from formulas import Formula
-from kripke import Explanation, InputError, Refusal, Situation, Table, Verdict, memory_limit
+from kripke import Explanation, InputError, Refusal, Situation, Table, Verdict
 from kripke.cli import options, terminal
 from kripke.explanation import brief
 from kripke.files.documents import read_text
 
 
+@click.command()
+@click.argument("source")
+@click.argument("formulas", metavar="FORMULA...", nargs=-1)
+@options.at
+@options.flag("--count", help="Count the worlds where each formula holds.")
+@options.flag("--explain", help="Say why.")
+@options.flag("--table", help="Show each subformula at each world of a small model.")
+@click.option("--draw", "picture", type=options.PATH, metavar="FILE", help="Draw the reason for the last formula.")
+@options.flag("--no-reduce", help="List every world, not just those that the formula tells apart.")
+@options.flag("--expect", help="Exit with status 1 if a formula is false.")
+@click.option("--formulas", "file", type=options.PATH, metavar="FILE", help="Read more formulas, one per line.")
+@options.max_memory
+@options.as_json
 def check(
-    source: options.Source,
-    formulas: Annotated[list[str] | None, Argument(metavar="FORMULA...", help="Such as 'K_1 has(2, AS)'.")] = None,
-    at: options.At = None,
-    count: Annotated[bool, Option("--count", help="Count the worlds where each formula holds.")] = False,
-    explain: Annotated[bool, Option("--explain", help="Say why.")] = False,
-    table: Annotated[bool, Option("--table", help="Show each subformula at each world of a small model.")] = False,
-    picture: Annotated[Path | None, Option("--draw", metavar="FILE", help="Draw the last formula's reason.")] = None,
-    no_reduce: Annotated[bool, Option("--no-reduce", help="List every world, not just the distinguishable.")] = False,
-    expect: Annotated[bool, Option("--expect", help="Exit with status 1 if a formula is false.")] = False,
-    file: Annotated[Path | None, Option("--formulas", metavar="FILE", help="More formulas, one per line.")] = None,
-    max_memory: options.MaxMemory = None,
-    as_json: options.Json = False,
+    source: str,
+    formulas: tuple[str, ...],
+    at: str | None,
+    count: bool,
+    explain: bool,
+    table: bool,
+    picture: Path | None,
+    no_reduce: bool,
+    expect: bool,
+    file: Path | None,
+    as_json: bool,
 ) -> None:
-    """Say whether formulas hold at the actual world, or in all worlds if there is none."""
-    lines = [line for line in read_text(file).split("\n") if line.strip()[:1] not in ("", "#")] if file else []
-    with memory_limit(max_memory):
-        situation = games.load(source)
-        situation = situation if at is None else situation.at(at)
-        questions = [(text, situation.read(text)) for text in [*(formulas or []), *lines]]
-        if not questions:
-            raise InputError("give at least one formula, such as 'K_1 has(2, AS)'")
-        answers = []
-        for text, formula in questions:
-            answers.append(_Answer(text, formula))
-            with terminal.progress_bar():
-                answers[-1].find(situation, count=count, reduce=not no_reduce, explain=explain, table=table)
-            if not as_json:
-                print(answers[-1].as_text(), flush=True)
-            if answers[-1].refused:
-                terminal.say(f"refused: {answers[-1].refused}")
-        if as_json:
-            totals = [answer.verdict.total for answer in answers if answer.verdict is not None]
-            worlds = {"worlds": next(iter(totals), None)} if count else {}
-            terminal.print_json(worlds | {"results": [answer.as_json(count) for answer in answers]})
-        if picture and not answers[-1].refused:
-            import viz
+    """Say whether formulas hold at the actual world, or in all worlds if there is none.
 
-            viz.draw(situation.explain(answers[-1].formula)).save(picture)
-            terminal.say(f"wrote {picture}")
+    SOURCE is a file, or a built-in name such as ezelen-deals.
+    """
+    lines = [line for line in read_text(file).split("\n") if line.strip()[:1] not in ("", "#")] if file else []
+    situation = games.load(source)
+    situation = situation if at is None else situation.at(at)
+    questions = [(text, situation.read(text)) for text in [*formulas, *lines]]
+    if not questions:
+        raise InputError("give at least one formula, such as 'K_1 has(2, AS)'")
+    answers = []
+    for text, formula in questions:
+        answers.append(_Answer(text, formula))
+        with terminal.progress_bar():
+            answers[-1].find(situation, count=count, reduce=not no_reduce, explain=explain, table=table)
+        if not as_json:
+            print(answers[-1].as_text(), flush=True)
+        if answers[-1].refused:
+            terminal.say(f"refused: {answers[-1].refused}")
+    if as_json:
+        totals = [answer.verdict.total for answer in answers if answer.verdict is not None]
+        worlds = {"worlds": next(iter(totals), None)} if count else {}
+        terminal.print_json(worlds | {"results": [answer.as_json(count) for answer in answers]})
+    if picture and not answers[-1].refused:
+        import viz
+
+        viz.draw(situation.explain(answers[-1].formula)).save(picture)
+        terminal.say(f"wrote {picture}")
     if any(answer.refused for answer in answers):
-        raise Exit(terminal.OVER_LIMIT)
+        sys.exit(terminal.OVER_LIMIT)
     if expect and not all(answer.verdict for answer in answers):
-        raise Exit(terminal.FALSE)
+        sys.exit(terminal.FALSE)
 
 
 @dataclass

@@ -1,30 +1,28 @@
 """kripke draw"""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Option
+import click
 
 import games
-from kripke import InputError, memory_limit
+import viz
+from kripke import InputError
 from kripke.cli import options, terminal
 
 
-def draw(
-    source: options.Source,
-    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="An .svg, .png, .pdf or .dot file.")],
-    formula: Annotated[str | None, Option("--formula", "-f", help="Highlight the worlds where this holds.")] = None,
-    explain: Annotated[bool, Option("--explain", help="Draw the reason for the formula, not the model.")] = False,
-    at: options.At = None,
-    max_worlds: Annotated[int, Option("--max-worlds", min=1, help="Draw at most this many worlds.")] = 32,
-    max_memory: options.MaxMemory = None,
-) -> None:
+@click.command()
+@click.argument("source")
+@click.option("-o", "--output", type=options.PATH, metavar="FILE", required=True, help="An .svg, .png, .pdf or .dot.")
+@click.option("-f", "--formula", help="Highlight the worlds where this holds.")
+@options.flag("--explain", help="Draw the reason for the formula, not the model.")
+@options.at
+@click.option("--max-worlds", type=click.IntRange(1), default=32, show_default=True, help="Draw at most this many.")
+@options.max_memory
+def draw(source: str, output: Path, formula: str | None, explain: bool, at: str | None, max_worlds: int) -> None:
     """Draw a model."""
-    import viz
-
     if explain and formula is None:
         raise InputError("--explain needs a --formula")
-    with memory_limit(max_memory), terminal.progress_bar():
+    with terminal.progress_bar():
         situation = games.load(source)
         situation = situation if at is None else situation.at(at)
         if explain and formula is not None:

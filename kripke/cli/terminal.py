@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
+import click
+
 from kripke import InputError, Refusal, on_progress
 
 if TYPE_CHECKING:
@@ -40,8 +42,11 @@ def guarded() -> Iterator[None]:
     except (Refusal, MemoryError) as refusal:
         say(f"refused: {refusal if isinstance(refusal, Refusal) else OUT_OF_MEMORY}")
         sys.exit(OVER_LIMIT)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, click.Abort):
         sys.exit(INTERRUPTED)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(BAD_INPUT)
 
 
 @contextmanager
