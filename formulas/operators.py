@@ -1,11 +1,13 @@
-"""Formulas built in Python, as in `K("a", p) & ~q`. Wherever a function wants a formula, text will do."""
+"""Formulas built in Python, as in `K("a", p) & ~q`. Wherever a function wants a formula, text or SymPy will do."""
 
 from collections.abc import Iterable
 
 from formulas import syntax as s
+from formulas.actions import modality
 from formulas.errors import InputError
 from formulas.names import normal
-from formulas.parser import parse, parse_term
+from formulas.parser import parse, parse_action, parse_term
+from formulas.symbolic import from_sympy
 
 FormulaLike = s.Formula | str
 Name = str | int
@@ -15,6 +17,8 @@ Agents = Iterable[Name] | Name | None
 def as_formula(formula: FormulaLike) -> s.Formula:
     if isinstance(formula, str):
         return parse(formula)
+    if type(formula).__module__.startswith("sympy."):
+        return from_sympy(formula)
     if not isinstance(formula, s.Formula):
         raise InputError(f"expected a formula or its text, but got {formula!r}")
     return formula
@@ -26,6 +30,14 @@ def as_term(term: s.Term | s.Atom | str) -> s.Term:
     if not isinstance(term, s.Term):
         raise InputError(f"expected a term or its text, but got {term!r}")
     return term
+
+
+def as_action(action: s.Action | str) -> s.Action:
+    if isinstance(action, str):
+        return parse_action(action)
+    if not isinstance(action, s.Action):
+        raise InputError(f"expected an action or its text, such as '! p', but got {action!r}")
+    return action
 
 
 def as_group(agents: Agents) -> s.Group:
@@ -115,11 +127,27 @@ def D(formula: FormulaLike, *, group: Agents = None) -> s.Formula:
     return s.Distributed(as_group(group), as_formula(formula))
 
 
-def after(announced: FormulaLike, body: FormulaLike, *, diamond: bool = False) -> s.Formula:
-    """`[! announced] body`, or with `diamond`, `<! announced> body`."""
-    return (s.AnnouncementDiamond if diamond else s.AnnouncementBox)(as_formula(announced), as_formula(body))
+def after(news: FormulaLike | s.Action, body: FormulaLike, *, diamond: bool = False) -> s.Formula:
+    """`[! news] body` for a formula and `[news] body` for an action; with `diamond`, the same between < and >."""
+    action = news if isinstance(news, s.Action) else s.Telling("!", None, as_formula(news))
+    return modality(action, as_formula(body), diamond)
 
 
 def after_whether(announced: FormulaLike, body: FormulaLike) -> s.Formula:
     """`[?! announced] body`"""
     return s.AnnouncementWhether(as_formula(announced), as_formula(body))
+
+
+def private(group: Agents, formula: FormulaLike) -> s.Action:
+    """The group is told the formula, and the others believe that nothing happened."""
+    return s.Telling("private", as_group(group), as_formula(formula))
+
+
+def semiprivate(group: Agents, formula: FormulaLike) -> s.Action:
+    """The group is told whether the formula holds, and the others see that happen."""
+    return s.Telling("semiprivate", as_group(group), as_formula(formula))
+
+
+def lie(group: Agents, formula: FormulaLike) -> s.Action:
+    """The group is told the formula, which is false, and believes it. The others see through the lie."""
+    return s.Telling("lie", as_group(group), as_formula(formula))

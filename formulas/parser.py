@@ -10,7 +10,8 @@ from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_a
 
 from formulas import names
 from formulas import syntax as s
-from formulas.errors import FormulaError
+from formulas.actions import action_of
+from formulas.errors import FormulaError, InputError
 from formulas.grammars import parser_for
 
 Prefix = tuple[Token, Callable[[s.Formula], s.Formula]]
@@ -19,7 +20,10 @@ _ASCII = {"==": "=", "≠": "!=", "≤": "<=", "≥": ">=", "−": "-", "×": "*
 _MODALS = {"K": s.Knows, "B": s.Believes, "M": s.Possible, "Kw": s.KnowsWhether}
 _GROUP_MODALS = {"C": s.Common, "C*": s.CommonStar, "D": s.Distributed}
 _ANNOUNCEMENTS = {"BOX": s.AnnouncementBox, "DIAMOND": s.AnnouncementDiamond, "WHETHER": s.AnnouncementWhether}
-_CLOSERS = {"_OPEN": "')'", "BOX": "']'", "WHETHER": "']'", "DIAMOND": "'>'", "_OPEN_GROUP": "'}'"}
+_CLOSERS = {
+    "_OPEN": "')'", "_OPEN_GROUP": "'}'",
+    "BOX": "']'", "WHETHER": "']'", "ACTION_BOX": "']'", "DIAMOND": "'>'", "ACTION_DIAMOND": "'>'",
+}  # fmt: skip
 
 
 def parse(text: str) -> s.Formula:
@@ -38,8 +42,22 @@ def parse_term(text: str) -> s.Term:
         raise FormulaError(error.problem, text, 0) from None
 
 
+def parse_action(text: str) -> s.Action:
+    """Read what may stand between [ and ] in a formula, such as `! p`, `private{a} p` or `peek`."""
+    try:
+        boxed = parse(f"[{text}] true")
+    except FormulaError as error:
+        problem = error.problem if error.position <= len(text) else "the action ends too soon"
+        raise FormulaError(problem, text, min(max(error.position - 1, 0), len(text))) from None
+    if not isinstance(boxed, s.Announcement | s.Update) or boxed.body is not s.TRUE:
+        raise FormulaError("expected one action, such as '! p' or a name", text, 0)
+    return action_of(boxed)
+
+
 def parse_either(text: str) -> s.Node:
     """Read a formula or a term. A lone name comes back as an atom."""
+    if not isinstance(text, str):
+        raise InputError(f"expected the text of a formula, but got {text!r}")
     try:
         node: object = _parser().parse(text)
     except _Misplaced as error:
@@ -135,6 +153,15 @@ class _Builder(Transformer[Token, s.Node]):
     def announcement(self, sign: Token, announced: s.Node, *_: Token) -> Prefix:
         return sign, partial(_ANNOUNCEMENTS[sign.type], _formula(announced, sign))
 
+    def update(self, sign: Token, action: s.Action, *_: Token) -> Prefix:
+        return sign, partial(s.UpdateBox if sign.type == "ACTION_BOX" else s.UpdateDiamond, action)
+
+    def telling(self, manner: Token, agents: tuple[str, ...] | None, told: s.Node) -> s.Action:
+        return s.Telling(str(manner), _group(agents), _formula(told, manner))
+
+    def named_action(self, name: Token, event: Token | None) -> s.Action:
+        return s.Named(names.unquote(name), None if event is None else names.unquote(event))
+
     def arithmetic(self, left: s.Node, sign: Token, right: s.Node) -> s.Term:
         return s.Arithmetic(_ASCII.get(sign, str(sign)), _term(left, sign), _term(right, sign))
 
@@ -173,7 +200,19 @@ def _syntax_error(error: UnexpectedInput, text: str) -> FormulaError:
     if found and found[0] in "'\"‘“" and not re.match(names.QUOTED, text[position:]):
         return FormulaError("this quote is never closed", text, position)
     problem = f"unexpected {found[0]!r}" if found else "the formula ends too soon"
-    return FormulaError(f"{problem}; expected {_expected(allowed, error.state.value_stack)}", text, position)
+    return FormulaError(
+        f"{problem}; expected {_expected(allowed, error.state.value_stack)}{_hint(text, position)}", text, position
+    )
+
+
+def _hint(text: str, position: int) -> str:
+    """What was probably meant, for the commonest slips."""
+    before = text[:position]
+    if slip := re.search(r"(?<!\w)(Kw|Kv|[KBM])(\w*)\s*$", before):
+        return f". An operator names its agent, as in {slip[1]}_{slip[2].lstrip('_') or 'a'} p" * ("_" not in slip[2])
+    if slip := re.search(r"(?<!\w)([ECD])_?\w+\s*$", before):
+        return f". A group goes in braces, as in {slip[1]}{{a,b}} p"
+    return ". Implication is -> and equivalence is <->" * (before.endswith("=") and text[position:].startswith(">"))
 
 
 def _expected(allowed: set[str], stack: list[object]) -> str:
@@ -183,6 +222,7 @@ def _expected(allowed: set[str], stack: list[object]) -> str:
     for terminal, words in (
         ("NOT", "a formula"),
         ("NAME", "a number or a variable"),
+        ("MANNER", "an action, such as '! p' or a name"),
         ("WORD", "a name"),
         ("AND", f"a connective (&, |, ->, <->) or {closer}"),
         ("_COMMA", f"',' or {closer}"),

@@ -4,9 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from fractions import Fraction
+from math import inf
 
 from formulas import names
 from formulas import syntax as s
+from formulas.actions import action_of
 
 
 class Level(IntEnum):
@@ -28,10 +30,11 @@ class Printer:
     def __init__(self, signs: Mapping[str, str]) -> None:
         self._signs = signs
 
-    def write(self, root: s.Node) -> str:
+    def write(self, root: s.Node, limit: float = inf) -> str:
+        """Stops some way past `limit` characters: shared subformulas can make the whole text very long."""
         written: list[str] = []
         stack: list[Part] = [(root, Level.IFF)]
-        while stack:
+        while stack and len(written) <= 2 * limit:
             part = stack.pop()
             if isinstance(part, str):
                 written.append(part)
@@ -69,6 +72,8 @@ class Printer:
                 return self._infix(Level.IFF, "<->", left, right)
             case s.KnowsValue(agent, term):
                 return Level.UNARY, [self.agent_operator("Kv", agent), self.sign(" "), (term, Level.SIGNED)]
+            case s.Action():
+                return Level.PRIMARY, self._action(node, Level.IFF)
         return Level.UNARY, [*self._prefix(node), (node.children[-1], Level.UNARY)]
 
     def _infix(self, level: Level, sign: str, *operands: s.Node) -> tuple[Level, list[Part]]:
@@ -87,14 +92,20 @@ class Printer:
             case s.GroupOperator(group):
                 times = node.times if isinstance(node, s.Everyone) else 1
                 return [self.group_operator(_LETTERS[type(node)], group, times), gap]
-            case s.AnnouncementDiamond(announced):
-                closes_early = any(isinstance(part, s.Compare) and part.operator == ">" for part in announced.walk())
-                level = Level.PRIMARY if closes_early else Level.IFF
-                return [self.sign("<! "), (announced, level), self.sign("> ")]
-            case s.Announcement(announced):
-                opener = "[?! " if isinstance(node, s.AnnouncementWhether) else "[! "
-                return [self.sign(opener), (announced, Level.IFF), "]", gap]
+            case s.Announcement() | s.Update():
+                action = action_of(node)
+                if isinstance(node, s.AnnouncementDiamond | s.UpdateDiamond):
+                    closes_early = any(isinstance(part, s.Compare) and part.operator == ">" for part in action.walk())
+                    inside = self._action(action, Level.PRIMARY if closes_early else Level.IFF)
+                    return [self.sign("⟨"), *inside, self.sign("⟩"), gap]
+                return ["[", *self._action(action, Level.IFF), "]", gap]
         raise TypeError(f"cannot print a {type(node).__name__}")
+
+    def _action(self, action: s.Action, level: Level) -> list[Part]:
+        if isinstance(action, s.Telling):
+            return [self.group_operator(action.manner, action.group), self.sign(" "), (action.formula, level)]
+        assert isinstance(action, s.Named)
+        return ["/".join(self.name(name, names.WORD) for name in (action.name, action.event) if name is not None)]
 
     def sign(self, ascii_sign: str) -> str:
         return self._signs.get(ascii_sign, ascii_sign)
@@ -143,14 +154,15 @@ class LatexPrinter(Printer):
         return self.sign(letter) + agents + (f"^{{{times}}}" if times != 1 else "")
 
 
-TEXT = Printer({})
+TEXT = Printer({"⟨": "<", "⟩": ">"})
 UNICODE = Printer({
     "true": "⊤", "false": "⊥", "~": "¬", "&": "∧", "|": "∨", "->": "→", "<->": "↔",
-    "!=": "≠", "<=": "≤", ">=": "≥", "*": "×", "-": "−", "<! ": "⟨! ", "> ": "⟩ ",
+    "!=": "≠", "<=": "≤", ">=": "≥", "*": "×", "-": "−",
 })  # fmt: skip
 LATEX = LatexPrinter({
     "true": r"\top ", "false": r"\bot ", "~": r"\neg ", "&": r"\land", "|": r"\lor", "->": r"\to",
     "<->": r"\leftrightarrow", "!=": r"\neq", "<=": r"\leq", ">=": r"\geq", "*": r"\cdot", " ": r"\,",
-    "<! ": r"\langle{!}\,", "> ": r"\rangle\,", "[! ": r"[{!}\,", "[?! ": r"[{?!}\,",
+    "⟨": r"\langle ", "⟩": r"\rangle", "!": "{!}", "?!": "{?!}",
+    **{manner: rf"\mathrm{{{manner}}}" for manner in ("private", "semiprivate", "lie")},
     "Kw": r"\mathit{Kw}", "Kv": r"\mathit{Kv}", "C*": "C^{*}",
 })  # fmt: skip

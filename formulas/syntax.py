@@ -32,7 +32,7 @@ class _Interning(type):
 
 @dataclass_transform(eq_default=False, frozen_default=True)
 class Node(metaclass=_Interning):
-    """A formula or a term."""
+    """A formula, a term, or (part of) an action."""
 
     __match_args__: ClassVar[tuple[str, ...]]
 
@@ -42,12 +42,19 @@ class Node(metaclass=_Interning):
 
     @property
     def children(self) -> tuple[Node, ...]:
-        return tuple(field for field in vars(self).values() if isinstance(field, Node))
+        rows = [field if isinstance(field, tuple) else [field] for field in vars(self).values()]
+        return tuple(item for row in rows for item in row if isinstance(item, Node))
 
     def with_children(self, *children: Node) -> Self:
         """The same operator over other operands."""
         supply = iter(children)
-        return type(self)(*[next(supply) if isinstance(field, Node) else field for field in vars(self).values()])
+
+        def replaced(field: object) -> object:
+            if isinstance(field, tuple):
+                return tuple(map(replaced, field))
+            return next(supply) if isinstance(field, Node) else field
+
+        return type(self)(*map(replaced, vars(self).values()))
 
     def walk(self) -> Iterator[Node]:
         """Every distinct node in the tree, each after its children."""
@@ -91,13 +98,30 @@ class Node(metaclass=_Interning):
         return f"${self.latex()}$"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from formulas.parser import parse, parse_term
-
-        return parse if isinstance(self, Formula) else parse_term, (str(self),)
+        # A flat list, since pickle would recurse on a tree.
+        places = {node: _Place(place) for place, node in enumerate(self.walk())}
+        return _rebuilt, ([(type(node), _swapped(tuple(vars(node).values()), Node, places)) for node in places],)
 
     def __bool__(self) -> bool:
         # `p and q` would otherwise quietly mean q.
         raise TypeError("a formula has no truth value until a model is asked; join formulas with &, | and ~")
+
+
+class _Place(int):
+    """Stands for a node in a pickle."""
+
+
+def _swapped(field: Any, kind: type, swaps: Any) -> Any:
+    if isinstance(field, tuple):
+        return tuple(_swapped(item, kind, swaps) for item in field)
+    return swaps[field] if isinstance(field, kind) else field
+
+
+def _rebuilt(rows: list[tuple[type[Node], tuple[Any, ...]]]) -> Node:
+    nodes: list[Node] = []
+    for kind, fields in rows:
+        nodes.append(kind(*_swapped(fields, _Place, nodes)))
+    return nodes[-1]
 
 
 class Formula(Node):
@@ -209,13 +233,6 @@ class Junction(Formula):
         if len(self.operands) < 2:
             raise InputError(f"{type(self).__name__} needs two operands; all_of and any_of take any number")
 
-    @property
-    def children(self) -> tuple[Node, ...]:
-        return self.operands
-
-    def with_children(self, *children: Node) -> Self:
-        return type(self)(tuple(map(_formula, children)))
-
 
 class And(Junction):
     pass
@@ -297,6 +314,59 @@ class AnnouncementDiamond(Announcement):
 
 class AnnouncementWhether(Announcement):
     """[?! announced] body"""
+
+
+class Action(Node):
+    """Something that happens, and changes what agents know or what is true."""
+
+    def __repr__(self) -> str:
+        return f"<Action: {self}>"
+
+
+class Telling(Action):
+    """A ready-made announcement. `manner` is "!", "?!", "private", "semiprivate" or "lie"."""
+
+    manner: str
+    group: Group
+    formula: Formula
+
+
+class Change(Node):
+    symbol: Atom
+    value: Node  # a formula or a term, read before the event
+
+
+class Event(Node):
+    name: str
+    precondition: Formula
+    changes: tuple[Change, ...] = ()
+
+
+class EventModel(Node):
+    events: tuple[Event, ...]
+    arrows: tuple[tuple[str, tuple[tuple[int, int], ...]], ...]  # by agent, between places in `events`
+    actual: tuple[int, ...]
+
+
+class Named(Action):
+    """An action by name, perhaps at one of its events. A model supplies the meaning of a name that was parsed."""
+
+    name: str
+    event: str | None = None
+    meaning: Telling | EventModel | None = None
+
+
+class Update(Formula):
+    action: Action
+    body: Formula
+
+
+class UpdateBox(Update):
+    """[action] body"""
+
+
+class UpdateDiamond(Update):
+    """<action> body"""
 
 
 class Compare(Formula):

@@ -50,6 +50,17 @@ def with_actual(structure: Structure, actual: object) -> Structure:
     listed = (
         [] if actual is None else actual if isinstance(actual, list | tuple | set | frozenset | WorldSet) else [actual]
     )
+    if actual is not None and not listed:
+        raise InputError("the actual worlds are an empty set; use None for a model without an actual world")
+    atoms = {symbol.key for symbol in structure.valuation.symbols}
+    if (
+        structure.naming.by_values
+        and isinstance(actual, list | tuple)
+        and len(actual) > 1
+        and atoms >= set(map(str, actual))
+    ):
+        one = ", ".join(map(str, actual))
+        raise InputError(f"{actual} could be one world or several; write '{one}' for one, or a set for several")
     worlds = {structure.naming.find(name): name for name in (reading.name(each, "a world") for each in listed)}
     for world, name in worlds.items():
         if world not in structure.worlds:
@@ -59,6 +70,10 @@ def with_actual(structure: Structure, actual: object) -> Structure:
 
 def _relation(bare: Structure, agent: str, written: object) -> Relation:
     where = f"the relation of {agent}"
+    if not isinstance(written, Mapping):
+        raise InputError(
+            f'{where} must be a table such as {{"classes": ...}} or {{"edges": ...}}, not {reading.shown(written)}'
+        )
     fields = reading.fields(written, where, optional=["classes", "edges", "observes", "closure"])
     forms = [form for form in ("classes", "edges", "observes") if form in fields]
     if len(forms) != 1:
@@ -104,12 +119,8 @@ def _observe(bare: Structure, observation: Observation) -> Column:
     if isinstance(observation, str):
         literal = Atom(normal(observation))
         observation = literal if literal in bare.valuation.symbols else parse_either(observation)
-    if isinstance(observation, Atom):
-        return bare.valuation.column(observation)
-    if isinstance(observation, Formula):
-        return Column.truth(Evaluation(bare).truth(observation))
-    if isinstance(observation, Term):
-        return Evaluation(bare).value(observation)
+    if isinstance(observation, Formula | Term):
+        return Evaluation(bare).column(observation)
     if not callable(observation):
         raise InputError(f"an agent observes a variable, a term or a formula, not {observation!r}")
     labels = Labels.of(_frozen(observation(values)) for values in WorldSet(bare, Bits.all(bare.size)).values())

@@ -20,7 +20,10 @@ def unknown(kind: str, name: object, known: Iterable[object], where: str = "") -
     if not names:
         return InputError(f"{problem}; there are none")
     nearest = max(names, key=lambda each: SequenceMatcher(None, culprit[:80].casefold(), each[:80].casefold()).ratio())
-    return InputError(f"{problem}; the nearest is '{nearest}'" + (f" (known: {listing(names)})" * (len(names) > 1)))
+    quoted = (
+        [repr(each) for each in names[:13]] if any(", " in each for each in names[:12] if ")" not in each) else names
+    )
+    return InputError(f"{problem}; the nearest is '{nearest}'" + (f" (known: {listing(quoted)})" * (len(names) > 1)))
 
 
 def listing(items: Iterable[object], limit: int = 12) -> str:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from formulas import Formula
+from formulas.printing import TEXT, Printer
+from formulas.syntax import Node
 from kripke.display import Displayed
 from kripke.engine.structure import Structure
 from kripke.worlds import WorldSet
@@ -64,6 +66,6 @@ class Explanation(Displayed):
                 yield "  " + ("there, " if self.chain and not place else "") + line
 
 
-def brief(formula: object, limit: int = 160) -> str:
-    text = str(formula)
+def brief(formula: object, limit: int = 160, printer: Printer = TEXT) -> str:
+    text = printer.write(formula, limit) if isinstance(formula, Node) else str(formula)
     return text if len(text) <= limit else text[: limit - 4] + " ..."

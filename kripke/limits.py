@@ -1,7 +1,8 @@
-"""The memory limit, which work is checked against before it starts."""
+"""The memory limit, which work is checked against before it starts, and time budgets."""
 
 import os
 import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -35,6 +36,24 @@ def require_memory(size: int, work: str) -> None:
             f"{work} needs about {_readable(size)}, over the limit of {_readable(memory_allowed())}. "
             "Raise it with --max-memory, or kripke.memory_limit() in Python"
         )
+
+
+class OutOfTime(Refusal):
+    """A time budget ran out."""
+
+
+class Deadline:
+    def __init__(self, seconds: float) -> None:
+        if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not seconds >= 0:
+            raise InputError(f"a time budget is a number of seconds, not {seconds!r}")
+        self._seconds, self._end = seconds, time.monotonic() + seconds
+
+    def remaining(self) -> float:
+        return max(self._end - time.monotonic(), 0)
+
+    def check(self) -> None:
+        if time.monotonic() >= self._end:
+            raise OutOfTime(f"no answer within {self._seconds:g} s; allow more with --seconds, or seconds= in Python")
 
 
 def rough(count: int) -> str:

@@ -4,28 +4,34 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
-from formulas import TRUE
+from formulas import TRUE, Action, Formula
 from formulas.names import normal
-from formulas.operators import FormulaLike, Name, as_formula
-from formulas.syntax import Atom, Node, Variable
+from formulas.operators import Agents, FormulaLike, Name, as_action, as_formula, as_group
+from formulas.syntax import Atom, Node, Telling, Variable
 from formulas.vocabulary import Vocabulary
 from kripke import reading
+from kripke.actions import Actions, to_document
 from kripke.building import Observation, with_actual, with_relations
 from kripke.engine.bisimulation import contract
 from kripke.engine.bits import Bits
+from kripke.engine.closure import close
 from kripke.engine.columns import Value
-from kripke.engine.evaluation import Evaluation
 from kripke.engine.structure import Structure
 from kripke.errors import InputError, Refusal, listing, plural
 from kripke.files import documents, graphs, model_file
 from kripke.situation import Situation
+from kripke.systems import properties_of
+from kripke.updates import updated
 from kripke.valuations import all_worlds, listed_worlds
 from kripke.worlds import WorldSet
 
 if TYPE_CHECKING:
     import networkx as nx
+
+    from kripke.frames import Frame
 
 World = Iterable[str | Atom] | Mapping[Any, bool | int | str]
 Worlds = Mapping[Any, World] | Iterable[World]
@@ -45,14 +51,14 @@ class Model(Situation):
         relations: Mapping[Any, Mapping[str, Any]],
         *,
         actual: Any = None,
-        atoms: Iterable[str] = (),
+        atoms: Iterable[str | Atom] = (),
     ) -> None:
         self._own = with_actual(with_relations(listed_worlds(worlds, atoms), relations), actual)
 
     @classmethod
-    def _of(cls, structure: Structure) -> Self:
+    def _of(cls, structure: Structure, named: Actions | None = None) -> Self:
         model = cls.__new__(cls)
-        model._own = structure
+        model._own, model._actions = structure, named or {}
         return model
 
     @classmethod
@@ -82,7 +88,7 @@ class Model(Situation):
     @classmethod
     def from_variables(
         cls,
-        variables: Mapping[Any, Iterable[int | str] | type[bool]] | Iterable[str],
+        variables: Mapping[Any, Iterable[int | str] | type[bool]] | Iterable[str | Atom],
         observes: Observations,
         *,
         law: FormulaLike = TRUE,
@@ -102,7 +108,7 @@ class Model(Situation):
     @classmethod
     def from_dict(cls, document: Mapping[str, Any]) -> Self:
         """A model from the contents of a model file."""
-        return cls._of(model_file.to_structure(document))
+        return cls._of(model_file.to_structure(document)).with_actions(documents.entry(document, "actions", {}))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -112,10 +118,12 @@ class Model(Situation):
             return cls.from_dict(document)
 
     def to_dict(self) -> dict[str, Any]:
-        return model_file.to_document(self._own)
+        return model_file.to_document(self._own) | to_document(self._actions)
 
     def to_networkx(self) -> nx.MultiDiGraph[str]:
-        return graphs.to_graph(self._own)
+        graph = graphs.to_graph(self._own)
+        graph.graph.update(to_document(self._actions))
+        return graph
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a model file: JSON or TOML, by the extension."""
@@ -150,15 +158,48 @@ class Model(Situation):
         return WorldSet(self._own, self._own.relation(normal(agent)).image(start) & self._own.worlds)
 
     def at(self, world: Any) -> Self:
-        return self._of(with_actual(self._own, world))
+        return self._of(with_actual(self._own, world), self._actions)
 
     def announce(self, formula: FormulaLike) -> Self:
-        parsed = self.read(formula)
-        after = self._own.restricted(Evaluation(self._own).truth(parsed))
-        if not after.worlds or (self.actual and not after.actual):
-            where = f"at the actual {self._own.naming.noun}" if after.worlds else "everywhere"
-            raise InputError(f"{parsed} cannot be truthfully announced: it is false {where}")
-        return self._of(after)
+        return self.update(Telling("!", None, as_formula(formula)))
+
+    def update(self, action: Action | str) -> Self:
+        """The product update. If it leaves S5 or KD45, the new model's `notes` say so."""
+        return self._of(updated(self._own, self._checked(as_action(action))), self._actions)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self._own.notes
+
+    @property
+    def frame(self) -> Frame:
+        from kripke.frames import Frame
+
+        return Frame(self._own)
+
+    def close(self, closure: str | Iterable[str], *, agents: Agents = None) -> Self:
+        """The least larger relations that are in a system, such as "S4", or have a list of properties."""
+        whole, properties = self._own.compact(), properties_of(closure)
+        if whole.counts is not None or whole.pooled is not None:
+            raise whole.losses.refusal("closures")
+        closed = {agent: close(whole.relation(agent), properties) for agent in as_group(agents) or self.agents}
+        return self._of(replace(whole, relations={**whole.relations, **closed}, notes=()), self._actions)
+
+    def distinguish(self, other: Model) -> Formula | None:
+        """A formula that holds in just one of the two models, or None if they are bisimilar.
+
+        If each has one actual world, it holds in this one.
+        """
+        from kripke.comparing import distinguish
+
+        if not isinstance(other, Model):
+            raise InputError(f"expected a Model, but got {reading.shown(other)}")
+        found = distinguish(self._own, other._own)
+        return None if found is None else found[0]
+
+    def bisimilar(self, other: Model) -> bool:
+        """Whether each actual world of either (each world, if none is actual) has a bisimilar one in the other."""
+        return self.distinguish(other) is None
 
     def contract(self, *formulas: FormulaLike) -> Self:
         """The bisimulation contraction. With formulas, it keeps only their atoms, agents and D groups.
@@ -166,7 +207,7 @@ class Model(Situation):
         Counts still refer to the original worlds. Questions that merging may have changed (P, any other D) are refused.
         """
         roots = [self.read(formula) for formula in formulas]
-        return self._of(contract(self._own, Vocabulary.of(roots, self.agents) if roots else None))
+        return self._of(contract(self._own, Vocabulary.of(roots, self.agents) if roots else None), self._actions)
 
     def _structure(self, roots: Sequence[Node], *, reduce: bool = True, local: bool = False) -> Structure:
         return self._own
@@ -186,8 +227,11 @@ class Model(Situation):
     def __repr__(self) -> str:
         real = self._own.stood_for(self._own.worlds)
         size = plural(len(self), "world") + f" for {plural(real, self._own.naming.noun)}" * (real != len(self))
-        actual = f"; actual {listing(self.actual, 3)}" * bool(self.actual)
-        return f"<Model: {size}; agents {listing(self.agents)}{actual}>"
+        actual = f"; actual {listing(self.actual if len(self.actual) == 1 else map(repr, self.actual), 3)}" * bool(
+            self.actual
+        )
+        notes = "".join(f"; {note}" for note in self.notes)
+        return f"<Model: {size}; agents {listing(self.agents)}{actual}{notes}>"
 
 
 def _each(by_agent: object, key: str, **more: object) -> dict[Any, dict[str, Any]]:

@@ -8,6 +8,7 @@ from operator import or_
 from typing import Any
 
 from formulas import syntax as s
+from formulas.actions import event_model
 from kripke import chains
 from kripke.engine.bits import Bits, iterate
 from kripke.engine.evaluation import Evaluation
@@ -77,6 +78,8 @@ class _Point:
                 return self._range(formula) if holds != isinstance(formula, s.Possible) else self._chain(formula)
             case s.Announcement():
                 return self._announcement(formula)
+            case s.Update():
+                return self._update(formula)
             case s.Compare(_, left, right):
                 terms = [term for term in (left, right) if not isinstance(term, s.Number)]
                 values = [self.place.value(term)[self.world] for term in terms]
@@ -96,6 +99,22 @@ class _Point:
         left = f"{len(self.place.truth(heard)):,} of {plural(len(self.place.worlds), 'world')}"
         after = replace(self, place=self.place.after(formula))
         return after._because([formula.body], f"announcing {brief(heard)} leaves {left}, and then")
+
+    def _update(self, formula: s.Update) -> dict[str, Any]:
+        after, action = self.place.after(formula), brief(formula.action)
+        if after.product is None:
+            outcomes = [replace(self, place=after)] * (self.world in after.worlds)
+        else:
+            named = after.product.outcomes(self.world, self.name)
+            outcomes = [_Point(after, world, name, self.detail) for world, name in named.items()]
+        if not outcomes:
+            model = event_model(formula.action, self.place.structure.agents)
+            return self._because([model.events[e].precondition for e in model.actual], f"{action} cannot happen here")
+        deciding = next(point for point in outcomes if point.holds(formula.body) == self.holds(formula))
+        where = f", at {deciding.name}" * (deciding.name != self.name)
+        return deciding._because(
+            [formula.body], f"{action} gives {plural(len(after.worlds), 'world')}, and then{where}"
+        )
 
     def _knows_value(self, formula: s.Formula, agent: str, term: s.Term) -> dict[str, Any]:
         column = self.place.value(term).merged()

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+import copy
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Self
+from itertools import islice
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from formulas import Formula, P, Term
-from formulas.operators import FormulaLike, Name, as_formula, as_term
-from formulas.syntax import Atom, Node, Variable
+from formulas.actions import agents_of, event_model
+from formulas.operators import FormulaLike, Name, as_action, as_formula, as_term
+from formulas.syntax import Action, Atom, Named, Node, Telling, Variable
 from formulas.vocabulary import Vocabulary
+from kripke import reading
+from kripke.actions import Actions, define, resolve
 from kripke.display import Displayed
 from kripke.engine.columns import Value
 from kripke.engine.evaluation import Evaluation
+from kripke.engine.properties import departures
 from kripke.engine.structure import Structure
 from kripke.errors import InputError, Refusal, listing, plural, unknown
 from kripke.explanation import Explanation
@@ -26,10 +32,13 @@ if TYPE_CHECKING:
     from kripke.model import Model
 
 TABLE_WORLDS = 64
+AnyNode = TypeVar("AnyNode", bound=Node)
 
 
 class Situation(Displayed, ABC):
     """Answers any formula exactly, by building the explicit model that the formula needs, or raises Refusal."""
+
+    _actions: Actions = {}  # noqa: RUF012 (never changed in place)
 
     @property
     @abstractmethod
@@ -45,10 +54,6 @@ class Situation(Displayed, ABC):
         """The same situation with another actual world."""
 
     @abstractmethod
-    def announce(self, formula: FormulaLike) -> Self:
-        """The situation after everyone hears, truthfully, that the formula holds."""
-
-    @abstractmethod
     def _structure(self, roots: Sequence[Node], *, reduce: bool = True, local: bool = False) -> Structure:
         """A structure that is exact for these formulas. If `local`, it need be so only at the actual worlds."""
 
@@ -56,24 +61,47 @@ class Situation(Displayed, ABC):
     def _require_symbol(self, symbol: Atom | Variable) -> None:
         """Raise InputError unless this atom or variable exists."""
 
+    @property
+    def actions(self) -> Mapping[str, Action]:
+        """The actions that formulas can name, as in `[peek] K_a p`."""
+        return dict(self._actions)
+
+    def with_actions(self, actions: Mapping[str, Any]) -> Self:
+        """The same situation with more named actions: each an Action, its text, or a table as in a model file."""
+        other = copy.copy(self)
+        other._actions = define(actions, self._actions)
+        for name, action in other._actions.items():
+            with reading.within(f"action '{name}'"):
+                other._checked(action)
+        return other
+
+    def announce(self, formula: FormulaLike) -> Situation:
+        """The situation after everyone hears, truthfully, that the formula holds."""
+        return self.update(Telling("!", None, as_formula(formula)))
+
+    def update(self, action: Action | str) -> Situation:
+        """The situation after an action, such as "private{a} p" or one of `actions` by name."""
+        from kripke.updates import Updated
+
+        return Updated(self, self._checked(as_action(action)))
+
     def model(self, *formulas: FormulaLike, reduce: bool = True) -> Model:
         """An explicit model that answers these formulas. With `reduce=False` it lists every world."""
         from kripke.model import Model
 
-        return Model._of(self._structure([self.read(formula) for formula in formulas], reduce=reduce))
+        return Model._of(self._structure([self.read(formula) for formula in formulas], reduce=reduce), self._actions)
 
     def read(self, formula: FormulaLike) -> Formula:
         """Parse the formula and check that its agents and atoms exist, without evaluating it."""
-        parsed = as_formula(formula)
-        self._require_names(parsed)
-        return parsed
+        return self._checked(as_formula(formula))
 
     def check(self, formula: FormulaLike, *, at: Any = None, count: bool = False, reduce: bool = True) -> Verdict:
         """Whether the formula holds, and on how many worlds that was decided. `count` also counts where it holds."""
         situation, parsed = self._seen_from(at), self.read(formula)
         local = bool(situation.actual) and not count
         structure = situation._structure([parsed], reduce=reduce, local=local)
-        truth = Evaluation(structure).truth(parsed)
+        place = Evaluation(structure)
+        truth = place.truth(parsed)
         return Verdict(
             parsed,
             holds=structure.asked() <= truth,
@@ -83,6 +111,7 @@ class Situation(Displayed, ABC):
             listed=len(structure.worlds),
             stood_for=structure.stood_for(structure.worlds),
             noun=structure.naming.noun,
+            notes=tuple(dict.fromkeys([*structure.notes, *islice(departures(place), 3)])),
         )
 
     def holds(self, formula: FormulaLike, *, at: Any = None) -> bool:
@@ -112,8 +141,7 @@ class Situation(Displayed, ABC):
 
     def value(self, term: Term | str, *, at: Any = None) -> Value:
         """The value of a term, such as `x + y`, at the actual world."""
-        situation, parsed = self._seen_from(at), as_term(term)
-        self._require_names(parsed)
+        situation, parsed = self._seen_from(at), self._checked(as_term(term))
         structure = situation._structure([parsed], local=bool(situation.actual))
         column = Evaluation(structure).value(parsed).merged()
         values = [v for v, seen in zip(column.values, column.labels.present(structure.asked()), strict=True) if seen]
@@ -151,10 +179,15 @@ class Situation(Displayed, ABC):
     def _seen_from(self, world: Any) -> Self:
         return self if world is None else self.at(world)
 
-    def _require_names(self, root: Node) -> None:
-        vocabulary = Vocabulary.of([root], self.agents)
-        for agent in vocabulary.agents:
+    def _checked(self, root: AnyNode) -> AnyNode:
+        """The tree with its actions looked up, once all its names are known to exist."""
+        resolved: AnyNode = resolve(root, self._actions)
+        vocabulary, nodes = Vocabulary.of([resolved], self.agents), list(resolved.walk())
+        for agent in [*vocabulary.agents, *(agent for node in nodes for agent in agents_of(node))]:
             if agent not in self.agents:
                 raise unknown("agent", agent, self.agents)
         for symbol in vocabulary.symbols:
             self._require_symbol(symbol)
+        for action in (node for node in nodes if isinstance(node, Named)):
+            event_model(action, self.agents)
+        return resolved

@@ -20,6 +20,12 @@ SYSTEMS = {
 }
 
 
+def system_named(name: object) -> str:
+    if (word := str(name).strip().upper()) not in SYSTEMS:
+        raise unknown("logic", name, SYSTEMS)
+    return word
+
+
 def properties_of(closure: str | Iterable[str]) -> frozenset[str]:
     """The properties named by a system, by a property, or by a list of either."""
     found: set[str] = set()

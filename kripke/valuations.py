@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from math import prod
 from numbers import Integral
 from operator import eq
 
@@ -12,7 +13,7 @@ import numpy as np
 
 from formulas import FormulaError
 from formulas.parser import parse_either
-from formulas.syntax import And, Atom, Formula
+from formulas.syntax import TRUE, And, Atom, Constant, Formula, Iff, Implies, Junction, Not
 from formulas.vocabulary import Vocabulary
 from kripke import reading
 from kripke.engine.arrays import index_type
@@ -27,12 +28,16 @@ from kripke.engine.valuation import Table
 from kripke.errors import InputError, unknown
 from kripke.limits import require_memory, rough
 
+_TRY_EVERY_CHOICE = 20  # Boolean variables in a law
+
 
 def symbol(written: object) -> Atom:
     """`has(3, AH)` is an atom with arguments. Any other text is a name as it stands."""
     if isinstance(written, Atom):
         return written
     text = reading.name(written, "an atom")
+    if text[0] in "~¬!":
+        raise InputError(f"'{text}' is not an atom; list only the atoms that are true, or use a table of values")
     if text.endswith(")"):
         with suppress(FormulaError):
             if isinstance(parsed := parse_either(text), Atom) and parsed.args:
@@ -46,6 +51,8 @@ def listed_worlds(worlds: object, atoms: object = ()) -> Structure:
     written = (
         reading.by_name(worlds, "world", "worlds") if named else dict(enumerate(reading.items(worlds, "worlds"), 1))
     )
+    if not named and any(isinstance(values, str) for values in written.values()):
+        raise InputError('worlds must be a table by name, such as {"u": ["p"], "v": []}')
     if not written:
         raise InputError("a model needs at least one world")
     entries: dict[Atom, dict[int, Value]] = {}
@@ -69,31 +76,51 @@ def all_worlds(variables: object, law: Formula) -> Structure:
     if not isinstance(variables, Mapping):
         variables = dict.fromkeys(reading.items(variables, "variables"), bool)
     domains = {symbol(key): _domain(symbol(key), domain) for key, domain in variables.items()}
+    columns, size = _solved(domains, law)
+    free = [key for key in domains if key not in columns]
     # Each conjunct of the law prunes as soon as its variables have values.
-    order = {key: place for place, key in enumerate(domains)}
+    order = {key: place for place, key in enumerate(free)}
     due: dict[int, list[Formula]] = {}
-    for rule in law.operands if isinstance(law, And) else [law]:
+    for rule in [] if columns else law.operands if isinstance(law, And) else [law]:
         needed = [Atom(each.name, each.args) for each in Vocabulary.of([rule], ()).symbols]
         places = [order.get(key, order.get(Atom(key.name, key.args[:-1]), len(order) - 1)) for key in needed]
         due.setdefault(max(places, default=0), []).append(rule)
+    certain = size * prod(len(domains[key]) for key in free) if law is TRUE or columns else 0
+    require_memory(certain * (2 * len(domains) + 24), f"listing {rough(certain)} worlds")
 
-    columns: dict[Atom, Column] = {}
-    size = 1
-    for place, (key, domain) in enumerate(domains.items()):
+    for place, key in enumerate(free):
+        domain = domains[key]
         require_memory(size * len(domain) * (2 * len(domains) + 24), f"listing {rough(size * len(domain))} worlds")
         columns = {
             k: Column(Labels(c.labels.codes.repeat(len(domain)), c.labels.count), c.values) for k, c in columns.items()
         }
         codes = np.tile(np.arange(len(domain), dtype=index_type(len(domain))), size)
         columns[key], size = Column(Labels(codes, len(domain)), domain), len(codes)
-        for rule in due.get(place, []):
+        for rule in due.get(place, []) if size else []:
             lawful = Evaluation(_bare(columns, size)).truth(rule)
-            if not lawful:
-                raise InputError("no world satisfies the law")
             if len(lawful) < size:
                 kept = lawful.indices()
                 columns, size = {k: column.at(kept) for k, column in columns.items()}, len(kept)
-    return _bare(columns, size)
+    if not size:
+        raise InputError("no world satisfies the law")
+    return _bare({key: columns[key] for key in domains}, size)
+
+
+def _solved(domains: Mapping[Atom, list[Value]], law: Formula) -> tuple[dict[Atom, Column], int]:
+    """The law's own variables in each of its solutions, if a SAT solver is the better way to find those."""
+    nodes = list(law.walk())
+    atoms = [node for node in nodes if isinstance(node, Atom)]
+    propositional = all(isinstance(node, Atom | Constant | Not | Junction | Implies | Iff) for node in nodes)
+    if propositional and len(atoms) > _TRY_EVERY_CHOICE and all(_is_flag(domains.get(atom)) for atom in atoms):
+        from kripke.laws import solutions
+
+        if (rows := solutions(law, atoms)) is not None:
+            return {atom: Column.truth(Bits.where(rows[:, place])) for place, atom in enumerate(atoms)}, len(rows)
+    return {}, 1
+
+
+def _is_flag(domain: list[Value] | None) -> bool:
+    return domain is not None and len(domain) == 2 and isinstance(domain[0], bool)
 
 
 def worlds_matching(structure: Structure, values: Mapping[object, object]) -> Bits:
@@ -161,6 +188,8 @@ class _ByValues(Naming):
 
     columns: Mapping[Atom, Column]
     size: int
+
+    by_values = True
 
     def name(self, world: int) -> str:
         return ", ".join(describe((key, column[world]) for key, column in self.columns.items())) or "none"

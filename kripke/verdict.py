@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from formulas import Formula
 from kripke.errors import plural
+from kripke.explanation import brief
 
 
 @dataclass(frozen=True, repr=False)
@@ -18,6 +19,7 @@ class Verdict:
     listed: int  # the worlds of the model that gave the answer
     stood_for: int  # the real worlds that those stand for
     noun: str = "world"  # what a real world is: "deal", for one
+    notes: tuple[str, ...] = ()  # such as that an update left S5
 
     def __bool__(self) -> bool:
         return self.holds
@@ -30,7 +32,7 @@ class Verdict:
         if self.listed != self.stood_for:
             those = "them" if self.stood_for == self.total else plural(self.stood_for, self.noun)
             notes.append(f"{plural(self.listed, 'world')} stood for {those}")
-        return "; ".join(notes)
+        return "; ".join([*notes, *self.notes])
 
     def __repr__(self) -> str:
-        return f"{str(self.holds).lower()}: {self.formula}" + (f" ({self.details})" if self.details else "")
+        return f"{str(self.holds).lower()}: {brief(self.formula)}" + (f" ({self.details})" if self.details else "")

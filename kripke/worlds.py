@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Set
 from fractions import Fraction
 from typing import Any
 
+from formulas import Formula
 from formulas.names import normal
 from kripke.display import Displayed
 from kripke.engine.bits import Bits
@@ -43,6 +44,12 @@ class WorldSet(Set[str], Displayed):
         worlds = self._bits.indices()
         columns = {symbol.key: valuation.column(symbol).at(worlds).listed() for symbol in valuation.symbols}
         return [{key: column[place] for key, column in columns.items()} for place in range(len(worlds))]
+
+    def condition(self) -> Formula:
+        """A short formula without modal operators that holds at exactly these worlds of the model."""
+        from kripke.conditions import condition
+
+        return condition(self._structure, self._bits)
 
     def __len__(self) -> int:
         return len(self._bits)

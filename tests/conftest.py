@@ -21,7 +21,10 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 @contextmanager
 def compiled_loops():
     """Send even the smallest model down the paths that are meant for the largest."""
-    with mock.patch.multiple(arrays, COMPILE_FROM=0, INTERPRET_BELOW=0):
+    with (
+        mock.patch.multiple(arrays, COMPILE_FROM=0, INTERPRET_BELOW=0),
+        mock.patch("kripke.engine.compiled._WORLDS_PER_THREAD", 1),
+    ):
         yield
 
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from formulas import atom, var
 from formulas import syntax as s
+from kripke import action_model
 from kripke.systems import SYSTEMS
 from tests import textbook
 
@@ -14,7 +15,7 @@ ATOMS = (atom("p"), atom("q"))
 VARIABLES = (var("x"), var("y"))
 BASIC = ("not", "and", "or", "implies", "iff", "K", "B", "M", "Kw", "E", "C", "C*")
 ANNOUNCEMENTS = ("box", "diamond", "whether")
-EVERYTHING = (*BASIC, *ANNOUNCEMENTS, "D", "Kv", "compare", "P")
+EVERYTHING = (*BASIC, *ANNOUNCEMENTS, "tell", "D", "Kv", "compare", "P")
 
 
 @st.composite
@@ -44,6 +45,19 @@ def formulas(draw, agents=AGENTS, atoms=ATOMS, variables=VARIABLES, operators=EV
         def probability():
             return s.Probability(pick(agents), f())
 
+        def update(action):
+            return pick([s.UpdateBox, s.UpdateDiamond])(action, f())
+
+        def action():
+            names = ["e", "d", "c"][: pick([1, 2, 2, 3])]
+            changes = [{}, {}, {atoms[0]: formula(1)}, *({str(v): v + variables[-1]} for v in variables[:1])]
+            arrows = st.lists(st.tuples(st.sampled_from(names), st.sampled_from(names)), max_size=4)
+            return action_model(
+                {name: {"pre": formula(pick([0, 1])), "post": pick(changes)} for name in names},
+                {agent: {"edges": draw(arrows), "closure": pick([None, "S5", "KD45"])} for agent in agents},
+                actual=pick([None, "e"]),
+            )
+
         if depth <= 0:
             return pick([*atoms, *atoms, *atoms, s.TRUE, s.FALSE])
         return {
@@ -66,6 +80,8 @@ def formulas(draw, agents=AGENTS, atoms=ATOMS, variables=VARIABLES, operators=EV
             "box": lambda: s.AnnouncementBox(f(), f()),
             "diamond": lambda: s.AnnouncementDiamond(f(), f()),
             "whether": lambda: s.AnnouncementWhether(f(), f()),
+            "tell": lambda: update(s.Telling(pick(["private", "semiprivate", "lie"]), group(), f())),
+            "act": lambda: update(action()),
             "compare": lambda: comparison(term(2), term(1)),
             "P": lambda: comparison(probability(), number() if pick([1, 1, 0]) else probability() + term(0)),
         }[pick(operators)]()

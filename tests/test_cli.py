@@ -30,7 +30,7 @@ def run_case(kripke, case, *flags):
     assert done.status == case.get("exit", 0)
     if "exit" in case:
         assert case["mentions"] in done.err
-        assert not done.out
+        assert list(done.json) in (["error"], ["refused"])
         return
     assert [result["holds"] for result in done.json["results"]] == case["holds"]
     if "counts" in case:

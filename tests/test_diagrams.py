@@ -70,7 +70,7 @@ def test_formats(renderer, three, tmp_path, extension, start):
 
 def test_big_models_say_what_is_shown():
     strategies = games.load("ezelen-strategies").at("AKQJ")
-    assert "neighbourhood of the actual world, 12 of 256" in viz.draw(strategies).dot
+    assert "neighbourhood of the actual world, 15 of 256" in viz.draw(strategies).dot
     assert "A quotient" in viz.draw(strategies, "K_1 collects(2, A)").dot
     assert "4 worlds stand for 63,063,000 deals" in viz.draw(games.load("ezelen-deals")).dot
 
@@ -96,6 +96,6 @@ def test_without_a_renderer(three, monkeypatch):
 
 def test_notebook_display(three):
     assert three._repr_mimebundle_()["image/svg+xml"].startswith("<svg")
-    assert "✓" in three.where("p")._repr_mimebundle_()["image/svg+xml"]
+    assert "✓" in three.where("p")._repr_mimebundle_()["text/html"]
     assert "<svg" in three.explain("K_a p")._repr_mimebundle_()["text/html"]
     assert "&lt;script&gt;" in Model({"<script>": ["p"]}, {}).table("p")._repr_mimebundle_()["text/html"]

@@ -25,11 +25,26 @@ def confirm(explanation, oracle, world_of=str):
         assert world_of(step.world) in oracle.pooled(step.agents, world)
         world = world_of(step.world)
     for part in explanation.because:
+        if isinstance(formula, s.Update) and " gives " in explanation.reason:
+            return confirm_after_update(formula.action, part, oracle, world, world_of)
         assert world_of(part.world) == world
         if isinstance(formula, s.Announcement) and "announcing" in explanation.reason:
             true = oracle.where(formula.announced)
             oracle = oracle.restricted(true if world in true else oracle.worlds - true)
         confirm(part, oracle, world_of)
+    return None
+
+
+def confirm_after_update(action, part, oracle, world, world_of):
+    def pair(name):
+        if action.manner == "semiprivate":  # it makes no new worlds
+            return world_of(name), int(world_of(name) not in told)
+        old, _, event = name.rpartition("/")
+        return world_of(old), int(event in ("nothing", "truth"))
+
+    (product, actual), told = oracle.updated(action), oracle.where(action.formula)
+    assert pair(part.world) in [(world, event) for event in actual]
+    confirm(part, product, pair)
 
 
 @given(strategies.documents(), strategies.formulas())

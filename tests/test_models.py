@@ -6,8 +6,9 @@ import networkx as nx
 import pytest
 from hypothesis import given
 
+import games
 from formulas import parse
-from kripke import InputError, Model
+from kripke import InputError, Model, Refusal
 from tests import strategies
 
 
@@ -134,3 +135,32 @@ def test_a_failed_save_leaves_nothing_behind(three, tmp_path):
     with pytest.raises(InputError, match="cannot write"):
         three.save(tmp_path / "m.json")
     assert [path.name for path in tmp_path.iterdir()] == ["m.json"]
+
+
+@pytest.mark.parametrize(
+    "copied", [lambda m: Model.from_dict(m.to_dict()), lambda m: Model.from_networkx(m.to_networkx())]
+)
+def test_a_saved_reduction_still_refuses(copied):
+    classes = {"a": [["u", "v"], ["w", "z"]], "b": [["u", "z"], ["w", "v"]]}
+    merged = Model.from_classes({"u": ["p"], "v": [], "w": ["p"], "z": []}, classes, actual="u").contract()
+    deals = games.load("ezelen-deals").model("K_1 has(2, AS)")
+    for model, formula in (merged, "D p"), (merged, "P_a(p) = 1"), (deals, "E has(2, AS)"):
+        with pytest.raises(Refusal):
+            copied(model).holds(formula)
+
+
+@pytest.mark.parametrize(
+    ("build", "says"),
+    [
+        (lambda: Model.from_variables(["p", "q"], {}, actual=["p", "q"]), "one world or several"),
+        (lambda: Model({"u": ["~p"]}, {}), "not an atom"),
+        (lambda: Model({"u": []}, {}).at([]), "empty set"),
+        (lambda: Model.from_networkx({}), "NetworkX"),
+        (lambda: Model.load(None), "name of a file"),
+        (lambda: Model({"u": ["p"]}, {}).holds("Ka p"), "K_a p"),
+        (lambda: Model({"u": ["p"]}, {}).holds("p => p"), "Implication is ->"),
+    ],
+)
+def test_slips_are_named(build, says):
+    with pytest.raises(InputError, match=says):
+        build()

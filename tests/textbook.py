@@ -86,9 +86,35 @@ class Kripke:
             case s.AnnouncementWhether(f, g):
                 true = where(f)
                 return self.restricted(true).where(g) | self.restricted(W - true).where(g)
+            case s.UpdateBox(action, g):
+                return W - where(s.UpdateDiamond(action, ~g))
+            case s.UpdateDiamond(action, g):
+                product, actual = self.updated(action)
+                return {w for w, event in product.where(g) if event in actual}
             case s.Compare(sign, left, right):
                 return {w for w, true in self.apply(sign, left, right).items() if true}
         raise TypeError(formula)
+
+    def updated(self, action):
+        """The product update, and the events that really happen."""
+        pre, sees, post, actual = spelled_out(action, self.successors)
+        worlds = {(w, e) for e in pre for w in self.where(pre[e])}
+        successors = {
+            a: {(w, e): {(v, d) for v in R[w] for d in sees[a][e]} & worlds for w, e in worlds}
+            for a, R in self.successors.items()
+        }
+        changed = {
+            key: self.values(new)
+            if isinstance(new, s.Term)
+            else {w: w in true for true in [self.where(new)] for w in self.worlds}
+            for key, new in post.items()
+        }
+
+        def value(world, name, args):
+            w, e = world
+            return changed[e, name][w] if (e, name) in changed else self.value(w, name, args)
+
+        return Kripke(worlds, successors, value, lambda world: self.weight(world[0])), actual
 
     def values(self, term):
         match term:
@@ -111,6 +137,28 @@ class Kripke:
     def apply(self, sign, left, right):
         a, b = self.values(left), self.values(right)
         return {w: None if a[w] is None or b[w] is None else OPERATIONS[sign](a[w], b[w]) for w in self.worlds}
+
+
+def spelled_out(action, agents):
+    """An action's preconditions, who sees which events from which, its changes, and its actual events."""
+    if isinstance(action, s.Named):
+        events, arrows = action.meaning.events, dict(action.meaning.arrows)
+        sees = {a: {e: {d for c, d in arrows[a] if c == e} for e in range(len(events))} for a in agents}
+        post = {(e, c.symbol.name): c.value for e, event in enumerate(events) for c in event.changes}
+        actual = action.meaning.actual if action.event is None else [[e.name for e in events].index(action.event)]
+        return {e: event.precondition for e, event in enumerate(events)}, sees, post, actual
+    f, alert, fooled, unsure = action.formula, {0: {0}, 1: {1}}, {0: {1}, 1: {1}}, {0: {0, 1}, 1: {0, 1}}
+    first, second, insiders, outsiders, actual = {
+        "private": (f, s.TRUE, alert, fooled, [0]),
+        "semiprivate": (f, ~f, alert, unsure, [0, 1]),
+        "lie": (~f, f, fooled, alert, [0]),
+    }[action.manner]
+    return (
+        {0: first, 1: second},
+        {a: insiders if a in (action.group or agents) else outsiders for a in agents},
+        {},
+        actual,
+    )
 
 
 def from_document(document):
@@ -176,3 +224,13 @@ def closure(edges, worlds, properties):
         if more <= edges:
             return edges
         edges |= more
+
+
+def from_model(model):
+    successors = {a: {w: set(model.possible(a, w)) for w in model.worlds} for a in model.agents}
+    return Kripke(set(model.worlds), successors, lambda w, name, _: model.values(w)[name])
+
+
+def has_properties(kripke, properties):
+    edges = [{(w, v) for w in R for v in R[w]} for R in kripke.successors.values()]
+    return all(closure(each, kripke.worlds, properties) == each for each in edges)

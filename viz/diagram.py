@@ -3,14 +3,17 @@
 import shutil
 import subprocess
 from dataclasses import dataclass
-from pathlib import Path
 
+from formulas import Action
 from formulas.operators import FormulaLike
+from formulas.printing import UNICODE
 from kripke import Explanation, InputError, Situation, WorldSet, reading
 from kripke.display import Displayed
 from kripke.engine.evaluation import Evaluation
-from kripke.files.documents import FilePath, write_bytes
-from viz import dot, models, reasons
+from kripke.explanation import brief
+from kripke.files.documents import FilePath, as_path, write_bytes
+from kripke.logic.decisions import Decision
+from viz import actions, dot, models, reasons
 
 FORMATS = ("svg", "png", "pdf", "dot")
 NO_RENDERER = (
@@ -45,16 +48,17 @@ class Diagram(Displayed):
 
     def save(self, path: FilePath) -> None:
         """The extension picks the format: .svg, .png, .pdf or .dot."""
-        write_bytes(path, self.render(Path(path).suffix.lower().removeprefix(".")))
+        write_bytes(path, self.render(as_path(path).suffix.lower().removeprefix(".")))
 
     def __repr__(self) -> str:
         return "<Diagram>"
 
 
-def draw(
-    thing: Situation | WorldSet | Explanation, highlight: FormulaLike | None = None, *, max_worlds: int = 32
-) -> Diagram:
-    """A model or deal with the worlds where a formula holds marked, a set of worlds in its model, or a reason."""
+Drawable = Situation | WorldSet | Explanation | Action | Decision
+
+
+def draw(thing: Drawable, highlight: FormulaLike | None = None, *, max_worlds: int = 40) -> Diagram:
+    """A situation with a formula's worlds marked, a set of worlds, a reason, an action, or a decision's model."""
     limit = reading.whole_number(max_worlds, "max_worlds", least=1)
     if isinstance(thing, Situation):
         formula = None if highlight is None else thing.read(highlight)
@@ -67,6 +71,14 @@ def draw(
         picture = models.picture_of(thing._structure, thing._bits, None, limit)
     elif isinstance(thing, Explanation):
         picture = reasons.picture_of(thing)
+    elif isinstance(thing, Action):
+        picture = actions.picture_of(thing)
+    elif isinstance(thing, Decision):
+        if thing._model is None:
+            raise InputError(f"there is no model to draw: the formula is {thing.verdict}")
+        picture = models.picture_of(thing._model._own, None, None, limit)
+        claim = f"{brief(thing.formula, 200, UNICODE)} is {str(thing.holds).lower()} at w0"
+        picture.captions.insert(0, f"A {'smallest ' * thing.smallest}{thing._NOUN} in {thing.logic}:\n{claim}")
     else:
         raise InputError(f"cannot draw {reading.shown(thing)}; open a source with games.load first")
     return Diagram(dot.source_of(picture))

@@ -9,6 +9,7 @@ from itertools import combinations, islice, zip_longest
 import numpy as np
 
 from formulas import Formula
+from formulas.printing import UNICODE
 from formulas.vocabulary import Vocabulary
 from kripke.engine.bisimulation import contract
 from kripke.engine.bits import Bits
@@ -22,7 +23,7 @@ _CONTRACT_UP_TO = 20_000  # beyond this, a quotient is slow to find and seldom s
 
 
 def picture_of(structure: Structure, marked: Bits | None, formula: Formula | None, limit: int) -> Picture:
-    captions = []
+    captions = [*structure.notes]
     if len(structure.worlds) > limit and (marked is None or formula is not None):
         smaller = _quotient(structure, formula, limit)
         if smaller is not None:
@@ -38,20 +39,27 @@ def picture_of(structure: Structure, marked: Bits | None, formula: Formula | Non
         summary = f"{plural(size, 'world')} stand{'s' * (size == 1)} for {plural(real, structure.naming.noun)}"
         captions.append(
             summary
-            + ("." if captions or structure.naming.noun == "world" else ", and show only what tells them apart.")
+            + (
+                "."
+                if len(captions) > len(structure.notes) or structure.naming.noun == "world"
+                else ", and show only what tells them apart."
+            )
         )
     if size <= limit:
         shown = list(structure.worlds)
     else:
         centre = (structure.asked() if structure.actual or not marked else marked).first()
         shown = list(islice(_nearby(structure, centre, limit), max(limit * 3 // 8, 1)))
-        around = "the actual world" if structure.actual else brief(structure.naming.name(centre), 60)
+        around = "the actual world" if structure.actual else "one world"
         captions.append(
-            f"Too big to draw whole: this is the neighbourhood of {around}, {len(shown)} of {size:,} worlds."
+            f"Too big to draw whole: this is the neighbourhood of {around}, {len(shown)} of {size:,} worlds. "
+            "Raise the most worlds (--max-worlds) to see more."
         )
+    if marked is not None and not marked:
+        captions.append("No world is shaded." if formula is None else "The formula holds nowhere.")
 
     picture = Picture(
-        structure.agents, captions=captions, mark=brief(formula.unicode(), 80) if formula is not None else "in the set"
+        structure.agents, captions=captions, mark=brief(formula, 80, UNICODE) if formula is not None else "in the set"
     )
     for world in shown:
         box = box_of(structure, world, structure.naming.caption(world), structure.naming.name(world))
@@ -61,7 +69,7 @@ def picture_of(structure: Structure, marked: Bits | None, formula: Formula | Non
             replace(box, actual=world in structure.actual, marked=marked is not None and world in marked)
         )
     picture.mark *= marked is not None
-    _add_links(picture, structure, shown)
+    add_links(picture, structure, shown)
     places = {structure.naming.name(world): place for place, world in enumerate(shown)} if structure.regions else {}
     if real == size:
         picture.frames = [
@@ -95,7 +103,7 @@ def _nearby(structure: Structure, centre: int, limit: int) -> Iterator[int]:
                 yield world
 
 
-def _add_links(picture: Picture, structure: Structure, shown: Sequence[int]) -> None:
+def add_links(picture: Picture, structure: Structure, shown: Sequence[int]) -> None:
     sources, targets = np.divmod(np.arange(len(shown) ** 2), len(shown))
     sees: dict[tuple[int, int], list[str]] = {}
     for agent, relation in structure.relations.items():

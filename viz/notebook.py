@@ -2,40 +2,67 @@
 
 from html import escape
 
+from formulas.printing import UNICODE
 from formulas.syntax import Node
-from kripke import Explanation, InputError, Refusal, Situation, Table, WorldSet
+from kripke import Explanation, Frame, InputError, Refusal, Table, Tableau, WorldSet
+from kripke.explanation import brief
+from kripke.logic.decisions import Decision
 from kripke.tables import cell_text
-from viz.diagram import Diagram, draw
+from viz.diagram import Diagram, Drawable, draw
+
+_PLAIN = "tex2jax_ignore mathjax_ignore"  # keeps MathJax from reading a $ in a name as mathematics
 
 
 def notebook_bundle(thing: object) -> dict[str, str]:
-    if isinstance(thing, Table):
-        return {"text/html": _table(thing)}
-    assert isinstance(thing, Diagram | Situation | WorldSet | Explanation)
+    if isinstance(thing, Table | Frame):
+        return {"text/html": _table(thing if isinstance(thing, Table) else thing.table)}
+    if isinstance(thing, Tableau):
+        return {"text/html": _tableau(thing)}
+    if isinstance(thing, Decision):
+        heading = f'<p class="{_PLAIN}"><b>{thing.verdict} in {thing.logic}:</b> {_text(thing.formula)}</p>'
+        if thing._model is None:
+            return {"text/html": heading + (_tableau(thing.tableau) if thing.tableau else escape(thing.explain()))}
+    assert isinstance(thing, Diagram | Drawable)
     try:
         svg = (thing if isinstance(thing, Diagram) else draw(thing)).render("svg").decode()
     except (InputError, Refusal) as problem:
         return {"text/plain": f"{thing!r}\n(no picture: {problem})"}
     svg = svg[svg.index("<svg") :]
-    if isinstance(thing, Explanation):
-        return {"text/html": f"<pre>{escape(repr(thing))}</pre>{svg}"}
-    return {"image/svg+xml": svg}
+    if isinstance(thing, Explanation | WorldSet):
+        return {"text/html": f'<div class="{_PLAIN}"><pre>{escape(repr(thing))}</pre>{svg}</div>'}
+    return (
+        {"text/html": f'{heading}<div class="{_PLAIN}">{svg}</div>'}
+        if isinstance(thing, Decision)
+        else {"image/svg+xml": svg}
+    )
+
+
+def _tableau(tableau: Tableau) -> str:
+    """Branches side by side while that is readable, and otherwise one below the other."""
+    parts, stack = 0, [tableau]
+    while stack and parts <= 9:
+        parts += 1
+        stack += stack.pop().branches
+    return f'<div class="{_PLAIN}">{_tree(tableau) if parts <= 9 else f"<pre>{escape(repr(tableau))}</pre>"}</div>'
+
+
+def _tree(tableau: Tableau) -> str:
+    row = '<div>{}.&ensp;{}&emsp;<small style="opacity:.7">{}</small></div>'
+    lines = [row.format(line.number, escape(line.claim), escape(line.reason)) for line in tableau.lines]
+    branches = [f'<div style="border-top:2px solid;padding-top:.3em">{_tree(part)}</div>' for part in tableau.branches]
+    below = f'<div style="display:flex;gap:2em;margin-top:.4em">{"".join(branches)}</div>'
+    return "".join(lines) + (below if branches else f"<b>{tableau.ending}</b>")
 
 
 def _table(table: Table) -> str:
     rows = ["".join(f"<th>{_text(heading)}</th>" for heading in table.header)]
     rows += [f'<th style="text-align:left">{_text(row[0])}</th>' + "".join(map(_cell, row[1:])) for row in table.rows]
     caption = f'<caption style="caption-side:bottom">{_text(table.caption)}</caption>' * bool(table.caption)
-    # The classes keep MathJax from reading a $ in a name as mathematics.
-    return (
-        f'<table class="tex2jax_ignore mathjax_ignore">{caption}'
-        + "".join(f"<tr>{row}</tr>" for row in rows)
-        + "</table>"
-    )
+    return f'<table class="{_PLAIN}">{caption}' + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
 
 
 def _text(cell: object) -> str:
-    return escape(cell.unicode() if isinstance(cell, Node) else cell_text(cell))
+    return escape(brief(cell, 400, UNICODE) if isinstance(cell, Node) else cell_text(cell))
 
 
 def _cell(cell: object) -> str:

@@ -1,8 +1,8 @@
 """The picture of an explanation: its chains, and the worlds that a box ranged over."""
 
-from dataclasses import replace
-
 from formulas import syntax as s
+from formulas.actions import action_of
+from formulas.printing import UNICODE
 from kripke import Explanation
 from kripke.explanation import brief
 from viz.picture import Link, Picture, box_of
@@ -11,52 +11,73 @@ _LONGEST_CHAIN = 12
 
 
 def picture_of(explanation: Explanation) -> Picture:
-    picture = Picture(explanation._structure.agents)
-    picture.captions.append(f"Why {_claim(explanation, 100)}")
-    start = _add_box(picture, explanation, explanation.world)
+    drawing = _Drawing(Picture(explanation._structure.agents, captions=[f"Why {_claim(explanation, 100)}"]))
+    start, picture = drawing.box(explanation, explanation.world), drawing.picture
     picture.boxes[start].actual = explanation.world in explanation._structure.actual.values()
-    _add(picture, explanation, start)
+    drawing.add(explanation, start, "")
     if any(link.heads == "forward" for link in picture.links):
         picture.captions.append("An arrow leads to what its agent considers possible.")
+    picture.captions = list(dict.fromkeys(picture.captions))
     return picture
 
 
 def _claim(explanation: Explanation, limit: int) -> str:
-    return f"{brief(explanation.formula.unicode(), limit)} is {str(explanation.holds).lower()}"
+    return f"{brief(explanation.formula, limit, UNICODE)} is {str(explanation.holds).lower()}"
 
 
-def _add_box(picture: Picture, explanation: Explanation, name: str) -> int:
-    structure = explanation._structure
-    picture.boxes.append(box_of(structure, structure.naming.find(name), structure.naming.portrait(name), name))
-    return len(picture.boxes) - 1
+class _Drawing:
+    def __init__(self, picture: Picture) -> None:
+        self.picture = picture
+        self._places: dict[str, int] = {}
 
+    def box(self, explanation: Explanation, name: str, shared: bool = True) -> int:
+        """A world is drawn once, unless it is one of the examples in a frame."""
+        if not (shared and name in self._places):
+            structure = explanation._structure
+            self.picture.boxes.append(
+                box_of(structure, structure.naming.find(name), structure.naming.portrait(name), name)
+            )
+            if not shared:
+                return len(self.picture.boxes) - 1
+            self._places[name] = len(self.picture.boxes) - 1
+        return self._places[name]
 
-def _add(picture: Picture, explanation: Explanation, here: int) -> None:
-    for place, step in enumerate(explanation.chain):
-        if place < _LONGEST_CHAIN - 1 or place == len(explanation.chain) - 1:
-            there = _add_box(picture, explanation, step.world)
-            picture.links.append(Link(here, there, step.agents if place < _LONGEST_CHAIN else (), "forward"))
-            here = there
-    if len(explanation.chain) > _LONGEST_CHAIN:
-        picture.captions.append(
-            f"The unlabelled arrow stands for {len(explanation.chain) - _LONGEST_CHAIN + 1:,} steps."
-        )
-    if explanation.ranged_over is not None:
-        _add_range(picture, explanation, here)
-    elif not explanation.because:
-        box = picture.boxes[here]
-        picture.boxes[here] = replace(box, notes=[*box.notes, _claim(explanation, 40)])
-    for part in explanation.because:
-        _add(picture, part, here)
+    def _link(self, link: Link) -> None:
+        self.picture.links += [link] * (link not in self.picture.links)
 
+    def _note(self, box: int, note: str) -> None:
+        self.picture.boxes[box].notes = list(dict.fromkeys([*self.picture.boxes[box].notes, note]))
 
-def _add_range(picture: Picture, explanation: Explanation, here: int) -> None:
-    formula, seen = explanation.formula, explanation.ranged_over or ()
-    boxes = [_add_box(picture, explanation, name) for name in explanation.examples[:4]]
-    picture.boxes[here].notes = [*picture.boxes[here].notes, _claim(explanation, 40)]
-    if boxes:
-        agents = [formula.agent] if isinstance(formula, s.AgentOperator | s.KnowsValue) else None
-        group = explanation._structure.group(formula.group) if isinstance(formula, s.GroupOperator) else ()
-        picture.links += [Link(here, box, agents or group, "forward") for box in boxes]
-        picture.frames.append((f"{len(boxes)} of {len(seen):,}" if len(seen) > len(boxes) else "", boxes))
-        picture.captions.append(f"In the frame: {explanation.reason}.")
+    def add(self, explanation: Explanation, here: int, context: str) -> None:
+        chain, formula, captions = explanation.chain, explanation.formula, self.picture.captions
+        if chain or explanation.ranged_over is not None or not explanation.because:
+            self._note(here, context + _claim(explanation, 40))
+        for place, step in enumerate(chain):
+            if place < _LONGEST_CHAIN - 1 or place == len(chain) - 1:
+                there = self.box(explanation, step.world)
+                self._link(Link(here, there, step.agents if place < _LONGEST_CHAIN else (), "forward"))
+                here = there
+        if len(chain) > _LONGEST_CHAIN:
+            captions.append(f"The unlabelled arrow stands for {len(chain) - _LONGEST_CHAIN + 1:,} steps.")
+        if isinstance(formula, s.AgentOperator | s.GroupOperator) and explanation.because and explanation.reason:
+            captions.append(f"Steps that stay at the same {explanation._structure.naming.noun} are left out.")
+        if explanation.ranged_over is not None:
+            self._add_range(explanation, here)
+        for part in explanation.because:
+            if isinstance(formula, s.Announcement | s.Update) and part.formula is formula.body:
+                captions.append(f"Then: after [{brief(action_of(formula), 70, UNICODE)}].")
+                moved = self.box(part, part.world)
+                if moved != here:
+                    self._link(Link(here, moved, (), "none"))
+                self.add(part, moved, "then ")
+            else:
+                self.add(part, here, context)
+
+    def _add_range(self, explanation: Explanation, here: int) -> None:
+        formula, seen = explanation.formula, explanation.ranged_over or ()
+        if boxes := [self.box(explanation, name, shared=False) for name in explanation.examples[:4]]:
+            agents = [formula.agent] if isinstance(formula, s.AgentOperator | s.KnowsValue) else None
+            group = explanation._structure.group(formula.group) if isinstance(formula, s.GroupOperator) else ()
+            self.picture.links += [Link(here, box, agents or group, "forward") for box in boxes]
+            self.picture.frames.append((f"{len(boxes)} of {len(seen):,}" if len(seen) > len(boxes) else "", boxes))
+            self.picture.captions.append(f"In the frame: {explanation.reason}.")

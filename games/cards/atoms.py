@@ -32,6 +32,8 @@ class Holding:
             )
         place, named = symbol.args
         if place.lower() not in (*players, STOCK, TABLE):
+            if named in players and (deck.knows(place) or deck.spelling(place) in deck.groups):
+                raise InputError(f"{symbol} must name the player first: {symbol.name}({named}, {place})")
             raise unknown("player", place, [*players, STOCK, TABLE], f"in {symbol}")
         return cls(place.lower(), deck.spelling(named), deck.matching(named), symbol.name == "count")
 

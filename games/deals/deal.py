@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 from formulas import TRUE, Formula, after
@@ -16,6 +17,7 @@ from games.deals.layout import Hands, Layout, require_distinct
 from games.deals.reduction import Reduction
 from games.deals.tables import multinomial
 from kripke import InputError, Situation, reading
+from kripke.actions import to_document
 from kripke.engine.evaluation import Evaluation
 from kripke.engine.structure import Structure
 from kripke.errors import listing, plural
@@ -42,7 +44,10 @@ class Deal(Situation):
         groups: Mapping[str, Cards] | None = None,
     ) -> None:
         if hands is not None and cards is None and sizes is None:
-            piles = [*reading.items(hands, "hands"), stock or []]
+            piles = [
+                *reading.items(hands.split("|") if isinstance(hands, str) and "|" in hands else hands, "hands"),
+                stock or [],
+            ]
         elif hands is None and stock is None and cards is not None and sizes is not None:
             piles = [cards]
         else:
@@ -71,8 +76,8 @@ class Deal(Situation):
     @classmethod
     def from_dict(cls, document: Mapping[str, Any]) -> Self:
         keys = ["hands", "stock", "cards", "sizes", "deck", "groups"]
-        fields = documents.fields(document, "a deal", [], ["game", "announced", *keys])
-        deal = cls(**{key: fields[key] for key in keys if key in fields})
+        fields = documents.fields(document, "a deal", [], ["game", "announced", "actions", *keys])
+        deal = cls(**{key: fields[key] for key in keys if key in fields}).with_actions(fields.get("actions", {}))
         for formula in reading.items(fields.get("announced", []), "announced"):
             deal = deal.announce(formula)
         return deal
@@ -85,7 +90,11 @@ class Deal(Situation):
             document["hands"] = [list(self._hands[player]) for player in self.agents]
             document["stock"] = list(self._hands.get(STOCK, ()))
         extras = {**self._written, "announced": list(map(str, self._announced))}
-        return document | {key: value for key, value in extras.items() if value}
+        return (
+            document
+            | {key: value for key, value in extras.items() if value}
+            | to_document(self._actions, self._announced)
+        )
 
     def save(self, path: documents.FilePath) -> None:
         """Write a deal file: JSON or TOML, by the extension."""
@@ -156,7 +165,9 @@ class Deal(Situation):
     def _overview(self, roots: Sequence[Node], limit: int) -> Structure:
         if multinomial(list(self._layout.sizes.values())) <= limit:
             return self._structure(roots, reduce=False)
-        return self._structure(roots or [Atom("has", (place, self.cards[0])) for place in self._layout.sizes])
+        structure = self._structure(roots or [Atom("has", (place, self.cards[0])) for place in self._layout.sizes])
+        hint = f"With no formula given, this follows one card, {self.cards[0]}."
+        return structure if roots else replace(structure, notes=(hint,))
 
     def _holding(self, symbol: Atom | Variable) -> Holding:
         return Holding.of(symbol, self._layout.deck, self.agents)

@@ -8,11 +8,11 @@ import click
 
 from kripke.cli.terminal import guarded
 
-_COMMANDS = ["check", "draw"]
+_COMMANDS = ["check", "draw", "list", "valid", "frame", "axioms", "compare"]
 
 
 class _Commands(click.Group):
-    """Each command is the function of that name in the module of that name, imported only when it is wanted."""
+    """Each command is in the module of its name, imported only when it is wanted."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return _COMMANDS
@@ -20,7 +20,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"kripke.cli.{cmd_name}"), cmd_name)
+        command: click.Command = import_module(f"kripke.cli.{cmd_name}").command
         return command
 
 

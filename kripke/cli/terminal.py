@@ -6,7 +6,8 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 FALSE, BAD_INPUT, OVER_LIMIT, INTERRUPTED = 1, 2, 3, 130
 OUT_OF_MEMORY = "the machine ran out of memory; a lower --max-memory refuses such work before it starts"
 _QUIET_SECONDS = 0.5
+_json_printed = False
 
 
 def say(message: object) -> None:
@@ -25,23 +27,42 @@ def say(message: object) -> None:
 
 
 def print_json(document: object) -> None:
+    global _json_printed
+    _json_printed = True
     print(json.dumps(document))
+
+
+def draw(thing: Any, path: Path, *highlight: str | None, **how: Any) -> None:
+    import viz
+
+    with progress_bar():
+        viz.draw(thing, *highlight, **how).save(path)
+    say(f"wrote {path}")
+
+
+def _fail(status: int, kind: str, message: object) -> NoReturn:
+    say(f"{kind}: {message}")
+    if "--json" in sys.argv and not _json_printed:
+        print_json({kind: str(message)})
+    sys.exit(status)
 
 
 @contextmanager
 def guarded() -> Iterator[None]:
     """Turn bad input and refusals into a message and an exit status."""
+    global _json_printed
+    _json_printed = False
     sys.set_int_max_str_digits(100_000)  # exact counts can be long
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         yield
     except InputError as error:
-        say(f"error: {error}")
-        sys.exit(BAD_INPUT)
+        _fail(BAD_INPUT, "error", error)
     except (Refusal, MemoryError) as refusal:
-        say(f"refused: {refusal if isinstance(refusal, Refusal) else OUT_OF_MEMORY}")
-        sys.exit(OVER_LIMIT)
+        _fail(OVER_LIMIT, "refused", refusal if isinstance(refusal, Refusal) else OUT_OF_MEMORY)
+    except RecursionError:
+        _fail(OVER_LIMIT, "refused", "the input is nested too deeply")
     except (KeyboardInterrupt, click.Abort):
         sys.exit(INTERRUPTED)
     except click.ClickException as error:

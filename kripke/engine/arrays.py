@@ -12,11 +12,16 @@ Array = NDArray[Any]
 COMPILE_FROM = 1 << 24
 # The same, for loops that NumPy cannot express and that would otherwise be interpreted.
 INTERPRET_BELOW = 1 << 20
+_ADDS_UP_FROM = 1 << 19
 _CHUNK = 1 << 20
+_passed = 0
 
 
 def worth_compiling(size: int) -> bool:
-    return size >= COMPILE_FROM
+    """Whether a pass over so many worlds should be compiled: it is large, or enough such passes have added up."""
+    global _passed
+    _passed += size * (size >= _ADDS_UP_FROM)
+    return size >= COMPILE_FROM or (size >= _ADDS_UP_FROM and _passed >= 4 * COMPILE_FROM)
 
 
 def chunks(size: int) -> Iterator[slice]:

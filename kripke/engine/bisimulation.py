@@ -48,10 +48,7 @@ def _outlooks(relation: Relation, blocks: Labels) -> Labels:
 
 def agreement(columns: Iterable[Column], size: int) -> Labels:
     """Worlds get the same label when they agree on every column."""
-    labels = Labels.same(size)
-    for column in columns:
-        labels &= column.merged().labels
-    return labels
+    return Labels.meet((column.merged().labels for column in columns), size)
 
 
 def contract(structure: Structure, vocabulary: Vocabulary | None = None) -> Structure:
@@ -106,6 +103,10 @@ class _Constant(Valuation):
     kept: Sequence[Atom]
     blocks: Labels
     losses: Losses
+
+    @property
+    def changeable(self) -> bool:  # type: ignore[override]
+        return self.source.changeable
 
     @property
     def symbols(self) -> Sequence[Atom]:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, reduce
 from itertools import pairwise
 from typing import Any, TypeVar, cast
 
@@ -17,6 +17,7 @@ Loop = TypeVar("Loop", bound=Callable[..., Any])
 
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _THREADS = min(_CORES, 8)  # beyond this, memory bandwidth is the limit
+_WORLDS_PER_THREAD = 1 << 20  # fewer do not repay starting one
 _ONE = np.uint64(1)
 
 
@@ -30,7 +31,9 @@ def jit(loop: Loop) -> Loop:
 
 def _in_threads(size: int, table_size: int, work: Callable[[slice, slice], T]) -> list[T]:
     """Call work(worlds, their words) on each thread's share. Each has its own table, so big tables get few threads."""
-    threads = max(1, min(_THREADS, size // max(table_size, 1)))
+    threads = max(1, min(_THREADS, size // max(table_size, _WORLDS_PER_THREAD)))
+    if threads == 1:
+        return [work(slice(None), slice(None))]
     bounds = np.linspace(0, -(-size // 64), threads + 1).astype(int).tolist()
     with ThreadPoolExecutor(threads) as pool:
         return list(pool.map(lambda b: work(slice(64 * b[0], 64 * b[1]), slice(*b)), pairwise(bounds)))
@@ -38,7 +41,7 @@ def _in_threads(size: int, table_size: int, work: Callable[[slice, slice], T]) -
 
 def present(codes: Array, count: int, words: Array) -> Array:
     tables = _in_threads(len(codes), count, lambda worlds, share: _mark(codes[worlds], count, words[share]))
-    flags: Array = np.logical_or.reduce(tables)
+    flags: Array = reduce(np.logical_or, tables)
     return flags
 
 

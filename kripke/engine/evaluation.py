@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
 import numpy as np
 
 from formulas import syntax as s
+from formulas.actions import action_of, event_model, inputs, plain
 from kripke.engine.bits import Bits, iterate
 from kripke.engine.columns import Column
 from kripke.engine.labels import Labels
+from kripke.engine.product import Product
 from kripke.engine.reach import reaching
 from kripke.engine.relations import Relation
 from kripke.engine.structure import Structure
@@ -35,7 +38,8 @@ class Evaluation:
         self._told = told  # per agent, what announcements of "whether" let them tell apart
         self._truths: dict[s.Node, Bits] = {}
         self._values: dict[s.Node, Column] = {}
-        self._updates: dict[object, Evaluation] = {}
+        self.updates: dict[s.Action, Evaluation] = {}
+        self.product: Product | None = None  # set if the latest update made new worlds
 
     def truth(self, formula: s.Formula) -> Bits:
         """The worlds where the formula holds."""
@@ -90,6 +94,10 @@ class Evaluation:
                 return truth(f) & self.after(formula).truth(g)
             case s.AnnouncementWhether(_, g):
                 return self.after(formula).truth(g)
+            case s.UpdateBox(_, g):
+                return self.worlds - self.after(formula).sources(self.after(formula).falsity(g))
+            case s.UpdateDiamond(_, g):
+                return self.after(formula).sources(self.after(formula).truth(g))
             case s.Compare(sign, left, right):
                 return self._number(left).combine(_OPERATIONS[sign], self._number(right)).where()
         raise TypeError(f"cannot evaluate a {type(formula).__name__}")
@@ -113,7 +121,7 @@ class Evaluation:
         return self.worlds - relation.diamond(self.worlds - worlds)
 
     def _settled(self, relation: Relation, worlds: Bits) -> Bits:
-        return self.box(relation, worlds) | self.box(relation, self.worlds - worlds)
+        return self.worlds - relation.both(self.worlds & worlds, self.worlds - worlds)
 
     def _knows_value(self, relation: Relation, column: Column) -> Bits:
         """To know a value is to know each binary digit of its label."""
@@ -150,40 +158,67 @@ class Evaluation:
     def relations(self, group: s.Group) -> list[Relation]:
         return [self.relation(agent) for agent in self.structure.group(group)]
 
-    def after(self, announcement: s.Announcement) -> Evaluation:
-        """Where the body of an announcement is evaluated."""
-        whether = isinstance(announcement, s.AnnouncementWhether)
-        key = whether, announcement.announced
-        if key not in self._updates:
-            true = self.truth(announcement.announced)
-            self._updates[key] = self._split(true) if whether else self._restrict(true)
-        return self._updates[key]
+    def after(self, update: s.Announcement | s.Update) -> Evaluation:
+        """Where the body of an announcement or update is evaluated."""
+        return self.updated(action_of(update))
 
-    def _restrict(self, worlds: Bits) -> Evaluation:
-        return Evaluation(self.structure, worlds, self._told)
+    def updated(self, action: s.Action) -> Evaluation:
+        if action not in self.updates:
+            match plain(action):
+                case s.Telling("!", _, f):
+                    self.updates[action] = Evaluation(self.structure, self.truth(f), self._told)
+                case s.Telling("?!" | "semiprivate", group, f):
+                    self.updates[action] = self._split(self.truth(f), group or self.structure.agents)
+                case _:
+                    product = Product.of(self.snapshot(), event_model(action, self.structure.agents), self.column)
+                    self.updates[action] = Evaluation(product.structure)
+                    self.updates[action].product = product
+        return self.updates[action]
 
-    def _split(self, worlds: Bits) -> Evaluation:
+    def _split(self, worlds: Bits, group: Sequence[str]) -> Evaluation:
         """Announcing whether cuts every arrow that crosses the line, which treats both answers at once."""
         news = Labels.split(worlds)
-        sharper = {labels: labels & news for labels in set(self._told.values())}
-        told = {agent: sharper[self._told[agent]] if agent in self._told else news for agent in self.structure.agents}
-        return Evaluation(self.structure, self.worlds, told)
+        sharper = {labels: labels & news for labels in {self._told[agent] for agent in group if agent in self._told}}
+        told = {agent: sharper[self._told[agent]] if agent in self._told else news for agent in group}
+        return Evaluation(self.structure, self.worlds, {**self._told, **told})
+
+    def sources(self, worlds: Bits) -> Bits:
+        """The worlds before the update from which what really happened leads to one of these."""
+        return worlds if self.product is None else self.product.sources(worlds)
+
+    def snapshot(self) -> Structure:
+        """The structure with the updates in force built in."""
+        structure = self.structure.restricted(self.worlds)
+        if not self._told:
+            return structure
+        return replace(
+            structure,
+            relations={agent: self.relation(agent) for agent in structure.relations},
+            pooled=structure.pooled and {group: self.relation(*group) for group in structure.pooled},
+        )
+
+    def column(self, node: s.Node) -> Column:
+        """The value of a formula or a term. A lone name may be either."""
+        if isinstance(node, s.Atom):
+            return self.structure.valuation.column(node)
+        if isinstance(node, s.Formula):
+            return Column.truth(self.truth(node))
+        assert isinstance(node, s.Term)
+        return self.value(node)
 
     def subformulas(self, roots: Sequence[s.Formula]) -> Iterator[tuple[str, Evaluation, s.Formula]]:
-        """Each subformula, innermost first: its text with the announcements in force, and where it is evaluated."""
+        """Each subformula about these worlds, innermost first: its text, with the updates in force, and its place."""
         stack: list[tuple[str, Evaluation, s.Node, bool]] = [("", self, root, False) for root in reversed(roots)]
         seen = set()
         while stack:
             context, place, node, ready = stack.pop()
             if ready and isinstance(node, s.Formula):
                 yield f"{node}{context}", place, node
-            elif not ready and (place, node) not in seen:
+            elif not ready and (place, node) not in seen and place.structure is self.structure:
                 seen.add((place, node))
                 stack.append((context, place, node, True))
                 for inner, child in reversed(list(place._needs(node))):
-                    update = (
-                        "" if inner is place else f"  after {str(node.with_children(*node.children[:-1], s.TRUE))[:-5]}"
-                    )
+                    update = "" if inner is place else f"  after [{action_of(node)}]"
                     stack.append((update + context, inner, child, False))
 
     def _proposition(self, atom: s.Atom) -> Column:
@@ -221,8 +256,8 @@ class Evaluation:
                 report(f"checking {size:,} worlds", min(done, total), total)
 
     def _needs(self, node: s.Node) -> Iterator[tuple[Evaluation, s.Node]]:
-        if isinstance(node, s.Announcement):
-            yield self, node.announced
+        if isinstance(node, s.Announcement | s.Update):
+            yield from ((self, part) for part in inputs(action_of(node)))
             yield self.after(node), node.body
         else:
             yield from ((self, child) for child in node.children)
@@ -231,7 +266,7 @@ class Evaluation:
 def _check_memory(root: s.Node, size: int) -> int:
     """Refuse a formula whose kept results would not fit. Returns the number of its distinct parts."""
     nodes = list(root.walk())
-    columns = sum(isinstance(node, s.Arithmetic | s.Probability | s.AnnouncementWhether) for node in nodes)
+    columns = sum(isinstance(node, s.Arithmetic | s.Probability | s.AnnouncementWhether | s.Update) for node in nodes)
     require_memory(
         size * len(nodes) // 8 + 2 * size * columns, f"a formula of {len(nodes):,} parts on {rough(size)} worlds"
     )

@@ -61,6 +61,21 @@ class Labels:
         keys[owners] = items + 1
         return cls.rank(keys, span + 1)
 
+    @classmethod
+    def meet(cls, labellings: Iterable[Labels], size: int) -> Labels:
+        """The `&` of many. They are packed as the digits of one key, which is renumbered only when it grows large."""
+        keys: Array = np.zeros(size, np.uint32 if size < 1 << 30 else np.int64)
+        span = 1
+        for labels in labellings:
+            if span * labels.count > 2 * size + 4096:
+                packed = cls.rank(keys, span) & labels
+                keys[:], span = packed.codes, packed.count
+            else:
+                keys *= labels.count
+                np.add(keys, labels.codes, out=keys, casting="unsafe")
+                span *= labels.count
+        return cls.rank(keys, span)
+
     def __len__(self) -> int:
         return len(self.codes)
 

@@ -15,6 +15,7 @@ class Naming(ABC):
     """A world of a reduced model stands for many real ones. It goes by the name of one, and answers to them all."""
 
     noun = "world"
+    by_values = False  # whether a world goes by its true atoms
 
     @abstractmethod
     def name(self, world: int) -> str: ...

@@ -53,6 +53,10 @@ class Relation(ABC):
     @abstractmethod
     def successors(self, world: int) -> Array: ...
 
+    def both(self, these: Bits, those: Bits) -> Bits:
+        """The worlds that have a successor in each of two sets."""
+        return self.diamond(these) & self.diamond(those)
+
     def pairs(self, bytes_each: int = 48) -> Pairs:
         """Every arrow, sorted, if the memory that the caller will spend on them is there."""
         views, members = self.contents()
@@ -102,6 +106,9 @@ class Clusters(Relation):
 
     def diamond(self, worlds: Bits) -> Bits:
         return self.labels.select(self.labels.present(worlds & self.members))
+
+    def both(self, these: Bits, those: Bits) -> Bits:
+        return self.labels.select(self.labels.present(these & self.members) & self.labels.present(those & self.members))
 
     def image(self, worlds: Bits) -> Bits:
         return self.labels.select(self.labels.present(worlds)) & self.members

@@ -41,6 +41,7 @@ class Structure:
     pooled: Mapping[frozenset[str], Relation] | None = None  # D's relations, where intersecting would be wrong
     losses: Losses = field(default_factory=Losses)
     regions: Mapping[str, Sequence[str]] = field(default_factory=dict)  # named sets of worlds for diagrams to frame
+    notes: tuple[str, ...] = ()  # what users should know, such as that an update left S5
 
     @property
     def size(self) -> int:

@@ -13,6 +13,8 @@ from kripke.errors import unknown
 
 
 class Valuation(ABC):
+    changeable = False  # whether a symbol can take another value while all the others keep theirs
+
     @property
     @abstractmethod
     def symbols(self) -> Sequence[Atom]:
@@ -29,6 +31,8 @@ class Table(Valuation):
 
     columns: Mapping[Atom, Column]
 
+    changeable = True
+
     @property
     def symbols(self) -> Sequence[Atom]:
         return list(self.columns)
@@ -41,23 +45,31 @@ class Table(Valuation):
         if variable in texts and symbol.args[-1] in texts[variable].values:
             return texts[variable].map(lambda value: value == symbol.args[-1])
         cases = [Atom(v.name, (*v.args, str(value))) for v, column in texts.items() for value in column.values]
-        raise unknown("atom", symbol, [*self.columns, *cases])
+        raise unknown("atom", symbol, [*self.columns, *cases, *{symbol.name.lower()} & {"true", "false"}])
 
 
 @dataclass(frozen=True)
 class Borrowed(Valuation):
-    """World w has the values of world origins[w] in another valuation."""
+    """World w has the values of world origins[w] in another valuation, except for the columns that were changed."""
 
     source: Valuation
     origins: Array
+    changed: Mapping[Atom, Column]
 
     @classmethod
-    def of(cls, source: Valuation, origins: Array) -> Borrowed:
-        return cls(source.source, source.origins[origins]) if isinstance(source, cls) else cls(source, origins)
+    def of(cls, source: Valuation, origins: Array, changed: Mapping[Atom, Column] = {}) -> Borrowed:
+        if not isinstance(source, cls):
+            return cls(source, origins, changed)
+        earlier = {symbol: column.at(origins) for symbol, column in source.changed.items()}
+        return cls(source.source, source.origins[origins], {**earlier, **changed})
+
+    @property
+    def changeable(self) -> bool:  # type: ignore[override]
+        return self.source.changeable
 
     @property
     def symbols(self) -> Sequence[Atom]:
         return self.source.symbols
 
     def column(self, symbol: Atom) -> Column:
-        return self.source.column(symbol).at(self.origins)
+        return self.changed.get(symbol) or self.source.column(symbol).at(self.origins)

@@ -19,10 +19,16 @@ _MARKS = {
 }  # fmt: skip
 
 
+def as_path(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise InputError(f"expected the name of a file, but got {reading.shown(path)}")
+    return Path(path)
+
+
 def read_text(path: FilePath) -> str:
     """UTF-8, or UTF-16 or UTF-32 with a byte-order mark. Every kind of line ending becomes a newline."""
     try:
-        data = Path(path).read_bytes()
+        data = as_path(path).read_bytes()
         text = data.decode(next((name for mark, name in _MARKS.items() if data.startswith(mark)), "utf-8-sig"))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
@@ -63,7 +69,7 @@ def entry(document: Mapping[str, Any], key: str, default: Any = None) -> Any:
 
 
 def write(path: FilePath, document: Mapping[str, Any]) -> None:
-    suffix = Path(path).suffix.lower()
+    suffix = as_path(path).suffix.lower()
     if suffix == ".toml":
         import tomli_w
 
@@ -76,7 +82,7 @@ def write(path: FilePath, document: Mapping[str, Any]) -> None:
 
 def write_bytes(path: FilePath, data: bytes) -> None:
     """An interrupted write leaves any earlier file as it was."""
-    target = Path(path).resolve()
+    target = as_path(path).resolve()
     draft = target.with_name(f".{os.getpid()}.{os.urandom(4).hex()}.part")
     try:
         try:

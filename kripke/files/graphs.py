@@ -14,7 +14,7 @@ from kripke.worlds import WorldSet
 if TYPE_CHECKING:
     import networkx as nx
 
-_GRAPH_KEYS = ("actual", "atoms", "counts", "weights", "regions")
+_GRAPH_KEYS = ("actual", "atoms", "counts", "weights", "regions", "reduced", "actions")
 
 
 def to_graph(structure: Structure) -> nx.MultiDiGraph[str]:
@@ -32,6 +32,8 @@ def to_graph(structure: Structure) -> nx.MultiDiGraph[str]:
 
 
 def to_document(graph: nx.Graph[Any], closure: object, actual: object) -> dict[str, Any]:
+    if not hasattr(graph, "is_directed"):
+        raise InputError(f"expected a NetworkX graph, but got {reading.shown(graph)}")
     edges: dict[str, list[list[str]]] = {a: [] for a in reading.names(graph.graph.get("agents", []), "agent", "agents")}
     for source, target, data in graph.edges(data=True):
         agents = data.get("agents", data.get("agent"))

@@ -8,18 +8,20 @@ from kripke import reading
 from kripke.building import amounts_by_world, with_actual, with_relations
 from kripke.engine.arrays import exact
 from kripke.engine.relations import Clusters, Relation
-from kripke.engine.structure import Structure
-from kripke.errors import InputError
+from kripke.engine.structure import Losses, Structure
+from kripke.errors import InputError, unknown
 from kripke.files import documents
 from kripke.valuations import listed_worlds
 from kripke.worlds import WorldSet
 
-_OPTIONAL = ["agents", "actual", "atoms", "counts", "weights", "regions"]
+_OPTIONAL = ["agents", "actual", "atoms", "counts", "weights", "regions", "actions", "reduced"]
 
 
 def to_structure(document: Mapping[str, Any]) -> Structure:
     if documents.entry(reading.table(document, "a model"), "game") is not None:
         raise InputError("this is a deal or a game record; open it with games.load")
+    if documents.entry(document, "worlds") is None and {"hands", "cards"} & {str(key).lower() for key in document}:
+        raise InputError('a deal needs the key "game", as in "game": "deal"')
     fields = documents.fields(document, "a model", ["worlds", "relations"], _OPTIONAL)
     structure = with_relations(
         listed_worlds(fields["worlds"], fields.get("atoms", ())), fields["relations"], fields.get("agents")
@@ -30,8 +32,23 @@ def to_structure(document: Mapping[str, Any]) -> Structure:
     structure = replace(
         structure, counts=counts, weights=weights, regions=_regions(structure, fields.get("regions", {}))
     )
+    structure = _reduced(structure, fields["reduced"]) if "reduced" in fields else structure
     with reading.within("actual"):
-        return with_actual(structure, fields.get("actual"))
+        return with_actual(structure, None if fields.get("actual") == [] else fields.get("actual"))
+
+
+def _reduced(structure: Structure, written: object) -> Structure:
+    fields = reading.fields(written, "reduced", optional=["agents", "refuses"])
+    agents = reading.names(fields.get("agents", []), "agent", "reduced")
+    refuses = reading.names(fields.get("refuses", []), "operator", "refuses")
+    for name in set(refuses) - {"P", "D", "counts"}:
+        raise unknown("operator", name, ["P", "D", "counts"], "in refuses")
+    return replace(
+        structure,
+        agents=tuple(dict.fromkeys([*agents, *structure.agents])),
+        pooled={} if "D" in refuses else None,
+        losses=Losses(probabilities="P" in refuses, counts="counts" in refuses),
+    )
 
 
 def _regions(structure: Structure, written: object) -> dict[str, list[str]]:
@@ -62,6 +79,9 @@ def annotations(whole: Structure, names: list[str]) -> dict[str, Any]:
     """What a structure may carry besides worlds, values and relations."""
     amounts = {"counts": whole.counts, "weights": whole.weights}
     found: dict[str, Any] = {k: dict(zip(names, v.tolist(), strict=True)) for k, v in amounts.items() if v is not None}
+    lost = {"P": whole.losses.probabilities, "D": whole.pooled is not None, "counts": whole.losses.counts}
+    if any(lost.values()) or len(whole.relations) < len(whole.agents):
+        found["reduced"] = {"agents": list(whole.agents), "refuses": [name for name in lost if lost[name]]}
     if whole.regions:
         present = set(names)
         found["regions"] = {label: [n for n in members if n in present] for label, members in whole.regions.items()}

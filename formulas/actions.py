@@ -1,0 +1,101 @@
+"""What actions mean: each is an event model, announcements included."""
+
+from collections.abc import Iterator, Sequence
+
+from formulas import syntax as s
+from formulas.errors import InputError
+
+_APART = ((0, 0), (1, 1))
+_CONFUSED = ((0, 0), (0, 1), (1, 0), (1, 1))
+_TAKEN_FOR_SECOND = ((0, 1), (1, 1))
+
+
+def action_of(formula: s.Node) -> s.Action:
+    """What happens in an announcement or update."""
+    if isinstance(formula, s.Announcement):
+        return s.Telling("?!" if isinstance(formula, s.AnnouncementWhether) else "!", None, formula.announced)
+    assert isinstance(formula, s.Update)
+    return formula.action
+
+
+def modality(action: s.Action, body: s.Formula, diamond: bool = False) -> s.Formula:
+    """[action] body, or <action> body."""
+    match action:
+        case s.Telling("!", _, f):
+            return (s.AnnouncementDiamond if diamond else s.AnnouncementBox)(f, body)
+        case s.Telling("?!", _, f):
+            return s.AnnouncementWhether(f, body)
+    return (s.UpdateDiamond if diamond else s.UpdateBox)(action, body)
+
+
+def plain(action: s.Action) -> s.Action:
+    """The ready-made announcement behind a name, if that is all that the name stands for."""
+    if isinstance(action, s.Named) and isinstance(action.meaning, s.Telling) and action.event is None:
+        return action.meaning
+    return action
+
+
+def event_model(action: s.Action, agents: Sequence[str]) -> s.EventModel:
+    if isinstance(action, s.Telling):
+        return _ready_made(action, agents)
+    assert isinstance(action, s.Named)
+    if action.meaning is None:
+        raise InputError(f"the action '{action.name}' is not defined")
+    model = _ready_made(action.meaning, agents) if isinstance(action.meaning, s.Telling) else action.meaning
+    if missing := [agent for agent in agents if agent not in dict(model.arrows)]:
+        raise InputError(f"the action '{action.name}' gives no relation for agent {missing[0]}")
+    if action.event is None:
+        return model
+    names = [event.name for event in model.events]
+    if action.event not in names:
+        raise InputError(f"the action '{action.name}' has no event '{action.event}' (known: {', '.join(names)})")
+    return s.EventModel(model.events, model.arrows, (names.index(action.event),))
+
+
+def _ready_made(telling: s.Telling, agents: Sequence[str]) -> s.EventModel:
+    def model(
+        events: dict[str, s.Formula],
+        actual: tuple[int, ...],
+        hearers: tuple[tuple[int, int], ...],
+        others: tuple[tuple[int, int], ...] = (),
+    ) -> s.EventModel:
+        arrows = tuple((agent, hearers if agent in (telling.group or agents) else others) for agent in agents)
+        return s.EventModel(tuple(s.Event(*event) for event in events.items()), arrows, actual)
+
+    f = telling.formula
+    match telling.manner:
+        case "!":
+            return model({"told": f}, (0,), ((0, 0),))
+        case "private":
+            return model({"told": f, "nothing": s.TRUE}, (0,), _APART, _TAKEN_FOR_SECOND)
+        case "lie":
+            return model({"lie": ~f, "truth": f}, (0,), _TAKEN_FOR_SECOND, _APART)
+    return model({"yes": f, "no": ~f}, (0, 1), _APART, _CONFUSED)
+
+
+def successors(model: s.EventModel, agent: str, event: int) -> list[int]:
+    return [target for source, target in dict(model.arrows)[agent] if source == event]
+
+
+def value_after(event: s.Event, atom: s.Atom) -> s.Node:
+    """What had to hold before the event for the atom to hold after it."""
+    return next((change.value for change in event.changes if change.symbol is atom), atom)
+
+
+def inputs(action: s.Action) -> Iterator[s.Node]:
+    """The formulas and terms that are evaluated before the action."""
+    for part in action.children:
+        if isinstance(part, s.Telling):
+            yield part.formula
+        elif isinstance(part, s.EventModel):
+            yield from (event.precondition for event in part.events)
+            yield from (c.value for event in part.events for c in event.changes if not isinstance(c.value, s.Atom))
+        else:
+            yield part
+
+
+def agents_of(node: s.Node) -> Sequence[str]:
+    """The agents that an action names, apart from those in its formulas."""
+    if isinstance(node, s.EventModel):
+        return [agent for agent, _ in node.arrows]
+    return node.group or () if isinstance(node, s.Telling) else ()

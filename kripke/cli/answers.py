@@ -1,0 +1,80 @@
+"""One answer of `kripke check`, as text and as JSON."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from textwrap import indent
+from typing import TYPE_CHECKING, Any
+
+from formulas import Formula
+from kripke import Refusal, Situation, Verdict
+from kripke.cli import terminal
+from kripke.errors import plural
+from kripke.explanation import brief
+
+if TYPE_CHECKING:
+    from kripke.smcdel.file import Query
+
+
+@dataclass
+class Answer:
+    text: str
+    formula: Formula
+    situation: Situation
+    query: Query | None = None  # of an SMCDEL file
+    verdict: Verdict | None = None
+    states: list[list[int]] | None = None  # for its WHERE?
+    refused: str | None = None
+    _lines: list[str] = field(default_factory=list)
+    _data: dict[str, Any] = field(default_factory=dict)
+
+    def find(self, *, count: bool, where: bool, reduce: bool, explain: bool, table: bool) -> None:
+        try:
+            if self.query is not None:
+                self.query._require_meaning()
+            self.verdict = self.situation.check(self.formula, count=count, reduce=reduce)
+            self._lines += [self.verdict.details] * bool(self.verdict.details)
+            self._data |= {"notes": self.verdict.notes} if self.verdict.notes else {}
+            if self.query is not None and self.query.kind == "WHERE?":
+                self.states = self.query._states()
+                self._lines += map(str, self.states)
+            if where:
+                self._find_where()
+            if explain:
+                explanation = self.situation.explain(self.formula)
+                self._lines.append(str(explanation))
+                self._data["explanation"] = explanation.as_dict()
+            if table:
+                cells = self.situation.table(self.formula)
+                self._lines.append(str(cells))
+                self._data["table"] = [list(cells.header), *cells.rows]
+        except Refusal as refusal:
+            self.refused = str(refusal)
+        except MemoryError:
+            self.refused = terminal.OUT_OF_MEMORY
+
+    def _find_where(self) -> None:
+        worlds = self.situation.where(self.formula)
+        if worlds.count == len(worlds):
+            self._lines.append(f"at {worlds}")
+        self._data["condition"] = None
+        with suppress(Refusal):
+            self._data["condition"] = str(worlds.condition())
+            self._lines.append(f"exactly where {self._data['condition']}")
+
+    def as_text(self) -> str:
+        if self.verdict is None:
+            return f"refused  {brief(self.text)}"
+        word = str(self.verdict.holds).lower() if self.states is None else plural(len(self.states), "world")
+        return "\n".join([f"{word:5}  {brief(self.text)}", *(indent(line, " " * 7) for line in self._lines)])
+
+    def as_json(self, count: bool) -> dict[str, Any]:
+        result: dict[str, Any] = {"formula": self.text, "holds": None, **({"count": None} if count else {})}
+        if self.verdict is not None:
+            result |= {"holds": self.verdict.holds, "listed": self.verdict.listed, "stood_for": self.verdict.stood_for}
+            result |= {"count": self.verdict.count} if count else {}
+        if self.states is not None:
+            del result["holds"]
+            result["where"] = self.states
+        return result | self._data | ({"refused": self.refused} if self.refused else {})

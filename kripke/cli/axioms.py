@@ -1,0 +1,21 @@
+"""kripke axioms"""
+
+import click
+
+import kripke
+from kripke.cli import options, terminal
+
+
+@click.command("axioms")
+@click.argument("names", metavar="[NAME...]", nargs=-1)
+@options.as_json
+def command(names: tuple[str, ...], as_json: bool) -> None:
+    """Show which of the named axioms are valid in which systems."""
+    table = kripke.axiom_table(names or None)
+    if as_json:
+        rows = [(name, scheme, dict(zip(table.header[2:], valid, strict=True))) for name, scheme, *valid in table.rows]
+        terminal.print_json(
+            {"results": [{"axiom": name, "formula": str(f), "valid": valid} for name, f, valid in rows]}
+        )
+    else:
+        print(table)

@@ -1,0 +1,109 @@
+"""kripke valid"""
+
+import sys
+from pathlib import Path
+from textwrap import indent
+from typing import Any
+
+import click
+
+import games
+import kripke
+from formulas import parse
+from kripke import Refusal, Satisfiability, Validity
+from kripke.cli import options, terminal
+from kripke.explanation import brief
+from kripke.logic.decisions import SECONDS
+from kripke.systems import SYSTEMS, system_named
+
+Decision = Validity | Satisfiability
+
+
+@click.command("valid")
+@click.argument("formulas", metavar="FORMULA...", nargs=-1, required=True)
+@click.option(
+    "--logic", "logics", multiple=True, metavar="NAME", help="A logic, a list like S5,KD45, or all. [default: S5]"
+)
+@click.option("--premise", "premises", multiple=True, metavar="FORMULA", help="Assume this at the same world.")
+@click.option("--global", "global_premises", multiple=True, metavar="FORMULA", help="Assume this at every world.")
+@options.flag("--satisfiable", help="Ask whether the formula can be true, not whether it must be.")
+@click.option("--agents", metavar="A,B", help="Who E and C are about. [default: those named, at least two]")
+@click.option("--actions", "source", metavar="SOURCE", help="Take named actions from this source.")
+@options.flag("--explain", help="Show the countermodel or the tableau.")
+@click.option("--draw", "picture", type=options.PATH, metavar="FILE", help="Draw the last countermodel.")
+@click.option("--save", type=options.PATH, metavar="FILE", help="Save the last countermodel as a model file.")
+@options.seconds(SECONDS)
+@options.expect
+@options.max_memory
+@options.as_json
+def command(
+    formulas: tuple[str, ...], logics: tuple[str, ...], satisfiable: bool, agents: str | None, source: str | None,
+    explain: bool, picture: Path | None, save: Path | None, expect: bool, as_json: bool, **given: Any,
+) -> None:  # fmt: skip
+    """Decide validity, consequence or satisfiability in K, KD, T, KTB, K4, S4, K45, KD45 or S5."""
+    names = options.listed(",".join(logics) or "S5")
+    systems = list(
+        dict.fromkeys(s for name in names for s in (SYSTEMS if name.lower() == "all" else [system_named(name)]))
+    )
+    given |= {
+        "agents": options.listed(agents) if agents else None,
+        "actions": games.load(source).actions if source else {},
+    }
+    decide, key = (kripke.satisfiable, "satisfiable") if satisfiable else (kripke.valid, "valid")
+    results, decisions = [], list[Decision]()
+    for text, formula in [(text, parse(text)) for text in formulas]:
+        result: dict[str, Any] = {"formula": text, key: dict.fromkeys(systems)}
+        try:
+            found = [decide(formula, system, **given) for system in systems]
+        except Refusal as refusal:
+            found, result["refused"] = [], str(refusal)
+        for decision in found:
+            result[key][decision.logic], result["agents"] = decision.holds, decision.agents
+            if decision.holds is None:
+                result["refused"] = f"{decision.explain()}; allow more with --seconds"
+            elif as_json and explain:
+                result.setdefault("evidence", {})[decision.logic] = _evidence(decision)
+        if not as_json:
+            print(_as_text(text, found, explain), flush=True)
+        if "refused" in result:
+            terminal.say(f"refused: {result['refused']}")
+        results.append(result)
+        decisions += found
+    if as_json:
+        terminal.print_json({"results": results})
+    if picture or save:
+        _keep_last_model(decisions, picture, save)
+    if any("refused" in result for result in results):
+        sys.exit(terminal.OVER_LIMIT)
+    if expect and not all(decisions):
+        sys.exit(terminal.FALSE)
+
+
+def _as_text(text: str, decisions: list[Decision], explain: bool) -> str:
+    lines = [
+        brief(text) + (f"    (agents {', '.join(decisions[0].agents)})" if decisions and decisions[0]._padded else "")
+    ]
+    if explain:
+        lines += [f"  {each.verdict} in {each.logic}\n{indent(each.explain(), '    ')}" for each in decisions]
+    else:
+        for verdict in dict.fromkeys(each.verdict for each in decisions):
+            lines.append(f"  {verdict} in {', '.join(each.logic for each in decisions if each.verdict == verdict)}")
+    return "\n".join(lines if decisions else [*lines, "  refused"])
+
+
+def _evidence(decision: Decision) -> dict[str, Any]:
+    if (model := decision._model) is not None:
+        return {decision._NOUN: model.to_dict(), "smallest": decision.smallest}
+    return {"tableau": None if decision.tableau is None else str(decision.tableau)}
+
+
+def _keep_last_model(decisions: list[Decision], picture: Path | None, file: Path | None) -> None:
+    last = next((decision for decision in reversed(decisions) if decision._model is not None), None)
+    if last is None or last._model is None:
+        terminal.say("there is no model to write")
+        return
+    if file:
+        last._model.save(file)
+        terminal.say(f"wrote {file}")
+    if picture:
+        terminal.draw(last, picture)

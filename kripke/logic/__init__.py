@@ -1,0 +1,1 @@
+"""Validity and satisfiability: what holds in every model of a logic."""

@@ -1,0 +1,176 @@
+"""Formulas as a circuit of three gates, with every update translated away.
+
+A gate is a number, and a negative number is its negation. A formula after some updates becomes a gate about the model
+before them. `C` after an update has no finite translation, so its gates refer to each other in a cycle.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from formulas import syntax as s
+from formulas.actions import action_of, event_model, successors, value_after
+from formulas.recursion import Recursive, unwind
+from kripke.errors import Refusal
+from kripke.limits import Deadline, require_memory
+
+TRUE = 1
+History = tuple[tuple[s.EventModel, int], ...]  # the events that have happened
+
+_UNDECIDED = {s.Distributed: "D", s.KnowsValue: "Kv", s.Probability: "P", s.Term: "numbers"}
+
+
+@dataclass(frozen=True)
+class All:
+    operands: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Box:
+    agent: str
+    body: int
+
+
+@dataclass(frozen=True)
+class Star:
+    """C*, relative to a guard: the greatest solution of `gate <-> (guard -> body & boxes)`. Each box holds a Star."""
+
+    guard: int
+    body: int
+    boxes: tuple[int, ...]
+
+    @property
+    def operands(self) -> tuple[int, ...]:
+        return self.body, *self.boxes
+
+
+Gate = s.Atom | All | Box | Star
+
+
+class Circuit:
+    def __init__(self, agents: Sequence[str], deadline: Deadline) -> None:
+        self.agents, self._deadline = agents, deadline
+        self.gates: dict[int, Gate] = {TRUE: All(())}
+        self._numbers: dict[object, int] = {}
+
+    def add(self, formula: s.Formula) -> int:
+        nodes = list(formula.walk())
+        for kind, name in _UNDECIDED.items():
+            if any(isinstance(node, kind) for node in nodes):
+                raise Refusal(f"validity is decided for K, M, Kw, E, C, C* and updates, but not for {name}")
+        return unwind(self._gate(formula, ()))
+
+    def all(self, operands: Iterable[int]) -> int:
+        kept = dict.fromkeys(operand for operand in operands if operand != TRUE)
+        if -TRUE in kept or any(-operand in kept for operand in kept):
+            return -TRUE
+        return self._number(All(tuple(sorted(kept)))) if len(kept) > 1 else next(iter(kept), TRUE)
+
+    def implies(self, premise: int, conclusion: int) -> int:
+        return -self.all([premise, -conclusion])
+
+    def box(self, agent: str, body: int) -> int:
+        return TRUE if body == TRUE else self._number(Box(agent, body))
+
+    def clauses(self) -> Iterator[list[int]]:
+        """What the gates mean within one world."""
+        for number, gate in self.gates.items():
+            if isinstance(gate, All | Star):
+                guard = gate.guard if isinstance(gate, Star) else TRUE
+                yield from ([-number, -guard, operand] for operand in gate.operands)
+                yield [number, guard]
+                yield [number, *(-operand for operand in gate.operands)]
+
+    def _number(self, gate: Gate) -> int:
+        if gate not in self._numbers:
+            self._numbers[gate] = len(self.gates) + 1
+            self.gates[self._numbers[gate]] = gate
+        return self._numbers[gate]
+
+    def _gate(self, formula: s.Node, history: History) -> Recursive[int]:
+        """True where the formula holds after the history, among the worlds where that history can happen."""
+        if (formula, history) not in self._numbers:
+            self._deadline.check()
+            require_memory(1000 * len(self._numbers), "translating this formula")
+            self._numbers[formula, history] = yield from self._translate(formula, history)
+        return self._numbers[formula, history]
+
+    def _translate(self, formula: s.Node, history: History) -> Recursive[int]:
+        match formula:
+            case s.Constant(value):
+                return TRUE if value else -TRUE
+            case s.Atom() if not history:
+                return self._number(formula)
+            case s.Atom():
+                model, event = history[-1]
+                return int((yield self._gate(value_after(model.events[event], formula), history[:-1])))
+            case s.Knows(agent, f):
+                return (yield from self._boxes([agent], history, lambda other: self._guarded(f, other)))
+            case s.Everyone(group, f, times) if times:
+                require_memory(4000 * times, f"E^{times}")
+                inner = s.Everyone(group, f, times - 1)
+                return (yield from self._boxes(group or self.agents, history, lambda h: self._guarded(inner, h)))
+            case s.Common(group, f):
+                return (yield from self._boxes(group or self.agents, history, lambda h: self._star(group, f, h)))
+            case s.Possible(agent, f):
+                return -int((yield self._gate(s.Knows(agent, ~f), history)))
+            case s.KnowsWhether(agent, f):
+                return int((yield self._gate(s.Knows(agent, f) | s.Knows(agent, ~f), history)))
+            case s.CommonStar(group, f):
+                return int((yield self._gate(s.And((f, s.Common(group, f))), history)))
+            case s.Announcement() | s.Update():
+                sign = -1 if isinstance(formula, s.AnnouncementDiamond | s.UpdateDiamond) else 1
+                model, outcomes = event_model(action_of(formula), self.agents), []
+                for event in model.actual:
+                    possible = yield self._gate(model.events[event].precondition, history)
+                    body = yield self._gate(formula.body, (*history, (model, event)))
+                    outcomes.append(self.implies(possible, sign * body))
+                return sign * self.all(outcomes)
+        operands: list[int] = []
+        for child in formula.children:
+            operands.append((yield self._gate(child, history)))
+        match formula:
+            case s.Not():
+                return -operands[0]
+            case s.Or():
+                return -self.all(-operand for operand in operands)
+            case s.Implies():
+                return self.implies(*operands)
+            case s.Iff():
+                return self.all([self.implies(*operands), self.implies(*reversed(operands))])
+        return self.all(operands)  # a conjunction, or E^0
+
+    def _can_happen(self, history: History) -> Recursive[int]:
+        conditions = []
+        for place, (model, event) in enumerate(history):
+            conditions.append((yield self._gate(model.events[event].precondition, history[:place])))
+        return self.all(conditions)
+
+    def _guarded(self, formula: s.Formula, history: History) -> Recursive[int]:
+        return self.implies((yield self._can_happen(history)), (yield self._gate(formula, history)))
+
+    def _each_box(
+        self, agents: Sequence[str], history: History, body: Callable[[History], Recursive[int]]
+    ) -> Recursive[list[int]]:
+        """A box for each agent and each history that they confuse with this one."""
+        boxes = []
+        for agent in agents:
+            for other in product(*([(model, e) for e in successors(model, agent, event)] for model, event in history)):
+                self._deadline.check()
+                boxes.append(self.box(agent, (yield body(other))))
+        return boxes
+
+    def _boxes(
+        self, agents: Sequence[str], history: History, body: Callable[[History], Recursive[int]]
+    ) -> Recursive[int]:
+        return self.all((yield from self._each_box(agents, history, body)))
+
+    def _star(self, group: s.Group, formula: s.Formula, history: History) -> Recursive[int]:
+        key = group, formula, history
+        if key not in self._numbers:
+            number = self._numbers[key] = len(self.gates) + 1
+            self.gates[number] = All(())  # holds the place while the boxes refer back to it
+            guard, body = (yield self._can_happen(history)), (yield self._gate(formula, history))
+            boxes = yield from self._each_box(group or self.agents, history, lambda h: self._star(group, formula, h))
+            self.gates[number] = Star(guard, body, tuple(boxes))
+        return self._numbers[key]

@@ -1,0 +1,210 @@
+"""Validity, consequence and satisfiability, with the evidence for each answer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from formulas import syntax as s
+from formulas.actions import agents_of
+from formulas.operators import Agents, FormulaLike, as_formula, as_group
+from formulas.vocabulary import Vocabulary
+from kripke.actions import define, resolve
+from kripke.display import Displayed
+from kripke.errors import Refusal, listing, plural, unknown
+from kripke.explanation import brief
+from kripke.limits import Deadline, OutOfTime
+from kripke.logic.problems import Problem
+from kripke.logic.prover import closed_tableau
+from kripke.logic.tableau import Tableau
+from kripke.model import Model
+from kripke.systems import system_named
+
+SECONDS = 10.0
+Formulas = Iterable[FormulaLike] | FormulaLike
+
+
+def valid(
+    formula: FormulaLike,
+    logic: str = "S5",
+    *,
+    premises: Formulas = (),
+    global_premises: Formulas = (),
+    agents: Agents = None,
+    actions: Mapping[str, Any] = {},
+    seconds: float = SECONDS,
+) -> Validity:
+    """Whether the formula holds at every world with the `premises`, in every model with the `global_premises`.
+
+    `agents` is who E and C are about: by default those named, and at least two. `actions` defines actions by name.
+    """
+    asked, problem = _problem(formula, True, logic, premises, global_premises, agents, actions)
+    return Validity(asked, problem, seconds)
+
+
+def satisfiable(
+    formula: FormulaLike,
+    logic: str = "S5",
+    *,
+    premises: Formulas = (),
+    global_premises: Formulas = (),
+    agents: Agents = None,
+    actions: Mapping[str, Any] = {},
+    seconds: float = SECONDS,
+) -> Satisfiability:
+    """Whether the formula holds at some such world. The arguments are those of `valid`."""
+    asked, problem = _problem(formula, False, logic, premises, global_premises, agents, actions)
+    return Satisfiability(asked, problem, seconds)
+
+
+class Decision(Displayed):
+    """`holds` is True, False, or None if time ran out. The evidence is made when it is first wanted."""
+
+    _ASSUMED: str
+    _NOUN: str
+
+    def __init__(self, formula: s.Formula, problem: Problem, seconds: float) -> None:
+        self.formula, self.logic, self.agents = formula, problem.logic, problem.agents
+        self._problem, self._seconds = problem, seconds
+        self._found: Model | None = None
+        self.holds: bool | None = None
+        try:
+            self._found = problem.any_model(Deadline(seconds))
+        except OutOfTime:
+            return
+        self.holds = (self._found is None) == isinstance(self, Validity)
+
+    @property
+    def verdict(self) -> str:
+        raise NotImplementedError
+
+    @cached_property
+    def _small(self) -> tuple[Model | None, bool]:
+        return (None, False) if self._found is None else self._problem.small_model(self._found, Deadline(self._seconds))
+
+    @property
+    def _model(self) -> Model | None:
+        return self._small[0]
+
+    @property
+    def _padded(self) -> bool:
+        """Whether the verdict may depend on who everyone is."""
+        return _about_everyone([node for f in [*self._problem.here, *self._problem.everywhere] for node in f.walk()])
+
+    @property
+    def smallest(self) -> bool:
+        """Whether the model is proved to have the fewest worlds."""
+        return self._small[1]
+
+    @cached_property
+    def _proof(self) -> Tableau | str:
+        problem = self._problem
+        formulas = [*problem.here, *problem.everywhere]
+        if any(isinstance(node, s.Common | s.CommonStar) for formula in formulas for node in formula.walk()):
+            return "there is no tableau for formulas with C"
+        try:
+            roles = ["premise"] * (len(problem.here) - 1) + [self._ASSUMED]
+            return closed_tableau(problem, roles, Deadline(self._seconds))
+        except (Refusal, RecursionError) as refusal:
+            return f"no tableau is shown: {refusal if isinstance(refusal, Refusal) else 'it is nested too deeply'}"
+
+    @property
+    def tableau(self) -> Tableau | None:
+        """The proof that there is no model. None if there is a model, if C occurs, or if it is too long to read."""
+        if self.holds is None or self._found is not None:
+            return None
+        return self._proof if isinstance(self._proof, Tableau) else None
+
+    def explain(self) -> str:
+        """The evidence as text: the model, or the tableau."""
+        if self.holds is None:
+            return f"no answer within {self._seconds:g} s"
+        if (model := self._model) is None:
+            return str(self._proof)
+        title = f"a {'smallest ' * self.smallest}{self._NOUN} has {plural(len(model), 'world')}; w0 is actual"
+        lines = [
+            f"  {world}: {listing((key for key, true in model.values(world).items() if true), 60) or 'no atom is true'}"
+            + "".join(f"; {agent} sees {listing(model.possible(agent, world)) or 'nothing'}" for agent in model.agents)
+            for world in list(model.worlds)[:40]
+        ]
+        return "\n".join([title, *lines, *["  ..."] * (len(model) > len(lines))])
+
+    def __bool__(self) -> bool:
+        if self.holds is None:
+            raise Refusal(f"{self.explain()}; allow more with seconds=")
+        return self.holds
+
+    def __repr__(self) -> str:
+        return (
+            f"{self.verdict} in {self.logic}: {brief(self.formula)}"
+            + f" (agents {listing(self.agents)})" * self._padded
+        )
+
+
+class Validity(Decision):
+    _ASSUMED, _NOUN = "assumed, for a contradiction", "countermodel"
+
+    @property
+    def verdict(self) -> str:
+        follows = len(self._problem.here) > 1 or self._problem.everywhere
+        words = ("does not follow", "follows") if follows else ("not valid", "valid")
+        return "unknown" if self.holds is None else words[self.holds]
+
+    @property
+    def countermodel(self) -> Model | None:
+        """A model of the logic, confirmed by the checker, at whose actual world the formula fails."""
+        return self._model
+
+
+class Satisfiability(Decision):
+    _ASSUMED, _NOUN = "assumed", "model"
+
+    @property
+    def verdict(self) -> str:
+        return "unknown" if self.holds is None else "satisfiable" if self.holds else "not satisfiable"
+
+    @property
+    def model(self) -> Model | None:
+        """A model of the logic, confirmed by the checker, at whose actual world the formula holds."""
+        return self._model
+
+
+def _problem(
+    formula: FormulaLike,
+    negate: bool,
+    logic: str,
+    premises: Formulas,
+    global_premises: Formulas,
+    agents: Agents,
+    actions: Mapping[str, Any],
+) -> tuple[s.Formula, Problem]:
+    known = define(actions, {})
+
+    def read(formulas: Formulas) -> list[s.Formula]:
+        listed = formulas if isinstance(formulas, Iterable) and not isinstance(formulas, str) else [formulas]
+        return [resolve(as_formula(each), known) for each in listed]
+
+    (asked,), here, everywhere = read([formula]), read(premises), read(global_premises)
+    everyone = _everyone([*here, *everywhere, asked], as_group(agents))
+    return asked, Problem([*here, ~asked if negate else asked], everywhere, system_named(logic), everyone)
+
+
+def _about_everyone(nodes: Sequence[s.Node]) -> bool:
+    return any(isinstance(node, s.GroupOperator) and node.group is None for node in nodes)
+
+
+def _everyone(formulas: Sequence[s.Formula], given: s.Group) -> tuple[str, ...]:
+    nodes = [node for formula in formulas for node in formula.walk()]
+    named = [*Vocabulary.of(formulas, ()).agents, *(agent for node in nodes for agent in agents_of(node))]
+    agents = sorted(set(named))
+    if given is not None:
+        for agent in set(agents) - set(given):
+            raise unknown("agent", agent, given)
+        return given
+    # With one agent, E and C would collapse to K, and formulas would be valid that nobody means to be.
+    if _about_everyone(nodes):
+        spare = [name for name in ("123" if agents and agents[0].isdigit() else "abc") if name not in agents]
+        if not any(isinstance(node, s.EventModel) for node in nodes):
+            agents += spare[: max(2 - len(agents), 0)]
+    return tuple(agents)

@@ -1,0 +1,250 @@
+"""A labelled tableau for a problem that is known to have no model. Lines that the proof does not use are dropped."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+
+from formulas import syntax as s
+from formulas.recursion import Recursive, unwind
+from kripke.errors import Refusal
+from kripke.limits import Deadline
+from kripke.logic.problems import Problem
+from kripke.logic.tableau import Line, Tableau
+from kripke.logic.unfolding import unfolded
+from kripke.systems import SYSTEMS
+
+MOST_LINES = 2000
+Arrow = tuple[str, int]  # an agent, and the world that they consider possible
+
+
+@dataclass(frozen=True, eq=False)
+class _Step:
+    world: int
+    claim: s.Formula | Arrow
+    rule: str
+    uses: tuple[_Step, ...] = ()
+
+
+@dataclass
+class _Proof:
+    steps: list[_Step]
+    branches: Sequence[_Proof]
+    clash: Sequence[_Step]
+    needs: set[_Step]  # from further up the branch
+
+
+def closed_tableau(problem: Problem, roles: Sequence[str], deadline: Deadline) -> Tableau:
+    """`roles` says why each formula of `problem.here` is assumed."""
+    branch = _Branch(problem, deadline)
+    start = [_Step(0, formula, role) for formula, role in zip(problem.here, roles, strict=True)]
+    proof = unwind(branch.close([*start, *branch.facts(next(branch.worlds))]))
+    numbers: dict[_Step, int] = {}
+    names: dict[int, str] = {0: "w0"}
+
+    def name(world: int) -> str:
+        return names.setdefault(world, f"w{len(names)}")
+
+    def written(part: _Proof) -> Recursive[Tableau]:
+        lines, branches = [], []
+        for step in part.steps:
+            numbers[step] = len(numbers) + 1
+            world, uses = name(step.world), tuple(numbers[used] for used in step.uses)
+            formula, arrow = (
+                (None, (step.claim[0], name(step.claim[1]))) if isinstance(step.claim, tuple) else (step.claim, None)
+            )
+            lines.append(Line(numbers[step], world, formula, arrow, step.rule, uses))
+        if len(numbers) > MOST_LINES:
+            raise Refusal(f"the tableau has more than {MOST_LINES:,} lines")
+        for each in part.branches:
+            branches.append((yield written(each)))
+        return Tableau(tuple(lines), tuple(branches), tuple(sorted(numbers[step] for step in part.clash)))
+
+    return unwind(written(proof))
+
+
+def _cases(formula: s.Formula) -> tuple[str, list[list[s.Formula]]]:
+    """A connective's rule: the formula holds if all the formulas in one of the lists do."""
+    match formula:
+        case s.And(operands):
+            return "∧", [list(operands)]
+        case s.Or(operands):
+            return "∨", [[f] for f in operands]
+        case s.Implies(f, g):
+            return "→", [[~f], [g]]
+        case s.Iff(f, g):
+            return "↔", [[f, g], [~f, ~g]]
+        case s.Not(s.Not(f)):
+            return "¬¬", [[f]]
+        case s.Not(s.And(operands)):
+            return "¬∧", [[~f] for f in operands]
+        case s.Not(s.Or(operands)):
+            return "¬∨", [[~f for f in operands]]
+        case s.Not(s.Implies(f, g)):
+            return "¬→", [[f, ~g]]
+        case s.Not(s.Iff(f, g)):
+            return "¬↔", [[f, ~g], [~f, g]]
+    return "", []
+
+
+def _modal(formula: object) -> tuple[str, str, s.Formula, bool] | None:
+    """The rule, the agent, what holds at a successor, and whether it does so at all of them."""
+    negated = isinstance(formula, s.Not)
+    core = formula.operand if isinstance(formula, s.Not) else formula
+    if not isinstance(core, s.Knows | s.Possible):
+        return None
+    letter = "M" if isinstance(core, s.Possible) else "B" if isinstance(core, s.Believes) else "K"
+    return "¬" * negated + letter, core.agent, ~core.operand if negated else core.operand, (letter == "M") == negated
+
+
+@dataclass
+class _Branch:
+    problem: Problem
+    deadline: Deadline
+    worlds: Iterator[int] = field(default_factory=count)
+    known: dict[tuple[int, object], _Step] = field(default_factory=dict)
+    index: dict[tuple[str, str, int], tuple[_Step, ...]] = field(default_factory=dict)  # by kind, agent and world
+    splits: list[_Step] = field(default_factory=list)
+    diamonds: list[_Step] = field(default_factory=list)  # oldest first, so that none waits for ever
+
+    def close(self, assumed: Sequence[_Step]) -> Recursive[_Proof]:
+        steps: list[_Step] = []
+        pending = list(assumed)
+        while True:
+            for step in pending:  # which grows as the steps have consequences
+                self.deadline.check()
+                if (step.world, step.claim) not in self.known:
+                    self.known[step.world, step.claim] = step
+                    steps.append(step)
+                    if clash := self._clash(step):
+                        return _pruned(steps, _Proof([], (), clash, set(clash)))
+                    pending += self._consequences(step)
+            if (split := self._best_split()) is not None:
+                return _pruned(steps, (yield self._split(split)))
+            pending = self._successor()
+
+    def _split(self, split: _Step) -> Recursive[_Proof]:
+        assert isinstance(split.claim, s.Formula)
+        (rule, cases), proofs = _cases(split.claim), list[_Proof]()
+        for case in cases:
+            branch = _Branch(
+                self.problem,
+                self.deadline,
+                self.worlds,
+                dict(self.known),
+                dict(self.index),
+                self.splits[:],
+                self.diamonds[:],
+            )
+            proofs.append((yield branch.close([_Step(split.world, f, rule, (split,)) for f in case])))
+            if not any(split in step.uses for step in proofs[-1].steps):
+                return proofs[-1]  # it closed without the case, so the other cases are not needed
+        return _Proof([], proofs, (), set().union(*(proof.needs for proof in proofs)))
+
+    def _clash(self, step: _Step) -> list[_Step]:
+        if not isinstance(step.claim, s.Formula):
+            return []
+        if step.claim in (s.FALSE, ~s.TRUE):
+            return [step]
+        opposite = self._opposite(step.world, step.claim)
+        return [] if opposite is None else [opposite, step]
+
+    def _opposite(self, world: int, formula: s.Formula) -> _Step | None:
+        unnegated = self.known.get((world, formula.operand)) if isinstance(formula, s.Not) else None
+        return unnegated or self.known.get((world, ~formula))
+
+    def _listed(self, kind: str, agent: str, world: int, new: _Step | None = None) -> tuple[_Step, ...]:
+        if new is not None:
+            self.index[kind, agent, world] = (*self._listed(kind, agent, world), new)
+        return self.index.get((kind, agent, world), ())
+
+    def _consequences(self, step: _Step) -> Iterator[_Step]:
+        formula, world = step.claim, step.world
+        if isinstance(formula, tuple):
+            yield from self._along(step)
+        elif (modal := _modal(formula)) is not None:
+            if not modal[3]:
+                self.diamonds.append(step)
+                return
+            self._listed("boxes", modal[1], world, step)
+            self.diamonds += [step] * ("serial" in SYSTEMS[self.problem.logic])
+            yield from (_applied(step, arrow) for arrow in self._listed("from", modal[1], world))
+        elif simpler := unfolded(formula.operand if isinstance(formula, s.Not) else formula, self.problem.agents):
+            yield _Step(world, ~simpler[0] if isinstance(formula, s.Not) else simpler[0], simpler[1], (step,))
+        else:
+            rule, cases = _cases(formula)
+            self.splits += [step] * (len(cases) > 1)
+            yield from (_Step(world, f, rule, (step,)) for case in cases if len(cases) == 1 for f in case)
+
+    def _along(self, arrow: _Step) -> Iterator[_Step]:
+        """What a new arrow brings: the boxes at its source, and the arrows that the logic adds."""
+        assert isinstance(arrow.claim, tuple)
+        (agent, target), source, properties = arrow.claim, arrow.world, SYSTEMS[self.problem.logic]
+        siblings, _ = self._listed("from", agent, source, arrow), self._listed("to", agent, target, arrow)
+        yield from (_applied(box, arrow) for box in self._listed("boxes", agent, source))
+        if "symmetric" in properties:
+            yield _Step(target, (agent, source), "symmetry", (arrow,))
+        if "transitive" in properties:
+            for earlier in self._listed("to", agent, source):
+                yield _Step(earlier.world, arrow.claim, "transitivity", (earlier, arrow))
+            for later in self._listed("from", agent, target):
+                yield _Step(source, later.claim, "transitivity", (arrow, later))
+        if "euclidean" in properties and "symmetric" not in properties:
+            for other in siblings:
+                yield _Step(_target(other), arrow.claim, "Euclideanness", (other, arrow))
+                yield _Step(target, other.claim, "Euclideanness", (arrow, other))
+
+    def _best_split(self) -> _Step | None:
+        """The unsettled disjunction with the fewest cases that do not close at once."""
+        open_cases = {}
+        for step in self.splits:
+            assert isinstance(step.claim, s.Formula)
+            cases = _cases(step.claim)[1]
+            if not any(all((step.world, f) in self.known for f in case) for case in cases):
+                open_cases[step] = sum(not any(self._opposite(step.world, f) for f in case) for case in cases)
+        self.splits = list(open_cases)
+        return min(open_cases, key=open_cases.__getitem__, default=None)
+
+    def _successor(self) -> list[_Step]:
+        """A new world for the oldest diamond without a witness or, in a serial logic, box without a successor."""
+        while self.diamonds:
+            step = self.diamonds.pop(0)
+            modal = _modal(step.claim)
+            assert modal is not None
+            rule, agent, body, is_box = modal
+            if not any(is_box or (_target(a), body) in self.known for a in self._listed("from", agent, step.world)):
+                world = next(self.worlds)
+                if is_box:
+                    return [_Step(step.world, (agent, world), "seriality: a new world"), *self.facts(world)]
+                arrow = _Step(step.world, (agent, world), f"{rule}: a new world", (step,))
+                return [arrow, _Step(world, body, rule, (step, arrow)), *self.facts(world)]
+        raise Refusal("the tableau stays open, which is a fault in Kripke; please report it")
+
+    def facts(self, world: int) -> list[_Step]:
+        """What holds at every world."""
+        reflexive = self.problem.agents if "reflexive" in SYSTEMS[self.problem.logic] else ()
+        loops = [_Step(world, (agent, world), "reflexivity") for agent in reflexive]
+        return [*(_Step(world, formula, "global premise") for formula in self.problem.everywhere), *loops]
+
+
+def _target(arrow: _Step) -> int:
+    assert isinstance(arrow.claim, tuple)
+    return arrow.claim[1]
+
+
+def _applied(box: _Step, arrow: _Step) -> _Step:
+    modal = _modal(box.claim)
+    assert modal is not None
+    return _Step(_target(arrow), modal[2], modal[0], (box, arrow))
+
+
+def _pruned(steps: Sequence[_Step], rest: _Proof) -> _Proof:
+    """The proof that takes those of these steps that the rest needs, and then the rest."""
+    needs, kept = set(rest.needs), []
+    for step in reversed(steps):
+        if step in needs:
+            needs.remove(step)
+            needs.update(step.uses)
+            kept.append(step)
+    return _Proof([*reversed(kept), *rest.steps], rest.branches, rest.clash, needs)

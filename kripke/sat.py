@@ -1,0 +1,47 @@
+"""A SAT solver that keeps to a time budget and stops on Ctrl-C."""
+
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+from kripke.limits import Deadline
+
+_CONFLICTS_PER_CALL = 2000
+
+
+class Solver:
+    """Variables are numbers from 1, and a negative number is a negated variable."""
+
+    def __init__(self, deadline: Deadline, reserved: int = 0, name: str = "cadical195") -> None:
+        """The variables up to `reserved` are the caller's, and `fresh` hands out the rest."""
+        from pysat.solvers import Solver
+
+        self._solver, self._deadline = Solver(name=name), deadline
+        self.fresh = count(reserved + 1).__next__
+        self.add = self._solver.add_clause
+        self.true = self.fresh()  # declaring it declares all reserved variables too
+        self.add([self.true])
+
+    def prefer(self, literals: Iterable[int]) -> None:
+        self._solver.set_phases(list(literals))
+
+    def solve(self, assumptions: Sequence[int] = ()) -> bool:
+        """Raises OutOfTime."""
+        from pysolvers import error
+
+        while True:
+            self._deadline.check()
+            self._solver.conf_budget(_CONFLICTS_PER_CALL)
+            try:
+                answer: bool | None = self._solver.solve_limited(list(assumptions))
+            except error:  # how the solver reports Ctrl-C
+                raise KeyboardInterrupt from None
+            if answer is not None:
+                return answer
+
+    def assignment(self) -> frozenset[int]:
+        """The true literals, after a `solve` that succeeded."""
+        return frozenset(self._solver.get_model())
+
+    def core(self) -> set[int]:
+        """Assumptions that suffice for the `solve` that failed to fail."""
+        return set(self._solver.get_core() or ())
