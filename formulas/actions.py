@@ -1,6 +1,6 @@
 """What actions mean: each is an event model, announcements included."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from formulas import syntax as s
 from formulas.errors import InputError
@@ -35,6 +35,24 @@ def plain(action: s.Action) -> s.Action:
     return action
 
 
+def at_event(action: s.Action, event: str) -> s.Named:
+    """The action with this event as the actual one."""
+    if isinstance(action, s.Named):
+        return s.Named(action.name, event, action.meaning)
+    assert isinstance(action, s.Telling)
+    return s.Named("", event, action)
+
+
+def definitions(roots: Iterable[s.Node]) -> dict[str, s.Node]:
+    """What each action's name means, each after those that it uses."""
+    found: dict[str, s.Node] = {}
+    for node in (node for root in roots for node in root.walk()):
+        if isinstance(node, s.Named) and node.name and node.meaning is not None:  # noqa: SIM102
+            if found.setdefault(node.name, node.meaning) is not node.meaning:
+                raise InputError(f"two different actions are both named '{node.name}'; give one another name")
+    return found
+
+
 def event_model(action: s.Action, agents: Sequence[str]) -> s.EventModel:
     if isinstance(action, s.Telling):
         return _ready_made(action, agents)
@@ -48,7 +66,8 @@ def event_model(action: s.Action, agents: Sequence[str]) -> s.EventModel:
         return model
     names = [event.name for event in model.events]
     if action.event not in names:
-        raise InputError(f"the action '{action.name}' has no event '{action.event}' (known: {', '.join(names)})")
+        whole = action.name or action.meaning
+        raise InputError(f"the action '{whole}' has no event '{action.event}' (known: {', '.join(names)})")
     return s.EventModel(model.events, model.arrows, (names.index(action.event),))
 
 

@@ -7,7 +7,7 @@ from formulas.actions import modality
 from formulas.errors import InputError
 from formulas.names import normal
 from formulas.parser import parse, parse_action, parse_term
-from formulas.symbolic import from_sympy
+from formulas.symbolic import from_sympy, term_from_sympy
 
 FormulaLike = s.Formula | str
 Name = str | int
@@ -17,7 +17,7 @@ Agents = Iterable[Name] | Name | None
 def as_formula(formula: FormulaLike) -> s.Formula:
     if isinstance(formula, str):
         return parse(formula)
-    if type(formula).__module__.startswith("sympy."):
+    if s.is_sympy(formula):
         return from_sympy(formula)
     if not isinstance(formula, s.Formula):
         raise InputError(f"expected a formula or its text, but got {formula!r}")
@@ -27,6 +27,8 @@ def as_formula(formula: FormulaLike) -> s.Formula:
 def as_term(term: s.Term | s.Atom | str) -> s.Term:
     if isinstance(term, str | s.Atom):
         return parse_term(str(term))
+    if s.is_sympy(term):
+        return term_from_sympy(term)
     if not isinstance(term, s.Term):
         raise InputError(f"expected a term or its text, but got {term!r}")
     return term
@@ -41,9 +43,12 @@ def as_action(action: s.Action | str) -> s.Action:
 
 
 def as_group(agents: Agents) -> s.Group:
+    """One agent, several, or text such as "a,b"."""
     if agents is None:
         return None
-    listed = [agents] if isinstance(agents, str | int) else agents
+    if isinstance(agents, str):
+        agents = [name.strip() for name in agents.split(",") if name.strip()]
+    listed = [agents] if isinstance(agents, int) else agents
     group = tuple(dict.fromkeys(map(normal, listed)))
     if not group:
         raise InputError("a group needs at least one agent")

@@ -10,19 +10,24 @@ from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_a
 
 from formulas import names
 from formulas import syntax as s
-from formulas.actions import action_of
+from formulas.actions import action_of, at_event
 from formulas.errors import FormulaError, InputError
 from formulas.grammars import parser_for
+from formulas.slips import hint
 
 Prefix = tuple[Token, Callable[[s.Formula], s.Formula]]
 
 _ASCII = {"==": "=", "≠": "!=", "≤": "<=", "≥": ">=", "−": "-", "×": "*", "·": "*"}
 _MODALS = {"K": s.Knows, "B": s.Believes, "M": s.Possible, "Kw": s.KnowsWhether}
 _GROUP_MODALS = {"C": s.Common, "C*": s.CommonStar, "D": s.Distributed}
-_ANNOUNCEMENTS = {"BOX": s.AnnouncementBox, "DIAMOND": s.AnnouncementDiamond, "WHETHER": s.AnnouncementWhether}
+_ANNOUNCEMENTS = {
+    "BOX": s.AnnouncementBox, "DIAMOND": s.AnnouncementDiamond,
+    "WHETHER": s.AnnouncementWhether, "WHETHER_DIAMOND": s.AnnouncementWhether,  # it can always happen, in one way
+}  # fmt: skip
 _CLOSERS = {
     "_OPEN": "')'", "_OPEN_GROUP": "'}'",
-    "BOX": "']'", "WHETHER": "']'", "ACTION_BOX": "']'", "DIAMOND": "'>'", "ACTION_DIAMOND": "'>'",
+    "BOX": "']'", "WHETHER": "']'", "ACTION_BOX": "']'",
+    "DIAMOND": "'>'", "WHETHER_DIAMOND": "'>'", "ACTION_DIAMOND": "'>'",
 }  # fmt: skip
 
 
@@ -159,6 +164,9 @@ class _Builder(Transformer[Token, s.Node]):
     def telling(self, manner: Token, agents: tuple[str, ...] | None, told: s.Node) -> s.Action:
         return s.Telling(str(manner), _group(agents), _formula(told, manner))
 
+    def telling_at(self, manner: Token, agents: tuple[str, ...] | None, told: s.Node, event: Token) -> s.Action:
+        return at_event(self.telling(manner, agents, told), names.unquote(event))
+
     def named_action(self, name: Token, event: Token | None) -> s.Action:
         return s.Named(names.unquote(name), None if event is None else names.unquote(event))
 
@@ -196,23 +204,12 @@ def _syntax_error(error: UnexpectedInput, text: str) -> FormulaError:
     else:
         allowed, ended = getattr(error, "allowed", set()), False
     position = len(text) if ended else error.pos_in_stream or 0
-    found = re.match(r"\w{1,30}|.", text[position:], re.DOTALL)
+    found = re.match(r"\w{1,30}|<?->|.", text[position:], re.DOTALL)
     if found and found[0] in "'\"‘“" and not re.match(names.QUOTED, text[position:]):
         return FormulaError("this quote is never closed", text, position)
     problem = f"unexpected {found[0]!r}" if found else "the formula ends too soon"
-    return FormulaError(
-        f"{problem}; expected {_expected(allowed, error.state.value_stack)}{_hint(text, position)}", text, position
-    )
-
-
-def _hint(text: str, position: int) -> str:
-    """What was probably meant, for the commonest slips."""
-    before = text[:position]
-    if slip := re.search(r"(?<!\w)(Kw|Kv|[KBM])(\w*)\s*$", before):
-        return f". An operator names its agent, as in {slip[1]}_{slip[2].lstrip('_') or 'a'} p" * ("_" not in slip[2])
-    if slip := re.search(r"(?<!\w)([ECD])_?\w+\s*$", before):
-        return f". A group goes in braces, as in {slip[1]}{{a,b}} p"
-    return ". Implication is -> and equivalence is <->" * (before.endswith("=") and text[position:].startswith(">"))
+    sentences = [f"{problem}; expected {_expected(allowed, error.state.value_stack)}", hint(text, position)]
+    return FormulaError(". ".join(filter(None, sentences)), text, position)
 
 
 def _expected(allowed: set[str], stack: list[object]) -> str:

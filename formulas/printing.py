@@ -105,6 +105,8 @@ class Printer:
         if isinstance(action, s.Telling):
             return [self.group_operator(action.manner, action.group), self.sign(" "), (action.formula, level)]
         assert isinstance(action, s.Named)
+        if not action.name and isinstance(action.meaning, s.Telling):
+            return ["(", *self._action(action.meaning, Level.IFF), ")/", self.name(action.event or "", names.WORD)]
         return ["/".join(self.name(name, names.WORD) for name in (action.name, action.event) if name is not None)]
 
     def sign(self, ascii_sign: str) -> str:

@@ -7,6 +7,7 @@ from operator import add, mul
 from typing import Any
 
 from formulas import syntax as s
+from formulas.actions import definitions
 from formulas.errors import FormulaError, InputError
 from formulas.names import normal
 from formulas.parser import parse, parse_either
@@ -39,8 +40,10 @@ def to_sympy(formula: s.Formula | str) -> Any:
             operators[type(node)](*map(convert, node.children)) if type(node) in operators else sympy.Symbol(str(node))
         )
 
+    root = parse(formula) if isinstance(formula, str) else formula
+    definitions([root])  # two actions with one name would become one symbol
     try:
-        return convert(parse(formula) if isinstance(formula, str) else formula)
+        return convert(root)
     except RecursionError:
         raise InputError("this formula is nested too deeply for SymPy") from None
 
@@ -56,7 +59,9 @@ def from_sympy(expression: Any) -> s.Formula:
         case sympy.Symbol():
             return _named(expression.name)
         case sympy.Rel():
-            return s.Compare(expression.rel_op.replace("==", "="), _term(expression.lhs), _term(expression.rhs))
+            return s.Compare(
+                expression.rel_op.replace("==", "="), term_from_sympy(expression.lhs), term_from_sympy(expression.rhs)
+            )
         case sympy.Not():
             return ~from_sympy(expression.args[0])
         case sympy.And() | sympy.Or():
@@ -74,6 +79,13 @@ def from_sympy(expression: Any) -> s.Formula:
     raise InputError(f"cannot read {expression!r} as a formula")
 
 
+def either_from_sympy(expression: Any) -> s.Node:
+    """A formula or a term. A lone symbol comes back as an atom."""
+    from sympy.logic.boolalg import Boolean
+
+    return from_sympy(expression) if isinstance(expression, Boolean) else term_from_sympy(expression)
+
+
 def _named(name: str) -> s.Formula:
     with suppress(FormulaError):
         if isinstance(parsed := parse_either(name), s.Formula):
@@ -81,14 +93,14 @@ def _named(name: str) -> s.Formula:
     return s.Atom(normal(name))
 
 
-def _term(expression: Any) -> s.Term:
+def term_from_sympy(expression: Any) -> s.Term:
     if expression.is_Symbol and isinstance(atom := _named(expression.name), s.Atom):
         return s.Variable(atom.name, atom.args)
     if expression.is_Rational:
         number = s.Number(Fraction(abs(expression.p), expression.q))
         return -number if expression.p < 0 else number
     if expression.is_Add or expression.is_Mul:
-        return reduce(add if expression.is_Add else mul, map(_term, expression.args))
+        return reduce(add if expression.is_Add else mul, map(term_from_sympy, expression.args))
     if expression.is_Pow and expression.exp.is_Integer and 0 < expression.exp <= 100:
-        return reduce(mul, [_term(expression.base)] * int(expression.exp))
+        return reduce(mul, [term_from_sympy(expression.base)] * int(expression.exp))
     raise InputError(f"cannot read {expression} as a term: terms have variables, exact numbers, +, - and *")

@@ -130,23 +130,38 @@ class Formula(Node):
     def __invert__(self) -> Formula:
         return Not(self)
 
-    def __and__(self, other: Formula) -> Formula:
+    def __and__(self, other: Formula | str) -> Formula:
         return And((*(self.operands if isinstance(self, And) else [self]), _formula(other)))
 
-    def __or__(self, other: Formula) -> Formula:
+    def __rand__(self, other: Formula | str) -> Formula:
+        return _formula(other) & self
+
+    def __or__(self, other: Formula | str) -> Formula:
         return Or((*(self.operands if isinstance(self, Or) else [self]), _formula(other)))
 
-    def implies(self, other: Formula) -> Formula:
+    def __ror__(self, other: Formula | str) -> Formula:
+        return _formula(other) | self
+
+    def implies(self, other: Formula | str) -> Formula:
         return Implies(self, _formula(other))
 
-    def iff(self, other: Formula) -> Formula:
+    def iff(self, other: Formula | str) -> Formula:
         return Iff(self, _formula(other))
 
 
-def _formula(value: object) -> Formula:
-    if not isinstance(value, Formula):
-        raise TypeError(f"{value!r} is not a formula; parse() text first, and bracket comparisons: p & (x > 1)")
-    return value
+def is_sympy(value: object) -> bool:
+    """Without loading SymPy."""
+    return type(value).__module__.startswith("sympy.")
+
+
+def _formula(value: Any) -> Formula:
+    if isinstance(value, Formula):
+        return value
+    if not isinstance(value, str) and not is_sympy(value):
+        raise TypeError(f"{value!r} is not a formula; bracket comparisons, as in p & (x > 1)")
+    from formulas.operators import as_formula
+
+    return as_formula(value)
 
 
 class Term(Node):
@@ -200,6 +215,10 @@ Operand = Term | int | Fraction
 def _term(value: object) -> Term:
     if isinstance(value, Term):
         return value
+    if is_sympy(value):
+        from formulas.symbolic import term_from_sympy
+
+        return term_from_sympy(value)
     if not isinstance(value, Rational):
         raise TypeError(f"{value!r} is not a term; use an int, a Fraction or var(...), since floats are not exact")
     number = Fraction(int(value.numerator), int(value.denominator))
@@ -351,7 +370,7 @@ class EventModel(Node):
 class Named(Action):
     """An action by name, perhaps at one of its events. A model supplies the meaning of a name that was parsed."""
 
-    name: str
+    name: str  # empty for an event of a ready-made announcement
     event: str | None = None
     meaning: Telling | EventModel | None = None
 

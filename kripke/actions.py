@@ -3,11 +3,15 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from itertools import count
+from numbers import Integral
 from typing import Any
 
 from formulas import syntax as s
+from formulas.actions import definitions
 from formulas.operators import as_action, as_formula
 from formulas.parser import parse_either
+from formulas.symbolic import either_from_sympy
 from kripke import reading
 from kripke.building import with_actual, with_relations
 from kripke.display import Displayed
@@ -16,19 +20,27 @@ from kripke.valuations import listed_worlds, symbol
 
 Actions = Mapping[str, s.Named]
 
+_unnamed = count(1)
+
 
 class _Drawn(s.Named, Displayed):
     """An action model, which a notebook draws."""
 
 
 def action_model(
-    events: Mapping[Any, Any], relations: Mapping[Any, Mapping[str, Any]], *, actual: Any = None, name: str = "action"
+    events: Mapping[Any, Any],
+    relations: Mapping[Any, Mapping[str, Any]],
+    *,
+    actual: Any = None,
+    name: str | None = None,
 ) -> s.Action:
     """Each event is its precondition, or a table with "pre" and "post". Relations are written as in a model.
 
     `actual` is the event that really happens, or a list. By default any of them may.
+    `name` is how formulas print it: by default action1, action2 and so on.
     """
-    return _define(reading.name(name, "an action"), {"events": events, "relations": relations, "actual": actual}, {})
+    name = f"action{next(_unnamed)}" if name is None else reading.name(name, "an action")
+    return _define(name, {"events": events, "relations": relations, "actual": actual}, {})
 
 
 def define(written: object, known: Actions) -> Actions:
@@ -98,8 +110,11 @@ def _event(name: str, written: Any) -> s.Event:
 def _value(written: object) -> s.Node:
     if isinstance(written, bool):
         return s.Constant(written)
-    if isinstance(written, int):
-        return -s.Number(Fraction(-written)) if written < 0 else s.Number(Fraction(written))
+    if s.is_sympy(written):
+        return either_from_sympy(written)
+    if isinstance(written, Integral):
+        size = s.Number(Fraction(abs(int(written))))
+        return -size if written < 0 else size
     if isinstance(written, s.Formula | s.Term):
         return written
     if not isinstance(written, str):
@@ -111,11 +126,7 @@ def _value(written: object) -> s.Node:
 
 def to_document(actions: Actions, used_in: Iterable[s.Node] = ()) -> dict[str, Any]:
     """The "actions" entry of a file, if any, with each action after those that it uses."""
-    found: dict[str, s.Node] = {}
-    for node in (node for root in [*actions.values(), *used_in] for node in root.walk()):
-        if isinstance(node, s.Named) and node.meaning is not None:  # noqa: SIM102
-            if found.setdefault(node.name, node.meaning) is not node.meaning:
-                raise InputError(f"two different actions are both named '{node.name}'; rename one before saving")
+    found = definitions([*actions.values(), *used_in])
     return {"actions": {name: _written(meaning) for name, meaning in found.items()}} if found else {}
 
 

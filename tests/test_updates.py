@@ -1,10 +1,11 @@
 import pickle
 
 import pytest
+import sympy
 from hypothesis import given
 
 import games
-from formulas import after, parse, private
+from formulas import after, parse, private, to_sympy
 from kripke import InputError, Model, action_model
 from tests import strategies, textbook
 
@@ -65,6 +66,7 @@ def test_a_full_deck_is_updated_lazily():
     [
         ("peak", "nearest is 'peek'"),
         ("flip/drop", "no event 'drop'"),
+        ("(lie heads)/told", "'lie heads' has no event 'told'"),
         ("private{c} heads", "unknown agent 'c'"),
         ("private{a} ~heads", "precondition is false at the actual world"),
         ("private{a}", "ends too soon"),
@@ -86,5 +88,30 @@ def test_action_names_that_look_like_keywords():
         "<semiprivate{a,b} (x > 1)> q",
         "['a b'/'c d'] p",
         "[lie q] x < y",
+        "<(lie{a} x > 1)/truth> q",
     ):
         assert parse(str(parse(text))) is parse(text) is parse(parse(text).unicode())
+
+
+def test_events_of_ready_made_actions(tmp_path):
+    Model.from_dict(COIN).with_actions({"e": "! <(semiprivate{a} heads)/yes> true"}).save(tmp_path / "coin.json")
+    coin = Model.load(tmp_path / "coin.json")
+    assert coin.where("<(semiprivate{a} heads)/no> K_a ~heads") == {"t"}
+    assert coin.holds("[(private{a} heads)/nothing] ~Kw_a heads & <e> C heads")
+
+
+def test_different_actions_are_never_one_symbol():
+    def both(**name):
+        actions = [action_model({"e": pre}, {"a": {"observes": []}}, **name) for pre in ("p", "q")]
+        return after(actions[0], "r") & ~after(actions[1], "r")
+
+    assert sympy.satisfiable(to_sympy(both()))
+    with pytest.raises(InputError, match="both named 'go'"):
+        to_sympy(both(name="go"))
+
+
+def test_sympy_in_events():
+    p, q, x = sympy.symbols("p q x")
+    model = Model({"u": {"p": True, "q": False, "x": 2, "y": 0}}, {})
+    post = {"p": ~p, "q": p & (x > 1), "x": x**2 - 1, "y": x}
+    assert model.update(action_model({"e": {"pre": p | q, "post": post}}, {})).holds("~p & q & x = 3 & y = 2")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from formulas import syntax as s
-from formulas.actions import action_of, event_model, modality, plain, successors, value_after
+from formulas.actions import action_of, at_event, event_model, modality, plain, successors, value_after
 from formulas.operators import all_of, any_of
 
 
@@ -28,10 +28,7 @@ def _reduced(formula: s.Announcement | s.Update, agents: Sequence[str]) -> s.For
     model = event_model(action, agents)
 
     def at(event: int) -> s.Action:
-        if len(model.events) == 1:
-            return plain(action)
-        named = action if isinstance(action, s.Named) else s.Named(str(action), None, model)
-        return s.Named(named.name, model.events[event].name, named.meaning)
+        return plain(action) if len(model.events) == 1 else at_event(action, model.events[event].name)
 
     if len(model.actual) > 1:
         return (any_of if diamond else all_of)(modality(at(event), body, diamond) for event in model.actual)
