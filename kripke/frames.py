@@ -1,5 +1,6 @@
 """A model's frame: the properties of its relations, and the schemes that hold on it whatever the valuation."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -7,7 +8,9 @@ from functools import cached_property
 from formulas import Formula
 from formulas.names import normal
 from formulas.operators import FormulaLike, Name, as_formula
+from formulas.slips import lookalikes
 from formulas.syntax import Atom
+from kripke.actions import Actions, resolve
 from kripke.display import Displayed
 from kripke.engine.bits import Bits
 from kripke.engine.columns import Column
@@ -16,23 +19,25 @@ from kripke.engine.properties import breaking
 from kripke.engine.relations import Relation
 from kripke.engine.structure import Structure
 from kripke.engine.valuation import Table as Values
-from kripke.errors import Refusal, listing, unknown
+from kripke.errors import InputError, Refusal, listing, unknown
 from kripke.limits import Deadline, require_memory, rough
 from kripke.logic.circuit import Box, Circuit
 from kripke.logic.decisions import SECONDS, valid
 from kripke.logic.finite import Encoding
-from kripke.logic.schemes import axioms
+from kripke.logic.schemes import axioms, axioms_named
 from kripke.model import Model
 from kripke.systems import PROPERTIES, SYSTEMS
 from kripke.tables import Table
 from kripke.worlds import WorldSet
 
+_WORD = r"(?!(?:true|false)$)\w+"
+
 
 class Frame(Displayed):
     """The worlds and relations of a model. It prints as a table of each relation's properties."""
 
-    def __init__(self, structure: Structure) -> None:
-        self._structure, self._whole = structure, structure.compact()
+    def __init__(self, structure: Structure, actions: Actions) -> None:
+        self._structure, self._whole, self._actions = structure, structure.compact(), actions
 
     def breaks(self, agent: Name, property: str) -> WorldSet:
         """The worlds where the agent's relation is not serial, reflexive, symmetric, transitive or euclidean."""
@@ -61,29 +66,32 @@ class Frame(Displayed):
         rows = [[a, *(cell(a, name) for name in PROPERTIES), listing(self.systems(a))] for a in self._whole.agents]
         return Table(["agent", *PROPERTIES, "systems"], rows, f"the model belongs to {listing(self.systems())}")
 
-    def refute(self, scheme: FormulaLike, *, seconds: float = SECONDS) -> Model | None:
+    def refute(self, scheme: FormulaLike | int, *, seconds: float = SECONDS) -> Model | None:
         """This frame with a valuation that makes the scheme false at the actual world. None if it is valid here.
 
-        The scheme is a formula, whose atoms stand for any sets of worlds, or an axiom's name, for every agent.
+        The scheme is a formula, whose atoms stand for any sets of worlds, or the name of an axiom, a property or a
+        system, for every agent.
         """
         agents = self._whole.agents
-        if (
-            isinstance(scheme, str | int)
-            and (name := str(scheme).upper()) in axioms()
-            and scheme not in ("b", "d", "k", "t")
-        ):
-            instances = list(dict.fromkeys(axioms(agent, agents=agents)[name] for agent in agents))
-        else:
-            instances = [as_formula(scheme)]
-        for formula in instances:
+        for formula in self._instances(scheme):
             if not valid(formula, self.systems()[-1], agents=agents or None, seconds=seconds).holds:  # noqa: SIM102
                 if (model := self._falsified(formula, Deadline(seconds))) is not None:
                     return model
         return None
 
-    def validates(self, scheme: FormulaLike, *, seconds: float = SECONDS) -> bool:
+    def validates(self, scheme: FormulaLike | int, *, seconds: float = SECONDS) -> bool:
         """Whether the scheme holds at every world, whatever the valuation."""
         return self.refute(scheme, seconds=seconds) is None
+
+    def _instances(self, scheme: FormulaLike | int) -> list[Formula]:
+        agents = self._whole.agents
+        if isinstance(scheme, int) or (isinstance(scheme, str) and re.fullmatch(_WORD, scheme.strip())):
+            names = axioms_named(scheme)
+            return list(dict.fromkeys(axioms(agent, agents=agents)[name] for name in names for agent in agents))
+        formula = resolve(as_formula(scheme), self._actions)
+        if isinstance(formula, Atom):
+            raise InputError(f"the lone atom {formula} is valid on no frame; give a scheme such as 'K_a p -> p', or T")
+        return [formula]
 
     def _falsified(self, formula: Formula, deadline: Deadline) -> Model | None:
         whole, circuit = self._whole, Circuit(self._whole.agents, deadline)
@@ -107,9 +115,12 @@ class Frame(Displayed):
         }
         world = next(world for world in worlds if -encoding.at(gate, world) in true)
         naming = Computed(whole.naming.name, whole.size)  # without captions, which would show the old valuation
-        notes = (f"{formula} is false at {naming.name(world)}",)
+        notes = (f"{formula} is false at {naming.name(world)}", *lookalikes([formula]))
+        nodes = set(formula.walk())
+        used = {name: action for name, action in self._actions.items() if action.meaning in nodes}  # others lack atoms
         model = Model._of(
-            replace(whole, naming=naming, valuation=Values(columns), actual={world: naming.name(world)}, notes=notes)
+            replace(whole, naming=naming, valuation=Values(columns), actual={world: naming.name(world)}, notes=notes),
+            used,
         )
         if model.holds(formula):
             raise Refusal("the checker rejects the valuation that was found, which is a fault in Kripke")

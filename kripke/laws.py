@@ -1,6 +1,7 @@
-"""The solutions of a propositional law, found one by one where there are too many variables to try every choice."""
+"""The solutions of a propositional law, where there are too many variables to try every choice."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from math import inf
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from formulas import syntax as s
 from kripke.engine.arrays import Array
 from kripke.limits import Deadline
+from kripke.logic.branching import Branching, TooTangled
 from kripke.logic.circuit import Circuit
 from kripke.progress import report
 from kripke.sat import Solver
@@ -15,10 +17,21 @@ from kripke.sat import Solver
 MOST_SOLUTIONS = 50_000
 
 
-def solutions(law: s.Formula, atoms: Sequence[s.Atom]) -> Array | None:
-    """One row of truth values for each way to satisfy the law, or None if there are very many."""
+def solutions(law: s.Formula, atoms: Sequence[s.Atom], require_room: Callable[[int], None]) -> Iterable[Array] | None:
+    """Each atom's value in every solution, or None if the law is tangled and has very many.
+
+    `require_room` hears how many there are, and may refuse.
+    """
     circuit = Circuit((), Deadline(inf))
     root, variables = circuit.add(law), [circuit.add(atom) for atom in atoms]
+    with suppress(TooTangled):
+        diagram = Branching(circuit, root, variables)
+        require_room(diagram.count)
+        return diagram.columns()
+    return _one_by_one(circuit, root, variables)
+
+
+def _one_by_one(circuit: Circuit, root: int, variables: Sequence[int]) -> Array | None:
     solver = Solver(Deadline(inf), len(circuit.gates), "glucose4")
     for clause in [*circuit.clauses(), [root]]:
         solver.add(clause)
@@ -30,4 +43,4 @@ def solutions(law: s.Formula, atoms: Sequence[s.Atom]) -> Array | None:
         rows.append([variable in true for variable in variables])
         solver.add([-variable if variable in true else variable for variable in variables])
         report("listing the worlds that satisfy the law", len(rows), MOST_SOLUTIONS)
-    return np.array(sorted(rows), bool).reshape(len(rows), len(atoms))
+    return np.array(sorted(rows), bool).reshape(len(rows), len(variables)).T

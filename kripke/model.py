@@ -23,6 +23,7 @@ from kripke.engine.structure import Structure
 from kripke.errors import InputError, Refusal, listing, plural
 from kripke.files import documents, graphs, model_file
 from kripke.situation import Situation
+from kripke.smcdel.detection import is_smcdel
 from kripke.systems import properties_of
 from kripke.updates import updated
 from kripke.valuations import all_worlds, listed_worlds
@@ -112,7 +113,11 @@ class Model(Situation):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Read a JSON or TOML model file. `games.load` also opens deals, records and built-in sources."""
+        """Read a JSON, TOML or SMCDEL file. `games.load` also opens deals, records and built-in sources."""
+        if is_smcdel(path):
+            from kripke.smcdel.file import SmcdelFile
+
+            return cls._of(SmcdelFile.load(path).model._own)
         document = documents.read(path)
         with reading.within(path):
             return cls.from_dict(document)
@@ -175,7 +180,7 @@ class Model(Situation):
     def frame(self) -> Frame:
         from kripke.frames import Frame
 
-        return Frame(self._own)
+        return Frame(self._own, self._actions)
 
     def close(self, closure: str | Iterable[str], *, agents: Agents = None) -> Self:
         """The least larger relations that are in a system, such as "S4", or have a list of properties."""

@@ -81,16 +81,17 @@ def all_worlds(variables: object, law: Formula) -> Structure:
     # Each conjunct of the law prunes as soon as its variables have values.
     order = {key: place for place, key in enumerate(free)}
     due: dict[int, list[Formula]] = {}
-    for rule in [] if columns else law.operands if isinstance(law, And) else [law]:
+    for rule in [] if columns or law is TRUE else law.operands if isinstance(law, And) else [law]:
         needed = [Atom(each.name, each.args) for each in Vocabulary.of([rule], ()).symbols]
         places = [order.get(key, order.get(Atom(key.name, key.args[:-1]), len(order) - 1)) for key in needed]
         due.setdefault(max(places, default=0), []).append(rule)
-    certain = size * prod(len(domains[key]) for key in free) if law is TRUE or columns else 0
-    require_memory(certain * (2 * len(domains) + 24), f"listing {rough(certain)} worlds")
 
     for place, key in enumerate(free):
-        domain = domains[key]
-        require_memory(size * len(domain) * (2 * len(domains) + 24), f"listing {rough(size * len(domain))} worlds")
+        domain, last_due = domains[key], max(due, default=-1)
+        if place <= last_due:
+            _require_room(size * len(domain), domains, "trying {} combinations of values against the law")
+        elif place == last_due + 1:
+            _require_room(size * prod(len(domains[each]) for each in free[place:]), domains)
         columns = {
             k: Column(Labels(c.labels.codes.repeat(len(domain)), c.labels.count), c.values) for k, c in columns.items()
         }
@@ -106,16 +107,22 @@ def all_worlds(variables: object, law: Formula) -> Structure:
     return _bare({key: columns[key] for key in domains}, size)
 
 
+def _require_room(size: int, domains: Mapping[Atom, list[Value]], work: str = "listing {} worlds") -> None:
+    require_memory(size * (2 * len(domains) + 24), work.format(rough(size)))
+
+
 def _solved(domains: Mapping[Atom, list[Value]], law: Formula) -> tuple[dict[Atom, Column], int]:
-    """The law's own variables in each of its solutions, if a SAT solver is the better way to find those."""
+    """The law's own variables in each of its solutions, if it is propositional and too wide to try every choice."""
     nodes = list(law.walk())
     atoms = [node for node in nodes if isinstance(node, Atom)]
     propositional = all(isinstance(node, Atom | Constant | Not | Junction | Implies | Iff) for node in nodes)
     if propositional and len(atoms) > _TRY_EVERY_CHOICE and all(_is_flag(domains.get(atom)) for atom in atoms):
         from kripke.laws import solutions
 
-        if (rows := solutions(law, atoms)) is not None:
-            return {atom: Column.truth(Bits.where(rows[:, place])) for place, atom in enumerate(atoms)}, len(rows)
+        others = prod(len(domains[key]) for key in domains.keys() - atoms)
+        if (found := solutions(law, atoms, lambda count: _require_room(count * others, domains))) is not None:
+            truths = [Bits.where(flags) for flags in found]
+            return dict(zip(atoms, map(Column.truth, truths), strict=True)), truths[0].size
     return {}, 1
 
 

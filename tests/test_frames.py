@@ -5,7 +5,7 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from formulas import from_sympy, parse, to_sympy
+from formulas import Kv, atom, from_sympy, parse, to_sympy, var
 from kripke import InputError, Model, Refusal
 from kripke.systems import PROPERTIES, SYSTEMS
 from tests import strategies, textbook
@@ -29,6 +29,10 @@ def test_properties_axioms_and_closures(document, wanted):
     assert model.frame.systems() == tuple(s for s in SYSTEMS if textbook.has_properties(slow, SYSTEMS[s]))
     for axiom, name in CORRESPONDING.items():
         assert model.frame.validates(axiom) == (name in model.frame.properties())
+        assert (
+            model.frame.validates(axiom.lower()) == model.frame.validates(name.title()) == model.frame.validates(axiom)
+        )
+    assert tuple(system for system in SYSTEMS if model.frame.validates(system.lower())) == model.frame.systems()
     assert wanted <= set(model.close(wanted).frame.properties())
 
 
@@ -41,9 +45,22 @@ def test_a_scheme_is_tried_under_every_valuation(document, scheme):
         refutable |= (
             textbook.Kripke(slow.worlds, slow.successors, lambda w, *_, t=true: t[w]).where(scheme) != slow.worlds
         )
-    refuting = Model.from_dict(document).frame.refute(scheme)
+    refuting = Model.from_dict(document).frame.refute(~~scheme)
     assert (refuting is not None) == refutable
     assert refuting is None or refuting.actual[0] not in textbook.from_model(refuting).where(scheme)
+
+
+@pytest.mark.parametrize("word", ["p", "(p)", atom("p"), 6, "KD4", "reflexiv"], ids=repr)
+def test_a_lone_word_is_never_a_scheme(three, word):
+    with pytest.raises(InputError, match=r"unknown axiom|lone atom"):
+        three.frame.validates(word)
+
+
+def test_schemes_use_the_actions_of_the_model(three, tmp_path):
+    frame = three.with_actions({"peek": "private{a} p", "other": "! q"}).frame
+    assert frame.validates("[peek] K_a p") and frame.validates(4) and frame.validates("true")
+    frame.refute("[peek] K_b p").save(tmp_path / "m.json")
+    assert not Model.load(tmp_path / "m.json").holds("[peek] K_b p")
 
 
 def bisimilar_pairs(one, other):
@@ -104,6 +121,10 @@ def test_sympy_expressions_are_formulas(three):
     assert three.where(p ^ q) == {"u"}
     assert to_sympy("p & (q | ~p)").simplify() == p & q
     assert from_sympy(x**2 >= sympy.Rational(1, 2)) is parse("x * x >= 1/2")
+    r = atom("r")
+    assert r & p is r & "p" is p.subs(p, sympy.Symbol("r")) & atom("p") is "r" & atom("p") is parse("r & p")
+    assert (p & q | r).implies("q").iff(x > 1) is parse("p & q | r -> q <-> x > 1")
+    assert (Kv("a", x), var("y") < x) == (parse("Kv_a x"), parse("y < x"))
     with pytest.raises(InputError, match="exact"):
         from_sympy(x > 0.5)
 
@@ -119,3 +140,7 @@ def test_commands(kripke):
     assert kripke("frame", belief, "--close", "S5", "--save", "closed.json", "--json").json["systems"][-1] == "S5"
     assert kripke("compare", belief, "closed.json", "--json").json["formula"] == "K_a p"
     assert kripke("axioms", "t", "--json").json["results"][0]["valid"]["KD45"] is False
+    assert kripke("axioms", "4", "--logic", "kt,KT45", "--json").json["results"][0]["valid"] == {"T": False, "S5": True}
+    results = kripke("frame", belief, "KD45", "S5", "transitive", "Kp -> p", "--json").json["results"]
+    assert [result["valid"] for result in results] == [True, False, True, False]
+    assert "write K_a p" in results[3]["notes"][0]

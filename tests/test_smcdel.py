@@ -1,8 +1,16 @@
+from math import inf
 from pathlib import Path
+from unittest import mock
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from kripke import InputError, Refusal, SmcdelFile
+from formulas import atoms
+from kripke import InputError, Model, Refusal, SmcdelFile, memory_limit
+from kripke.laws import solutions
+from kripke.logic import branching
+from tests import strategies
 from tests.test_cli import cases
 
 HEAD = "VARS 1, 2, 3 LAW 1 | 2 OBS a: 1 b: 2\n"
@@ -43,6 +51,14 @@ def test_precedence(written, meant):
         (HEAD + "VALID? Forall 4 1", "atom 4 is not in VARS"),
         (HEAD + "VALID? [c ! 1] 1", "unknown agent 'c'"),
         (HEAD + "VALID? 1 <-> 2", "iff"),
+        (HEAD + "VALID 1", r"starts with VALID\?"),
+        (HEAD + "VALID? 1 where? 1", r"starts with WHERE\?"),
+        (HEAD + "VALID? p1 & 2", "write 1 for p1"),
+        (HEAD + "VALID? true", "Top and Bot"),
+        (HEAD + "TRUE? 1", "needs a state"),
+        ("VARS p1, p2", "write 1 for p1"),
+        ("VARS 1 OBS a: 1", "expected the LAW section"),
+        ("VARS 1 LAW Top VALID? 1", "expected the OBS section"),
         (HEAD + "\nVALID? 1 &", "line 3: the file ends too soon"),
     ],
 )
@@ -52,15 +68,48 @@ def test_nonsense_is_an_error(text, says):
 
 
 def test_doubtful_input_is_not_passed_over():
+    file = SmcdelFile(HEAD + "VALID? Forall 1 K a 1 VALID? 1 | 2")
+    assert file.answers() == [None, True]
     with pytest.raises(Refusal, match="quantifier"):
-        SmcdelFile(HEAD + "VALID? Forall 1 K a 1").answers()
-    assert "starts a comment" in SmcdelFile(HEAD + "VALID? 1 --> 2").model.notes[0]
+        file.queries[0].answer()
+
+
+def test_a_note_about_an_arrow_is_given_once():
+    file = SmcdelFile("VARS 1 LAW Top --> 1\nOBS a: 1\nVALID? 1\nVALID? 1 -- or 1 --> 1\nTRUE? {} 1 --> 1\nVALID? 1")
+    assert [[note[:6] for note in query.model.notes] for query in file.queries] == [["line 1"], [], ["line 5"], []]
+    assert (len(file.notes), file.model.notes) == (2, file.notes[:1])
+
+
+def test_model_load_reads_it(tmp_path):
+    (tmp_path / "model.txt").write_text(HEAD, encoding="utf-8")
+    assert len(Model.load(tmp_path / "model.txt")) == 6
+
+
+def numbers(first, last, step=1):
+    return ", ".join(map(str, range(first, last + 1, step)))
+
+
+LETTERS = atoms("p q r s t")
+
+
+@given(strategies.formulas("a", LETTERS, (), ("not", "and", "or", "implies", "iff"), 5), st.sampled_from([-1, inf]))
+def test_both_ways_to_solve_a_law(law, steps):
+    with mock.patch.object(branching, "MOST_STEPS", steps):
+        rows = list(zip(*solutions(law, LETTERS, lambda _: None), strict=True))
+    assert rows == [tuple(row.values()) for row in Model.from_variables(LETTERS, {}).where(law).values()]
+
+
+def test_a_wide_law_is_counted_before_it_is_listed():
+    law = ", ".join(f"ONEOF({numbers(first, 60, 4)})" for first in range(1, 5))
+    assert len(SmcdelFile(f"VARS {numbers(1, 60)} LAW AND({law}) OBS a: 1").model) == 15**4
+    for law, worlds in (f"OR({numbers(1, 40)})", 2**41 - 2), ("1 | 2", 3 * 2**39):
+        with pytest.raises(Refusal, match=f"listing {worlds:,} worlds"):
+            SmcdelFile(f"VARS {numbers(1, 41)} LAW {law} OBS a: 1")
+    with memory_limit("1MB"), pytest.raises(Refusal, match="trying 10,000,000 combinations"):
+        Model.from_variables({"x": range(1000), "y": range(10_000)}, {}, law="x + y = 1")
 
 
 def test_sixty_variables_that_only_the_last_constrain():
-    def numbers(first, last):
-        return ", ".join(map(str, range(first, last + 1)))
-
     copies = ", ".join(f"{n} iff {n + 30}" for n in range(1, 31))
     law = f"AND({copies}, ONEOF({numbers(31, 40)}), ONEOF({numbers(41, 50)}), ONEOF({numbers(51, 60)}))"
     file = SmcdelFile(f"VARS {numbers(1, 60)} LAW {law} OBS a: 1 VALID? a knows whether 31 WHERE? AND(1, 11, 21)")

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from formulas import all_of, parse
+from formulas import after, all_of, parse, private
 from formulas import syntax as s
 from kripke import InputError, Model, Refusal, axiom_table, satisfiable, valid
 from kripke.limits import Deadline
@@ -195,7 +195,7 @@ def test_the_axiom_table():
 
 def test_what_is_not_decided_is_said(kripke):
     for formula, name in ("D p -> p", "D"), ("Kv_a x", "Kv"), ("P_a(p) >= 0", "P"), ("x = x", "numbers"):
-        with pytest.raises(Refusal, match=f"not for {name}"):
+        with pytest.raises(Refusal, match=f"K, B, M.*not for {name}"):
             valid(formula)
     done = kripke("valid", "D p", "p -> p", "--json")
     assert (done.status, [result["valid"] for result in done.json["results"]]) == (3, [{"S5": None}, {"S5": True}])
@@ -220,3 +220,41 @@ def test_a_countermodel_is_drawn_and_saved(kripke):
         kripke("valid", "K_a p -> p", "--logic", "KD45", "--draw", "m.dot", "--save", "m.json", "--expect").status == 1
     )
     assert kripke("check", "m.json", "K_a p & ~p", "--json", "--count").json["worlds"] == 2
+
+
+@pytest.mark.parametrize(
+    ("formula", "meant"),
+    [
+        *((f"{slip} -> p", "K_a p") for slip in ["Kp", "K(p)", "Ka(p)", "Kap", "K(a, p)"]),
+        ("K1p", "K_1 p"),
+        ("Cp", "C p"),
+        ("KaMbq", "K_a M_b q"),
+        ("Kcoin -> coin", "K_a coin"),
+        ("Kannp -> K_ann p", "K_ann p"),
+        ("Not(p)", "~p"),
+        ("True", "true"),
+        ("Top", "true"),
+        ("Bot", "false"),
+    ],
+)
+def test_an_atom_that_looks_like_an_operator_gets_a_note(formula, meant):
+    (note,) = valid(formula).notes
+    assert note.endswith(f"write {meant}")
+    assert note in repr(satisfiable("q", premises=formula))
+
+
+def test_notes_are_shown_only_for_slips(kripke):
+    assert valid("King & Bob & Mary & Cheryl & Eve & Dan & notes & Knows(a, p) & K_a p & C(p)").notes == ()
+    assert "note: Kp is read as one atom" in kripke("valid", "Kp -> p", "--logic", "all").out
+    assert len(kripke("valid", "Kp -> p", "--logic", "all", "--json").json["results"][0]["notes"]) == 1
+
+
+def test_other_ways_to_name_logics_and_agents():
+    assert [valid("p", alias).logic for alias in ("KT", "kt45", "B", "D", "KT4")] == ["T", "S5", "KTB", "KD", "S4"]
+    assert valid("E p <-> K_a p & K_b p", agents="a, b")
+    assert valid("[private{a,b} p] K_b p").formula is after(private("a,b", "p"), "K_b p")
+    assert axiom_table("A3", "S5").header[2:] == ["S5"]
+
+
+def test_a_tableau_names_events_as_formulas_do():
+    assert "w1: ¬[(private{a} p)/told] p " in str(valid("[private{a} p] K_a p", "K").tableau)

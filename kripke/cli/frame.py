@@ -21,7 +21,10 @@ from kripke.systems import PROPERTIES
 def command(
     situation: Situation, schemes: tuple[str, ...], close: str | None, save: Path | None, seconds: float, as_json: bool
 ) -> None:
-    """Show the properties of each relation, and test axioms (K, D, T, B, 4, 5, A1 to A10) or schemes on the frame."""
+    """Show the properties of each relation, and test schemes on the frame.
+
+    A SCHEME is a formula, an axiom (K, D, T, B, 4, 5, A1 to A10), a property such as reflexive, or a system such as S5.
+    """
     model = situation.model() if close is None else situation.model().close(options.listed(close))
     frame, results = model.frame, list[dict[str, Any]]()
     lines = [str(frame), *model.notes]
@@ -35,6 +38,9 @@ def command(
             results[-1] |= {"world": refuting.actual[0], "valuation": {k: list(v) for k, v in valuation.items()}}
             where = " and ".join(f"{name} = {worlds}" for name, worlds in valuation.items())
             lines.append(f"{scheme} is not valid on this frame: {refuting.notes[0]}" + f" if {where}" * bool(where))
+            if notes := refuting.notes[1:]:
+                results[-1]["notes"] = notes
+                lines += [f"  note: {note}" for note in notes]
     if as_json:
         relations = {
             agent: {"systems": frame.systems(agent), "breaks": {p: list(frame.breaks(agent, p)) for p in PROPERTIES}}

@@ -14,7 +14,7 @@ from kripke import Refusal, Satisfiability, Validity
 from kripke.cli import options, terminal
 from kripke.explanation import brief
 from kripke.logic.decisions import SECONDS
-from kripke.systems import SYSTEMS, system_named
+from kripke.systems import systems_named
 
 Decision = Validity | Satisfiability
 
@@ -41,10 +41,7 @@ def command(
     explain: bool, picture: Path | None, save: Path | None, expect: bool, as_json: bool, **given: Any,
 ) -> None:  # fmt: skip
     """Decide validity, consequence or satisfiability in K, KD, T, KTB, K4, S4, K45, KD45 or S5."""
-    names = options.listed(",".join(logics) or "S5")
-    systems = list(
-        dict.fromkeys(s for name in names for s in (SYSTEMS if name.lower() == "all" else [system_named(name)]))
-    )
+    systems = systems_named(logics or "S5")
     given |= {
         "agents": options.listed(agents) if agents else None,
         "actions": games.load(source).actions if source else {},
@@ -59,6 +56,7 @@ def command(
             found, result["refused"] = [], str(refusal)
         for decision in found:
             result[key][decision.logic], result["agents"] = decision.holds, decision.agents
+            result |= {"notes": decision.notes} if decision.notes else {}
             if decision.holds is None:
                 result["refused"] = f"{decision.explain()}; allow more with --seconds"
             elif as_json and explain:
@@ -88,7 +86,8 @@ def _as_text(text: str, decisions: list[Decision], explain: bool) -> str:
     else:
         for verdict in dict.fromkeys(each.verdict for each in decisions):
             lines.append(f"  {verdict} in {', '.join(each.logic for each in decisions if each.verdict == verdict)}")
-    return "\n".join(lines if decisions else [*lines, "  refused"])
+    lines += [f"  note: {note}" for note in decisions[0].notes] if decisions else ["  refused"]
+    return "\n".join(lines)
 
 
 def _evidence(decision: Decision) -> dict[str, Any]:

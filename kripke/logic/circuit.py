@@ -57,7 +57,7 @@ class Circuit:
         nodes = list(formula.walk())
         for kind, name in _UNDECIDED.items():
             if any(isinstance(node, kind) for node in nodes):
-                raise Refusal(f"validity is decided for K, M, Kw, E, C, C* and updates, but not for {name}")
+                raise Refusal(f"validity is decided for K, B, M, Kw, E, C, C* and updates, but not for {name}")
         return unwind(self._gate(formula, ()))
 
     def all(self, operands: Iterable[int]) -> int:

@@ -9,6 +9,7 @@ from typing import Any
 from formulas import syntax as s
 from formulas.actions import agents_of
 from formulas.operators import Agents, FormulaLike, as_formula, as_group
+from formulas.slips import lookalikes
 from formulas.vocabulary import Vocabulary
 from kripke.actions import define, resolve
 from kripke.display import Displayed
@@ -80,6 +81,11 @@ class Decision(Displayed):
         raise NotImplementedError
 
     @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """Warnings about atoms such as `Kp`: with no model to look names up in, a slip would pass unseen."""
+        return lookalikes([*self._problem.here, *self._problem.everywhere])
+
+    @cached_property
     def _small(self) -> tuple[Model | None, bool]:
         return (None, False) if self._found is None else self._problem.small_model(self._found, Deadline(self._seconds))
 
@@ -139,6 +145,7 @@ class Decision(Displayed):
         return (
             f"{self.verdict} in {self.logic}: {brief(self.formula)}"
             + f" (agents {listing(self.agents)})" * self._padded
+            + "".join(f"\nnote: {note}" for note in self.notes)
         )
 
 

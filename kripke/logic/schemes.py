@@ -6,8 +6,10 @@ from formulas import C, E, Formula, K, M, all_of, atoms
 from formulas.operators import Agents, Name, as_group
 from kripke.errors import unknown
 from kripke.logic.decisions import valid
-from kripke.systems import SYSTEMS, system_named
+from kripke.systems import PROPERTIES, SYSTEMS, find_system, systems_named
 from kripke.tables import Table
+
+_AXIOM_FOR = {"serial": "D", "reflexive": "T", "symmetric": "B", "transitive": "4", "euclidean": "5"}
 
 
 def axioms(agent: Name = "a", *, agents: Agents = None) -> dict[str, Formula]:
@@ -44,11 +46,23 @@ def axioms(agent: Name = "a", *, agents: Agents = None) -> dict[str, Formula]:
     }
 
 
-def axiom_table(names: Iterable[Name] | None = None, logics: Iterable[str] = SYSTEMS) -> Table:
+def axioms_named(name: Name) -> list[str]:
+    """The axioms that a word stands for: its own, a property's, or a system's. B is the axiom, not the system."""
+    word = str(name).strip()
+    if word.upper() in axioms():
+        return [word.upper()]
+    if word.lower() in PROPERTIES:
+        return [_AXIOM_FOR[word.lower()]]
+    if system := find_system(word):
+        return [_AXIOM_FOR[each] for each in PROPERTIES if each in SYSTEMS[system]]
+    known = [*axioms(), *PROPERTIES, *SYSTEMS]
+    raise unknown("axiom, property or system", word, dict.fromkeys(known))
+
+
+def axiom_table(names: Iterable[Name] | Name | None = None, logics: str | Iterable[str] = "all") -> Table:
     """Which axioms are valid in which systems, decided afresh for two agents."""
-    schemes, systems = axioms(), list(map(system_named, logics))
-    chosen = list(schemes if names is None else (str(name).upper() for name in names))
-    for name in set(chosen) - set(schemes):
-        raise unknown("axiom", name, schemes)
+    schemes, systems = axioms(), systems_named(logics)
+    words = schemes if names is None else [names] if isinstance(names, str | int) else names
+    chosen = dict.fromkeys(axiom for name in words for axiom in axioms_named(name))
     rows = [[name, schemes[name], *(valid(schemes[name], system).holds for system in systems)] for name in chosen]
     return Table(["axiom", "scheme", *systems], rows)

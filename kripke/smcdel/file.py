@@ -41,14 +41,23 @@ class SmcdelFile:
 
     def __init__(self, text: str) -> None:
         contents = read(text)
-        self.model = Model.from_variables(contents.variables, contents.observes, law=contents.law)
-        for arrow in re.finditer(r"^(?:(?!--).)*[\d)] *-->", text, re.MULTILINE):
-            note = f"line {text.count(chr(10), 0, arrow.end()) + 1}: --> starts a comment; an implication is ->"
-            self.model = Model._of(replace(self.model._own, notes=(*self.model.notes, note)))
-        starts = [question.keyword.start_pos for question in contents.questions]
+        plain = Model.from_variables(contents.variables, contents.observes, law=contents.law)
+        starts = [question.keyword.start_pos or 0 for question in contents.questions]
+        ends = [*starts, len(text)]
+        arrows = {
+            arrow.end(): f"line {text.count(chr(10), 0, arrow.end()) + 1}: --> starts a comment; an implication is ->"
+            for arrow in re.finditer(r"^(?:(?!--).)*[\w)][ \t]*-->", text, re.MULTILINE)
+        }
+
+        def noted(start: int, end: int) -> Model:
+            notes = tuple(note for place, note in arrows.items() if start < place <= end)
+            return Model._of(replace(plain._own, notes=notes))
+
+        self.notes = tuple(arrows.values())
+        self.model = noted(0, ends[0])
         self.queries: list[Query] = []
-        for question, start, end in zip(contents.questions, starts, [*starts[1:], None], strict=False):
-            model = self.model
+        for question, start, end in zip(contents.questions, starts, ends[1:], strict=True):
+            model = noted(start if self.queries else 0, end)  # the first query speaks for the LAW too
             if question.state is not None:
                 try:
                     model = model.at({atom: atom in question.state for atom in contents.variables})
@@ -63,5 +72,13 @@ class SmcdelFile:
         with reading.within(path):
             return cls(text)
 
-    def answers(self) -> list[bool | list[list[int]]]:
-        return [query.answer() for query in self.queries]
+    def answers(self) -> list[bool | list[list[int]] | None]:
+        """None stands for a refused query, whose own `answer` raises the reason."""
+        return [_answer_or_none(query) for query in self.queries]
+
+
+def _answer_or_none(query: Query) -> bool | list[list[int]] | None:
+    try:
+        return query.answer()
+    except Refusal:
+        return None

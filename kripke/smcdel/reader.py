@@ -47,7 +47,7 @@ def read(text: str) -> Contents:
         position = len(text.rstrip()) if ended else error.pos_in_stream or 0
         found = re.match(r"\w+\??|.", text[position:])
         problem = f"unexpected {found[0]!r}" if found and not ended else "the file ends too soon"
-        raise error_at(text, position, problem + _hint(error, text[position:])) from None
+        raise error_at(text, position, problem + _hint(error, text[:position], text[position:])) from None
     assert isinstance(contents, Contents)
     return contents
 
@@ -59,10 +59,28 @@ def error_at(text: str, position: int | None, problem: str) -> FormulaError:
     return FormulaError(f"line {before.count(chr(10)) + 1}: {problem}", line, len(before) - start)
 
 
-def _hint(error: UnexpectedInput, rest: str) -> str:
+def _hint(error: UnexpectedInput, before: str, rest: str) -> str:
     allowed = getattr(error, "expected", None) or getattr(error, "allowed", None) or set()
     if rest.startswith(("<->", "↔")):
         return "; SMCDEL writes iff"
+    # A stray word passes for an agent's name, so the slip may be one word back.
+    last = re.findall(r"\w*\??$", re.sub("--.*", "", before).rstrip()[-40:])[0]
+    for word in re.findall(r"^\w*\??", rest)[0], last:
+        if (keyword := word.upper().rstrip("?")) in ("VALID", "WHERE", "TRUE") and word not in (
+            f"{keyword}?",
+            "true",
+            "True",
+        ):
+            return f"; a query starts with {keyword}?"
+        if atom := re.fullmatch("[pP]([0-9]+)", word):
+            return f"; an atom is a bare number, so write {atom[1]} for {word}"
+        if word.lower() in ("true", "false"):
+            return "; SMCDEL writes Top and Bot"
+    if last == "TRUE?":
+        return "; TRUE? needs a state first, as in TRUE? {1, 2} 1. VALID? asks about all states"
+    for section, example in ("LAW", "LAW Top"), ("OBS", "OBS a: 1"):
+        if not re.search(rf"\b{section}", re.sub("--.*", "", before)) and section in allowed:
+            return f"; expected the {section} section, such as {example}"
     for terminal, words in (
         ("VARS", "VARS"),
         ("TOP", "a formula"),
