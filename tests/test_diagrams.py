@@ -7,7 +7,7 @@ import pytest
 
 import games
 import viz
-from kripke import InputError, Model
+from kripke import InputError, Model, valid
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -39,6 +39,18 @@ def test_s5_has_no_loops_or_arrowheads_and_shares_lines():
     assert (text_of(edge), heads(edge)) == ("a,b", 0)
     assert ["✓" in text_of(node) for node in groups(diagram, "node")] == [True, False]
     assert diagram.dot.count("peripheries=2") == 1
+
+
+def test_the_heads_of_a_shared_arrow_belong_to_no_one_agent():
+    edges = [(1, 2), (2, 1), (2, 3), (3, 3)]
+    drawn = groups(viz.draw(Model.from_edges({1: [], 2: [], 3: []}, {"a": edges, "b": edges})), "edge")
+    assert [(text_of(edge), heads(edge)) for edge in drawn] == [("a,b", 2), ("a,b", 1), ("a,b", 1)]
+    assert len({part.get("stroke") for edge in drawn for part in edge.iter()} - {None}) == 1
+
+
+def test_a_tableau_is_not_a_diagram():
+    with pytest.raises(InputError, match="print it"):
+        viz.draw(valid("p -> p").tableau)
 
 
 def test_the_belief_model_shows_74_arrows_and_four_partitions(renderer):

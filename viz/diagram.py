@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from formulas import Action
 from formulas.operators import FormulaLike
 from formulas.printing import UNICODE
-from kripke import Explanation, InputError, Situation, WorldSet, reading
+from kripke import Explanation, InputError, Situation, Tableau, WorldSet, reading
 from kripke.display import Displayed
 from kripke.engine.evaluation import Evaluation
 from kripke.explanation import brief
@@ -79,6 +79,9 @@ def draw(thing: Drawable, highlight: FormulaLike | None = None, *, max_worlds: i
         picture = models.picture_of(thing._model._own, None, None, limit)
         claim = f"{brief(thing.formula, 200, UNICODE)} is {str(thing.holds).lower()} at w0"
         picture.captions.insert(0, f"A {'smallest ' * thing.smallest}{thing._NOUN} in {thing.logic}:\n{claim}")
+        picture.captions += thing.notes
+    elif isinstance(thing, Tableau):
+        raise InputError("a tableau is text, not a diagram: print it, or let a notebook show it as a tree")
     else:
         raise InputError(f"cannot draw {reading.shown(thing)}; open a source with games.load first")
     return Diagram(dot.source_of(picture))

@@ -12,6 +12,7 @@ from viz.picture import Box, Link, Picture
 # Okabe and Ito's palette, which survives colour blindness, with darker stand-ins for its two palest colours.
 _COLOURS = ["#0072B2", "#D55E00", "#009E73", "#AA4499", "#997700", "#332288", "#882255", "#555555"]
 _DASHES = ["solid", "dashed", "dotted"]
+_SHARED = "#222222"
 _MARKED = "#FFF0B3"
 _FONT = "Helvetica"
 
@@ -72,6 +73,9 @@ def _label(box: Box, marking: bool) -> str:
 
 def _line(link: Link, everyone: Sequence[str], labelled: bool) -> dict[str, str]:
     attributes = {"dir": link.heads, "color": ":".join(_colour(agent, everyone) for agent in link.agents) or "gray"}
+    if len(link.agents) > 1 and link.heads != "none":
+        # Graphviz gives each head one colour of a list, as if that end were one agent's alone. The label says whose.
+        attributes["color"] = _SHARED
     if len(link.agents) == 1:
         attributes["style"] = _DASHES[everyone.index(link.agents[0]) // len(_COLOURS) % len(_DASHES)]
     if labelled and link.agents:
@@ -86,6 +90,8 @@ def _drawn_agents(picture: Picture) -> list[str]:
 
 def _legend(picture: Picture) -> str:
     keys = [f'<font color="{_colour(a, picture.agents)}">━━</font> {_text(a)}' for a in _drawn_agents(picture)]
+    shared = any(len(link.agents) > 1 and link.heads != "none" for link in picture.links)
+    keys += [f'<font color="{_SHARED}">━━</font> several agents'] * shared
     keys += ["double border: actual"] * any(box.actual for box in picture.boxes)
     lines = ["      ".join(keys[start : start + 8]) for start in range(0, len(keys), 8)]
     lines += [f"✓ and shaded: {_text(picture.mark)}"] * bool(picture.mark)
