@@ -1,7 +1,40 @@
-"""Card games and their deals, at full size."""
+"""Card games and their deals, at full size, and the contract for games of your own."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from games import puzzles
 from games.deals.deal import Deal
 from games.sources import load
 
-__all__ = ["Deal", "load", "puzzles"]
+if TYPE_CHECKING:
+    from games.cards.game import CardGame
+    from games.cards.steps import Discard, Draw, Pass, Play, Reveal, Say, Show, TurnUp
+    from games.contract import CHANCE, Agent, Game, IllegalMove
+    from games.ezelen.game import Ezelen
+    from games.panel import Panel
+    from games.playing import play
+    from games.records import Record
+    from games.simulation import Simulation, simulate
+    from games.turns import Timeline
+    from games.zwarte_pieten import OldMaid, ZwartePieten
+
+__all__ = [
+    "CHANCE", "Agent", "CardGame", "Deal", "Discard", "Draw", "Ezelen", "Game", "IllegalMove", "OldMaid", "Panel",
+    "Pass", "Play", "Record", "Reveal", "Say", "Show", "Simulation", "Timeline", "TurnUp", "ZwartePieten",
+    "load", "play", "puzzles", "simulate",
+]  # fmt: skip
+
+# What a small check does not need loads on first use.
+_LATER = ["cards.steps", "cards.game", "playing", "turns", "panel", "simulation", "zwarte_pieten", "ezelen.game"]
+
+
+def __getattr__(name: str) -> object:
+    for module in _LATER if name in __all__ else ():
+        if hasattr(loaded := import_module(f"games.{module}"), name):
+            return getattr(loaded, name)
+    raise AttributeError(f"module 'games' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

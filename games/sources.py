@@ -1,10 +1,13 @@
 """Opening a source: a built-in name or a file."""
 
+from __future__ import annotations
+
 import inspect
 import os
 import re
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import kripke
 from games import puzzles
@@ -13,6 +16,10 @@ from games.ezelen import models as ezelen
 from kripke import InputError, Model, Situation, reading
 from kripke.errors import unknown
 from kripke.files import documents
+from kripke.smcdel.detection import is_smcdel
+
+if TYPE_CHECKING:
+    from games.rulebook import GameLike
 
 BUILT_IN: dict[str, Callable[..., Situation]] = {
     "ezelen-deals": ezelen.deals,
@@ -27,8 +34,8 @@ BUILT_IN: dict[str, Callable[..., Situation]] = {
 }
 
 
-def load(source: documents.FilePath) -> Situation:
-    """A built-in source, such as "cheryl" or "muddy-children:5,2", or what a file holds."""
+def load(source: documents.FilePath, game: GameLike | None = None) -> Situation:
+    """A built-in source, such as "cheryl" or "muddy-children:5,2", or a file. A record of your own game needs `game`."""
     name, _, arguments = str(source).partition(":")
     if isinstance(source, str) and name.lower() in BUILT_IN:
         return _built_in(name.lower(), arguments)
@@ -38,19 +45,29 @@ def load(source: documents.FilePath) -> Situation:
         return kripke.SmcdelFile.load(source).model
     document = documents.read(source)
     with reading.within(source):
-        game = documents.entry(document, "game")
-        if game is None:
+        name = documents.entry(document, "game")
+        if name is None and game is None:
             return Model.from_dict(document)
-        if str(game).strip().lower() != "deal":
-            raise unknown("game", game, ["deal"])
-        return Deal.from_dict(document)
+        if str(name).strip().lower() == "deal":
+            return Deal.from_dict(document)
+        from games.rulebook import game_in
+
+        rules = game_in(document, game)
+        moves = reading.items(documents.entry(document, "moves", []), "moves")
+        return rules._record_type()(rules, rules._opening(document), moves)
 
 
-def is_smcdel(source: documents.FilePath) -> bool:
-    path = Path(source)
-    if path.suffix.lower() in (".json", ".toml") or not path.is_file():
-        return False
-    return ".smcdel" in path.name.lower() or bool(re.match(r"(?:\s|--.*\n)*VARS\b", documents.read_text(path)))
+def narrowed(situation: Situation, turn: int | None, model: str | None) -> Situation:
+    """A record at a turn, in one of its models."""
+    if turn is not None:
+        if not hasattr(situation, "at_turn"):
+            raise InputError("--turn needs a game record; kripke play makes one")
+        situation = situation.at_turn(turn)
+    if model != "beliefs":
+        return situation
+    if not isinstance(beliefs := getattr(situation, "beliefs", None), Situation):
+        raise InputError("--model beliefs needs a record of ezelen")
+    return beliefs
 
 
 def usage(name: str) -> str:

@@ -1,5 +1,6 @@
 """The two ways in which a question goes unanswered: bad input, and a refusal."""
 
+import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 from itertools import islice
@@ -32,4 +33,4 @@ def listing(items: Iterable[object], limit: int = 12) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
+    return f"{count:,} " + (noun if count == 1 else re.sub("(?<![aeou])y$", "ie", noun) + "s")

@@ -33,6 +33,24 @@ def explain(structure: Structure, formula: s.Formula) -> Explanation:
     return _Point(place, world, structure.actual.get(world, structure.naming.name(world)), _DETAIL).explain(formula)
 
 
+def run_of(formula: s.Formula, wanted: bool) -> tuple[list[s.Formula], s.Formula, bool]:
+    """The steps of a run such as K_1 ~M_2 E f, what follows them, and the truth value that is needed there."""
+    steps: list[s.Formula] = []
+    end = formula, wanted
+    while True:
+        match formula, wanted:
+            case s.Not(f), _:
+                formula, wanted = f, not wanted
+                continue
+            case (s.Knows(_, f) | s.Distributed(_, f), False) | (s.Possible(_, f), True):
+                steps.append(formula)
+            case s.Everyone(_, f, times), False if times <= _LONGEST_RUN:
+                steps += [formula] * times
+            case _:
+                return steps, *end
+        formula, end = f, (f, wanted)
+
+
 @dataclass(frozen=True)
 class _Point:
     """A world under the updates in force, and the real world that is shown for it."""
@@ -96,9 +114,12 @@ class _Point:
         if not true and not isinstance(formula, s.AnnouncementWhether):
             return self._because([formula.announced], "the announcement cannot be made")
         heard = formula.announced if true else ~formula.announced
-        left = f"{len(self.place.truth(heard)):,} of {plural(len(self.place.worlds), 'world')}"
+        left = self._tally(f" leaves {len(self.place.truth(heard)):,} of {plural(len(self.place.worlds), 'world')}")
         after = replace(self, place=self.place.after(formula))
-        return after._because([formula.body], f"announcing {brief(heard)} leaves {left}, and then")
+        return after._because([formula.body], f"announcing {brief(heard)}{left}, and then")
+
+    def _tally(self, words: str) -> str:
+        return "" if self.place.structure.losses.frame else words
 
     def _update(self, formula: s.Update) -> dict[str, Any]:
         after, action = self.place.after(formula), brief(formula.action)
@@ -112,9 +133,8 @@ class _Point:
             return self._because([model.events[e].precondition for e in model.actual], f"{action} cannot happen here")
         deciding = next(point for point in outcomes if point.holds(formula.body) == self.holds(formula))
         where = f", at {deciding.name}" * (deciding.name != self.name)
-        return deciding._because(
-            [formula.body], f"{action} gives {plural(len(after.worlds), 'world')}, and then{where}"
-        )
+        gives = self._tally(f" gives {plural(len(after.worlds), 'world')}")
+        return deciding._because([formula.body], f"{action}{gives}, and then{where}")
 
     def _knows_value(self, formula: s.Formula, agent: str, term: s.Term) -> dict[str, Any]:
         column = self.place.value(term).merged()
@@ -140,7 +160,8 @@ class _Point:
             hops, last = list[chains.Moves](), formula.operand
             chain = chains.shortest(self._moves(formula), self.world, place.falsity(last), place.worlds)
         else:
-            hops, last, wanted = self._run(formula)
+            run, last, wanted = run_of(formula, self.holds(formula))
+            hops = [self._moves(step) for step in run]
             if not hops:
                 return {"reason": f"its chain is longer than {_LONGEST_RUN:,} steps"}
             chain = chains.through(hops, self.world, (place.truth if wanted else place.falsity)(last), place.worlds)
@@ -151,24 +172,6 @@ class _Point:
             return end._because([last], f"this very {noun} is considered possible, and here")
         shortened = f"a shortest chain, leaving out steps that stay at the same {noun}" * (len(chain) < len(hops))
         return end._because([last], shortened) | {"chain": steps}
-
-    def _run(self, formula: s.Formula) -> tuple[list[chains.Moves], s.Formula, bool]:
-        """The hops of a run such as K_1 ~M_2 E f, what follows them, and the truth value that is needed there."""
-        hops: list[chains.Moves] = []
-        wanted = self.holds(formula)
-        end = formula, wanted
-        while True:
-            match formula, wanted:
-                case s.Not(f), _:
-                    formula, wanted = f, not wanted
-                    continue
-                case (s.Knows(_, f) | s.Distributed(_, f), False) | (s.Possible(_, f), True):
-                    hops.append(self._moves(formula))
-                case s.Everyone(_, f, times), False if times <= _LONGEST_RUN:
-                    hops += [self._moves(formula)] * times
-                case _:
-                    return hops, *end
-            formula, end = f, (f, wanted)
 
     def _lift(self, chain: chains.Chain) -> tuple[Step, ...]:
         """Real worlds for a chain through a reduced model, edge by edge."""
@@ -199,7 +202,7 @@ class _Point:
             seen, scope = self._seen(moves, 1), verb.get(type(formula), "that {} considers").format(who) + " possible"
         if isinstance(formula, s.CommonStar):
             seen, scope = seen | Bits.of([self.world], seen.size), "here or " + scope.removeprefix("that ")
-        kind = "world" if structure.counts is None else "kind"
+        kind = "kind" if structure.reduced else "world"
         worlds = (
             f"the one {kind}"
             if len(seen) == 1
@@ -207,7 +210,7 @@ class _Point:
             if len(seen) == 2
             else f"all {plural(len(seen), kind)}"
         )
-        worlds += f" of {structure.naming.noun}" * (structure.counts is not None)
+        worlds += f" of {structure.naming.noun}" * structure.reduced
         finding = finding or f"{brief(formula.children[0])} {'fails' if isinstance(formula, s.Possible) else 'holds'}"
         return {
             "reason": f"{finding} in {worlds} {scope}" if seen else f"there is no world {scope}",
@@ -218,7 +221,7 @@ class _Point:
     def _example(self, moves: chains.Moves, world: int) -> str:
         if world == self.world:
             return self.name
-        if self.place.structure.counts is None:
+        if not self.place.structure.reduced:
             return self.place.structure.naming.name(world)
         within = self.place.worlds
         direct = [(team, world) for team, relation in moves.items() if world in relation.successors(self.world)]

@@ -17,6 +17,7 @@ from formulas.vocabulary import Vocabulary
 from kripke import reading
 from kripke.actions import Actions, define, resolve
 from kripke.display import Displayed
+from kripke.engine.bits import Bits
 from kripke.engine.columns import Value
 from kripke.engine.evaluation import Evaluation
 from kripke.engine.properties import departures
@@ -175,6 +176,11 @@ class Situation(Displayed, ABC):
     def _overview(self, roots: Sequence[Node], limit: int) -> Structure:
         """The structure to draw for these formulas, if any, when a diagram holds `limit` worlds."""
         return self._structure(roots)
+
+    def _drawn(self, formula: Formula | None, limit: int) -> tuple[Structure, Bits | None]:
+        """That structure, and where the formula holds."""
+        structure = self._overview([] if formula is None else [formula], limit)
+        return structure, None if formula is None else Evaluation(structure).truth(formula)
 
     def _seen_from(self, world: Any) -> Self:
         return self if world is None else self.at(world)

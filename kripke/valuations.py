@@ -58,7 +58,7 @@ def listed_worlds(worlds: object, atoms: object = ()) -> Structure:
     entries: dict[Atom, dict[int, Value]] = {}
     for world, (name, values) in enumerate(written.items()):
         with reading.within(f"world '{name}'"):
-            for key, value in _values(values).items():
+            for key, value in values_of(values).items():
                 entries.setdefault(key, {})[world] = value
     names = list(map(str, written))
     declared: dict[Atom, dict[int, Value]] = {symbol(each): {} for each in reading.items(atoms, "atoms")}
@@ -132,7 +132,7 @@ def _is_flag(domain: list[Value] | None) -> bool:
 
 def worlds_matching(structure: Structure, values: Mapping[object, object]) -> Bits:
     found = structure.worlds
-    for key, value in _values(values).items():
+    for key, value in values_of(values).items():
         found &= structure.valuation.column(key).where(partial(eq, value))
     return found
 
@@ -146,7 +146,7 @@ def _bare(columns: Mapping[Atom, Column], size: int, naming: Naming | None = Non
     return Structure(naming or _ByValues(columns, size), Table(columns), (), {}, Bits.all(size), {})
 
 
-def _values(written: object) -> dict[Atom, Value]:
+def values_of(written: object) -> dict[Atom, Value]:
     if not isinstance(written, Mapping):
         return dict.fromkeys(map(symbol, reading.items(written, "its true atoms")), True)
     values = {symbol(key): _value(symbol(key), value) for key, value in written.items()}

@@ -9,7 +9,6 @@ from formulas.operators import FormulaLike
 from formulas.printing import UNICODE
 from kripke import Explanation, InputError, Situation, Tableau, WorldSet, reading
 from kripke.display import Displayed
-from kripke.engine.evaluation import Evaluation
 from kripke.explanation import brief
 from kripke.files.documents import FilePath, as_path, write_bytes
 from kripke.logic.decisions import Decision
@@ -62,9 +61,7 @@ def draw(thing: Drawable, highlight: FormulaLike | None = None, *, max_worlds: i
     limit = reading.whole_number(max_worlds, "max_worlds", least=1)
     if isinstance(thing, Situation):
         formula = None if highlight is None else thing.read(highlight)
-        structure = thing._overview([] if formula is None else [formula], limit)
-        marked = None if formula is None else Evaluation(structure).truth(formula)
-        picture = models.picture_of(structure, marked, formula, limit)
+        picture = models.picture_of(*thing._drawn(formula, limit), formula, limit)
     elif highlight is not None:
         raise InputError("only a model or deal can have a formula highlighted")
     elif isinstance(thing, WorldSet):

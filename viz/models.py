@@ -53,7 +53,7 @@ def picture_of(structure: Structure, marked: Bits | None, formula: Formula | Non
         around = "the actual world" if structure.actual else "one world"
         captions.append(
             f"Too big to draw whole: this is the neighbourhood of {around}, {len(shown)} of {size:,} worlds. "
-            "Raise the most worlds (--max-worlds) to see more."
+            "To see more, raise --max-worlds."
         )
     if marked is not None and not marked:
         captions.append("No world is shaded." if formula is None else "The formula holds nowhere.")
@@ -79,7 +79,7 @@ def picture_of(structure: Structure, marked: Bits | None, formula: Formula | Non
 
 
 def _quotient(structure: Structure, formula: Formula | None, limit: int) -> Structure | None:
-    if len(structure.worlds) <= _CONTRACT_UP_TO and structure.counts is None:
+    if len(structure.worlds) <= _CONTRACT_UP_TO and not structure.reduced:
         with suppress(Refusal):
             smaller = contract(structure, None if formula is None else Vocabulary.of([formula], structure.agents))
             if smaller.size <= limit:

@@ -4,27 +4,34 @@ from html import escape
 
 from formulas.printing import UNICODE
 from formulas.syntax import Node
+from games.panel import KEY, Panel
+from games.simulation import Simulation
+from games.turns import Timeline
 from kripke import Explanation, Frame, InputError, Refusal, Table, Tableau, WorldSet
 from kripke.explanation import brief
 from kripke.logic.decisions import Decision
 from kripke.tables import cell_text
 from viz.diagram import Diagram, Drawable, draw
+from viz.plots import Plot
 
 _PLAIN = "tex2jax_ignore mathjax_ignore"  # keeps MathJax from reading a $ in a name as mathematics
 
 
 def notebook_bundle(thing: object) -> dict[str, str]:
-    if isinstance(thing, Table | Frame):
+    if isinstance(thing, Table | Frame | Timeline | Simulation):
         return {"text/html": _table(thing if isinstance(thing, Table) else thing.table)}
+    if isinstance(thing, Panel):
+        return {"text/html": _panel(thing)}
     if isinstance(thing, Tableau):
         return {"text/html": _tableau(thing)}
     if isinstance(thing, Decision):
         heading = f'<p class="{_PLAIN}"><b>{thing.verdict} in {thing.logic}:</b> {_text(thing.formula)}</p>'
         if thing._model is None:
+            heading += "".join(f'<p class="{_PLAIN}">{escape(note)}</p>' for note in thing.notes)
             return {"text/html": heading + (_tableau(thing.tableau) if thing.tableau else escape(thing.explain()))}
-    assert isinstance(thing, Diagram | Drawable)
+    assert isinstance(thing, Diagram | Plot | Drawable)
     try:
-        svg = (thing if isinstance(thing, Diagram) else draw(thing)).render("svg").decode()
+        svg = (thing if isinstance(thing, Diagram | Plot) else draw(thing)).render("svg").decode()
     except (InputError, Refusal) as problem:
         return {"text/plain": f"{thing!r}\n(no picture: {problem})"}
     svg = svg[svg.index("<svg") :]
@@ -35,6 +42,16 @@ def notebook_bundle(thing: object) -> dict[str, str]:
         if isinstance(thing, Decision)
         else {"image/svg+xml": svg}
     )
+
+
+def _panel(panel: Panel) -> str:
+    lines = "".join(f"<div>{escape(line)}</div>" for line in panel._shared_lines())
+    parts = [
+        f"<div><b>{escape(head)}</b>{_table(grid) if grid else ''}</div>"
+        for head, grid in map(panel._section, panel.cells)
+    ]
+    players = f'<div style="display:flex;flex-wrap:wrap;gap:1em 2em;margin:1em 0">{"".join(parts)}</div>'
+    return f'<div class="{_PLAIN}">{lines}{players}<small>{KEY}</small></div>'
 
 
 def _tableau(tableau: Tableau) -> str:
@@ -57,7 +74,10 @@ def _tree(tableau: Tableau) -> str:
 def _table(table: Table) -> str:
     rows = ["".join(f"<th>{_text(heading)}</th>" for heading in table.header)]
     rows += [f'<th style="text-align:left">{_text(row[0])}</th>' + "".join(map(_cell, row[1:])) for row in table.rows]
-    caption = f'<caption style="caption-side:bottom">{_text(table.caption)}</caption>' * bool(table.caption)
+    caption = (
+        f'<caption style="caption-side:bottom;text-align:left;white-space:pre-line">{_text(table.caption)}</caption>'
+        * bool(table.caption)
+    )
     return f'<table class="{_PLAIN}">{caption}' + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
 
 

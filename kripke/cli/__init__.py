@@ -8,7 +8,7 @@ import click
 
 from kripke.cli.terminal import guarded
 
-_COMMANDS = ["check", "draw", "list", "valid", "frame", "axioms", "compare"]
+_COMMANDS = ["check", "draw", "list", "play", "knows", "simulate", "valid", "frame", "axioms", "compare"]
 
 
 class _Commands(click.Group):

@@ -3,13 +3,14 @@
 import click
 
 from games import sources
+from games.rulebook import GAMES, game_of
 from kripke.cli import options, terminal
 
 
 @click.command("list")
 @options.as_json
 def command(as_json: bool) -> None:
-    """Show the built-in sources."""
+    """Show the built-in sources and games."""
     entries = []
     for name, build in sources.BUILT_IN.items():
         about, situation = (build.__doc__ or "").strip().partition("\n")[0], build()
@@ -17,5 +18,10 @@ def command(as_json: bool) -> None:
         if not as_json:
             actions = f"; actions {', '.join(situation.actions)}" * bool(situation.actions)
             print(f"{sources.usage(name)}\n    {about}\n    agents {', '.join(situation.agents)}{actions}")
+    rules = [game_of(name) for name in GAMES]
     if as_json:
-        terminal.print_json({"sources": entries})
+        terminal.print_json({"sources": entries, "games": [{"name": g.name, "agents": list(g.agents)} for g in rules]})
+    else:
+        print(
+            "\nGames, for kripke play:", *(f"{g.name}\n    strategies {', '.join(g.agents)}" for g in rules), sep="\n"
+        )

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 import games
+from games.sources import narrowed
 from kripke import memory_limit
 from kripke.cli.terminal import progress_bar
 
@@ -37,17 +38,35 @@ def listed(text: str) -> list[str]:
     return text.replace(",", " ").split()
 
 
+def playing(command: Callable[..., Any]) -> Callable[..., Any]:
+    """GAME and how to play it."""
+    decorators = [
+        click.argument("game"),
+        click.option("--players", type=int, metavar="N", help="How many play, where the game allows a choice."),
+        click.option(
+            "--seed", type=click.IntRange(0), default=0, show_default=True, help="The same seed plays the same."
+        ),
+        click.option("--agents", default="", metavar="A,B,...", help="One strategy for all seats, or one for each."),
+    ]
+    for decorator in reversed(decorators):
+        command = decorator(command)
+    return command
+
+
 def situation(command: Callable[..., Any]) -> Callable[..., Any]:
     """SOURCE and the options that choose a situation in it. The command gets that situation instead."""
 
     @click.argument("source")
+    @click.option("--turn", type=click.IntRange(0), metavar="N", help="In a record, after N moves. [default: the last]")
+    @click.option("--model", type=click.Choice(["cards", "beliefs"], False), help="Which model of an Ezelen record.")
+    @click.option("--game", metavar="FILE", help="The Python file with the rules, for a record of your own game.")
     @click.option("--at", metavar="WORLD", help="Make this world actual. Write a deal as 'AH KD | QS AC'.")
     @click.option("--after", multiple=True, metavar="ACTION", help="First apply an action, such as '! p' or a name.")
     @max_memory
     @wraps(command)
     def with_situation(source: str, at: str | None, after: tuple[str, ...], **rest: Any) -> None:
         with progress_bar():
-            found = games.load(source)
+            found = narrowed(games.load(source, rest.pop("game")), rest.pop("turn"), rest.pop("model"))
             found = found if at is None else found.at(at)
             for action in after:
                 found = found.update(action)

@@ -45,6 +45,8 @@ def departures(start: Evaluation) -> Iterator[str]:
 
 
 def departure(before: Evaluation, action: Action, after: Evaluation) -> Iterator[str]:
+    if before.structure.losses.frame:
+        return
     if after.structure is before.structure and all(
         isinstance(relation, Clusters) and before.worlds <= relation.members
         for relation in before.structure.relations.values()

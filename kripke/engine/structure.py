@@ -23,6 +23,7 @@ class Losses:
     advice: str = "ask the original instead"
     probabilities: bool = False
     counts: bool = False
+    frame: bool = False  # the worlds are unfolded from the actual one, so their number and their loops mean nothing
 
     def refusal(self, what: str) -> Refusal:
         return Refusal(f"this reduced model does not preserve {what}; {self.advice}")
@@ -46,6 +47,11 @@ class Structure:
     @property
     def size(self) -> int:
         return self.worlds.size
+
+    @property
+    def reduced(self) -> bool:
+        """Whether a world may stand for many."""
+        return self.counts is not None or self.losses.counts
 
     def relation(self, agent: str) -> Relation:
         if agent not in self.agents:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from kripke import reading
-from kripke.errors import InputError
+from kripke.errors import InputError, listing
 
 FORMAT = 1
 FilePath = str | os.PathLike[str]
@@ -66,6 +66,12 @@ def fields(document: object, what: str, required: list[str], optional: list[str]
 def entry(document: Mapping[str, Any], key: str, default: Any = None) -> Any:
     """One key's value, in any letter case."""
     return next((value for written, value in document.items() if str(written).strip().lower() == key), default)
+
+
+def required(document: Mapping[str, Any], key: str) -> Any:
+    if (value := entry(document, key)) is None:
+        raise InputError(f'the key "{key}" is missing; the keys are {listing(document)}')
+    return value
 
 
 def write(path: FilePath, document: Mapping[str, Any]) -> None:

@@ -1,0 +1,144 @@
+"""What happens to cards in a move. A list of events is all that the knowledge engines know of a game."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from games.cards.atoms import TABLE
+
+Hands = Mapping[str, tuple[str, ...]]  # by place
+HIDDEN = "?"  # a card that the viewer does not see
+
+
+class Event:
+    def seen_by(self, player: str | None) -> Event:
+        """The event without what this player, or with None the public, does not see."""
+        return self
+
+    def moved(self) -> Iterable[tuple[str, str, str]]:
+        """Each card that moves, from where and to where."""
+        return ()
+
+
+@dataclass(frozen=True)
+class Dealt(Event):
+    hands: tuple[tuple[str, tuple[str, ...]], ...]
+
+    def seen_by(self, player: str | None) -> Dealt:
+        return Dealt(tuple((place, hand if place == player else (HIDDEN,) * len(hand)) for place, hand in self.hands))
+
+    def __str__(self) -> str:
+        return "dealt " + " | ".join(f"{place}: {' '.join(hand)}" for place, hand in self.hands)
+
+
+@dataclass(frozen=True)
+class Picked(Event):
+    """One card is drawn, passed or shown. Only its holder and the receiver see which."""
+
+    verb: str
+    source: str
+    receiver: str
+    card: str
+    among: frozenset[str] | None = None
+
+    @property
+    def target(self) -> str:
+        return self.source if self.verb == "shows" else self.receiver
+
+    def seen_by(self, player: str | None) -> Picked:
+        return self if player in (self.source, self.receiver) else replace(self, card=HIDDEN)
+
+    def moved(self) -> Iterable[tuple[str, str, str]]:
+        return [(self.card, self.source, self.target)]
+
+    def __str__(self) -> str:
+        card = "a card" if self.card == HIDDEN else self.card
+        if self.verb == "draws":
+            return f"{self.receiver} draws {card} from {self.source}"
+        return f"{self.source} {self.verb} {card} to {self.receiver}"
+
+
+@dataclass(frozen=True)
+class Passed(Event):
+    """Several players pass at once."""
+
+    picks: tuple[Picked, ...]
+
+    def seen_by(self, player: str | None) -> Passed:
+        return Passed(tuple(pick.seen_by(player) for pick in self.picks))
+
+    def moved(self) -> Iterable[tuple[str, str, str]]:
+        return [each for pick in self.picks for each in pick.moved()]
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self.picks))
+
+
+@dataclass(frozen=True)
+class Played(Event):
+    """Cards move in full view."""
+
+    source: str
+    cards: tuple[str, ...]
+    target: str = TABLE
+    verb: str = "plays"
+
+    def moved(self) -> Iterable[tuple[str, str, str]]:
+        return [(card, self.source, self.target) for card in self.cards]
+
+    def __str__(self) -> str:
+        cards = " ".join(self.cards)
+        return f"{self.source} {self.verb} {cards}" if self.target == TABLE else f"{self.target} takes {cards} face up"
+
+
+@dataclass(frozen=True)
+class Fact(Event):
+    """All learn whether a place holds at least so many of these cards or, if there are none, of any one kind."""
+
+    place: str
+    cards: frozenset[str] | None
+    at_least: int
+    true: bool
+    words: str = ""
+
+    def holds_of(self, hand: Sequence[str], kinds: Sequence[Sequence[str]]) -> bool:
+        held = Counter(hand)
+        sets: Iterable[Iterable[str]] = kinds if self.cards is None else [self.cards]
+        return any(sum(held[card] for card in cards) >= self.at_least for cards in sets)
+
+    def __str__(self) -> str:
+        return self.words
+
+
+@dataclass(frozen=True)
+class Said(Event):
+    words: str
+
+    def __str__(self) -> str:
+        return self.words
+
+
+def applied(hands: Hands, event: Event, backwards: bool = False) -> Hands:
+    if isinstance(event, Dealt):
+        return {**dict(event.hands), TABLE: ()}
+    changed = dict(hands)
+    for card, *ends in event.moved():
+        source, target = reversed(ends) if backwards else ends
+        place = changed[source].index(card)
+        changed[source] = changed[source][:place] + changed[source][place + 1 :]
+        changed[target] += (card,)
+    return changed
+
+
+def picks_in(events: Iterable[Event]) -> Iterator[Picked]:
+    for event in events:
+        yield from event.picks if isinstance(event, Passed) else [event] if isinstance(event, Picked) else []
+
+
+def with_picks(event: Event, cards: Iterator[str]) -> Event:
+    """The event with the next of these cards in place of each that was picked."""
+    if isinstance(event, Passed):
+        return Passed(tuple(replace(pick, card=next(cards)) for pick in event.picks))
+    return replace(event, card=next(cards)) if isinstance(event, Picked) else event

@@ -1,0 +1,92 @@
+"""One real history of a card game, as its events."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, reduce
+from typing import TYPE_CHECKING
+
+from games.cards.atoms import TABLE
+from games.cards.events import Dealt, Event, Hands, applied, picks_in, with_picks
+from games.deals.layout import Layout
+from kripke import InputError
+from kripke.errors import plural
+
+if TYPE_CHECKING:
+    from games.cards.game import CardGame
+
+
+@dataclass(frozen=True)
+class History:
+    """Among those that look the same in public, a history is fixed by its hands and the cards that were picked."""
+
+    game: CardGame = field(compare=False)
+    turns: tuple[tuple[Event, ...], ...]  # turn 0 starts with the deal
+
+    @cached_property
+    def events(self) -> list[Event]:
+        return [event for turn in self.turns for event in turn]
+
+    @cached_property
+    def hands(self) -> Hands:
+        return reduce(applied, self.events, dict[str, tuple[str, ...]]())
+
+    @property
+    def picks(self) -> list[str]:
+        """The cards that were drawn, passed or shown in private."""
+        return [pick.card for pick in picks_in(self.events)]
+
+    @cached_property
+    def views(self) -> dict[str, tuple[object, ...]]:
+        """What each player saw that the public did not."""
+        assert isinstance(self.events[0], Dealt)
+        dealt, picks = dict(self.events[0].hands), list(picks_in(self.events))
+        return {
+            player: (dealt[player], *(pick.card for pick in picks if player in (pick.source, pick.receiver)))
+            for player in self.game.players
+        }
+
+    def rewritten(self, dealt: Mapping[str, Iterable[str]], picks: Iterable[str]) -> History:
+        cards = iter(picks)
+        first, *later = [tuple(with_picks(event, cards) for event in turn) for turn in self.turns]
+        return History(self.game, ((self.game._dealt([dealt[place] for place in self.game.sizes]), *first[1:]), *later))
+
+    @cached_property
+    def name(self) -> str:
+        """Such as "1: AH KD | 2: QS (after QS, AH)"."""
+        return self._layout.write(self.hands) + f" (after {', '.join(self.picks)})" * bool(self.picks)
+
+    def named(self, name: str) -> History:
+        """The history with these public events that has this name."""
+        parts = re.fullmatch(r"(.*?)(?:\(\s*after (.*)\))?\s*", name, re.DOTALL)
+        assert parts is not None
+        picks = self.game.deck.hand(parts[2] or "")
+        if len(picks) != len(self.picks):
+            raise InputError(
+                f"a history at this turn has {plural(len(self.picks), 'private card')}, as in '{self.name}'"
+            )
+        hands = dict.fromkeys(self.hands, ()) | {**self._layout.read(parts[1]), TABLE: self.hands[TABLE]}
+        assert isinstance(self.events[0], Dealt)
+        try:
+            for event in reversed(self.rewritten(dict(self.events[0].hands), picks).events[1:]):
+                hands = dict(applied(hands, event, backwards=True))
+        except ValueError:
+            raise InputError(f"the moves cannot lead to {name}") from None
+        return self.rewritten(hands, picks)
+
+    @property
+    def _layout(self) -> Layout:
+        sizes = {place: len(self.hands[place]) for place in self.game.sizes}
+        return Layout(
+            self.game.deck, {place: size for place, size in sizes.items() if size or place in self.game.players}
+        )
+
+
+def portrait(name: str) -> str:
+    """A history's name, with a line for each hand."""
+    hands, _, picks = name.removesuffix(")").partition(" (after ")
+    cards = picks.split(", ")
+    lines = [" ".join(cards[start : start + 8]) for start in range(0, len(cards), 8)] * bool(picks)
+    return "\n".join([*hands.split(" | "), *("after " * (not place) + line for place, line in enumerate(lines))])

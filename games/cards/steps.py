@@ -1,0 +1,259 @@
+"""The terms in which a card game states its moves. Each step answers with what everyone saw, and nothing more."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from itertools import combinations
+from typing import TYPE_CHECKING, Any
+
+from games.cards.atoms import TABLE
+from games.cards.events import Event, Fact, Hands, Passed, Picked, Played, Said
+from games.contract import CHANCE, IllegalMove, Move
+from kripke import reading
+from kripke.errors import listing, plural
+
+if TYPE_CHECKING:
+    from games.cards.game import CardGame
+
+Outcome = tuple[Sequence[Event], Hashable]  # what happens, and the answer to the rules
+
+
+class Step:
+    opening = False  # whether it comes before turn 0
+
+    @property
+    def movers(self) -> Sequence[str]:
+        """Nobody, for a step that takes no decision and so is no move of its own."""
+        return ()
+
+    def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[Move]:
+        return ()
+
+    def interjections(self, game: CardGame, hands: Hands) -> Mapping[str, Sequence[Move]]:
+        return {}
+
+    def read(self, game: CardGame, written: Any) -> Move:
+        return game.deck.card(written)
+
+    def written(self, move: Move) -> object:
+        return list(move) if isinstance(move, tuple) else move
+
+    def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
+        """Raises IllegalMove."""
+        raise NotImplementedError
+
+
+def require_held(hands: Hands, place: str, cards: Sequence[str], rule: str = "") -> None:
+    if missing := [card for card in dict.fromkeys(cards) if hands[place].count(card) < cards.count(card)]:
+        enough = "enough of " * (missing[0] in hands[place])
+        raise IllegalMove(rule + f"{place} does not hold {enough}{listing(missing)}")
+
+
+@dataclass(frozen=True)
+class Draw(Step):
+    """The player takes a card blind from another hand or a pile. Only those two see it."""
+
+    player: str
+    source: str
+
+    @property
+    def movers(self) -> Sequence[str]:
+        return [CHANCE]
+
+    def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[Move]:
+        return game.deck.sort(hands[self.source])
+
+    def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
+        require_held(hands, self.source, [move], f"{self.player} must draw from {self.source}, and ")
+        return [Picked("draws", self.source, self.player, move)], None
+
+
+@dataclass(frozen=True)
+class Pass(Step):
+    """Each giver chooses a card and hands it, face down, to their receiver. All do so at once."""
+
+    receivers: Mapping[str, str]
+
+    @property
+    def movers(self) -> Sequence[str]:
+        return list(self.receivers)
+
+    def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[Move]:
+        return game.deck.sort(hands[mover])
+
+    def read(self, game: CardGame, written: Any) -> Move:
+        cards = game.deck.hand(written)
+        if len(cards) != len(self.receivers):
+            raise IllegalMove(f"{listing(self.receivers)} pass one card each, but the move has {len(cards)}")
+        return tuple(cards) if len(cards) > 1 else cards[0]
+
+    def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
+        cards = move if len(self.receivers) > 1 else [move]
+        picks = [Picked("passes", *pair, card) for pair, card in zip(self.receivers.items(), cards, strict=True)]
+        for pick in picks:
+            require_held(hands, pick.source, [pick.card], "a player passes a card from their own hand, and ")
+        return [Passed(tuple(picks))], None
+
+
+@dataclass(frozen=True)
+class Show(Step):
+    """The player chooses one of their cards, from `among` if that is given, and shows it to one other player."""
+
+    player: str
+    to: str
+    among: Collection[str] | None = None
+
+    @property
+    def movers(self) -> Sequence[str]:
+        return [self.player]
+
+    def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[Move]:
+        return game.deck.sort(card for card in hands[mover] if self.among is None or card in game._cards(self.among))
+
+    def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
+        among = None if self.among is None else game._cards(self.among)
+        if among is not None and move not in among:
+            raise IllegalMove(f"{self.player} must show one of {listing(game.deck.sort(among))}")
+        require_held(hands, self.player, [move])
+        return [Picked("shows", self.player, self.to, move, among)], None
+
+
+@dataclass(frozen=True)
+class Play(Step):
+    """The player lays cards face up: `size` of them, which `allowed` accepts. Answers with the card, or the cards.
+
+    A player who holds any of the cards in `follow` must play from those, so not doing so reveals that they hold none.
+    """
+
+    player: str
+    _: KW_ONLY
+    size: int = 1
+    allowed: Callable[[Any], bool] | None = None
+    follow: Collection[str] = ()
+
+    @property
+    def movers(self) -> Sequence[str]:
+        return [self.player]
+
+    def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[Move]:
+        hand, follow = game.deck.sort(hands[mover]), game._cards(self.follow)
+        choices = [
+            cards for cards in combinations(hand, self.size) if follow.isdisjoint(hand) or not follow.isdisjoint(cards)
+        ]
+        return list(filter(self.allowed, [cards if self.size > 1 else cards[0] for cards in choices]))
+
+    def read(self, game: CardGame, written: Any) -> Move:
+        return game.deck.sort(game.deck.hand(written)) if self.size > 1 else game.deck.card(written)
+
+    def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
+        cards, follow = move if self.size > 1 else (move,), game._cards(self.follow)
+        require_held(hands, self.player, cards, f"it is the turn of {self.player}, and ")
+        if len(cards) != self.size or (self.allowed is not None and not self.allowed(move)):
+            raise IllegalMove(f"{self.player} may play {listing(self.options(game, hands, self.player))}")
+        if not follow or not follow.isdisjoint(cards):
+            return [Played(self.player, cards)], move
+        if could := game.deck.sort(follow.intersection(hands[self.player])):
+            raise IllegalMove(f"{self.player} must follow suit, and holds {listing(could)}")
+        return [Fact(self.player, follow, 1, False, f"{self.player} cannot follow"), Played(self.player, cards)], move
+
+
+@dataclass(frozen=True)
+class Discard(Step):
+    """The player lays down `size` cards of one kind, face up. In the opening they choose; later there must be one way."""
+
+    player: str
+    size: int
+    opening: bool = False
+
+    @property
+    def movers(self) -> Sequence[str]:
+        return [self.player] * self.opening
+
+    def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[Move]:
+        held = [game.deck.sort(set(kind).intersection(hands[mover])) for kind in game.kinds]
+        return [cards for kind in held for cards in combinations(kind, self.size)]
+
+    def read(self, game: CardGame, written: Any) -> Move:
+        return game.deck.sort(game.deck.hand(written))
+
+    def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
+        options = self.options(game, hands, self.player)
+        if (move not in options) if self.opening else len(options) != 1:
+            raise IllegalMove(
+                f"{self.player} must discard {self.size} of a kind, and has {plural(len(options), 'way')} to"
+            )
+        cards = move if self.opening else options[0]
+        return [Played(self.player, cards, TABLE, "discards")], cards
+
+
+@dataclass(frozen=True)
+class Reveal(Step):
+    """All learn whether the place holds at least so many of the cards in `holds`, or `alike` cards of one kind.
+
+    Answers True or False. With `must_be`, only deals that give that answer are legal.
+    """
+
+    place: str
+    _: KW_ONLY
+    holds: Collection[str] | None = None
+    at_least: int = 1
+    alike: int | None = None
+    must_be: bool | None = None
+
+    def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
+        if (self.holds is None) == (self.alike is None):
+            raise TypeError("Reveal takes either holds= or alike=")
+        cards, least = (None, self.alike or 0) if self.holds is None else (game._cards(self.holds), self.at_least)
+        true = Fact(self.place, cards, least, True).holds_of(hands[self.place], game.kinds)
+        what = "a kind" if cards is None else listing(game.deck.sort(cards))
+        words = f"{self.place} holds {least if true else f'fewer than {least}' if least > 1 else 'none'} of {what}"
+        if self.must_be not in (None, true):
+            raise IllegalMove(f"the rules forbid that {words}")
+        quiet = self.must_be is not None or (cards is None and not true)
+        return [Fact(self.place, cards, least, true, "" if quiet else words)], true
+
+
+@dataclass(frozen=True)
+class TurnUp(Step):
+    """All the cards of a place are shown to everyone, and go to another place. Answers with the cards."""
+
+    place: str
+    to: str = TABLE
+
+    def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
+        cards = game.deck.sort(hands[self.place])
+        return [Played(self.place, cards, self.to, "turns up")], cards
+
+
+@dataclass(frozen=True)
+class Say(Step):
+    """The player says one of these things out loud. Answers with it."""
+
+    player: str
+    choices: Iterable[Hashable]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "choices", tuple(self.choices))
+
+    @property
+    def movers(self) -> Sequence[str]:
+        return [self.player]
+
+    def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[Move]:
+        return list(self.choices)
+
+    def read(self, game: CardGame, written: Any) -> Move:
+        return next(
+            (choice for choice in self.choices if _words(choice).casefold() == _words(written).casefold()),
+            reading.shown(written),
+        )
+
+    def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
+        if move not in list(self.choices):
+            raise IllegalMove(f"{self.player} may say {listing(repr(_words(choice)) for choice in self.choices)}")
+        return [Said(f"{self.player} says {_words(move)}")], move
+
+
+def _words(said: object) -> str:
+    return " ".join(map(_words, said)) if isinstance(said, tuple | list) else " ".join(str(said).split())

@@ -1,0 +1,173 @@
+"""Layers of rows, and the views that connect them.
+
+To judge K_1 M_2 f, one layer holds what 1 considers possible, and a layer below it holds what 2 considers possible
+in any of those. So a layer follows only the views of its owner and of the owners just below.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from games.hidden.rows import Rows, across, orbits, packed, scrambled
+from kripke.engine.arrays import Array
+from kripke.engine.bits import Bits
+from kripke.engine.labels import Labels
+from kripke.engine.reach import reached
+from kripke.engine.relations import Clusters
+
+
+class Viewer(NamedTuple):
+    """Sees what any of the players sees, as for D. If `shared`, sees only what all of them see together."""
+
+    players: frozenset[str]
+    shared: bool = False
+
+    @classmethod
+    def of(cls, *players: str) -> Viewer:
+        return cls(frozenset(players))
+
+    def sees(self, witnesses: Collection[str]) -> bool:
+        return self.players <= set(witnesses) if self.shared else not self.players.isdisjoint(witnesses)
+
+
+PUBLIC = Viewer(frozenset())
+
+
+@dataclass(eq=False)
+class View:
+    """One viewer's colours and classes, which mean the same in all the layers that follow it."""
+
+    viewer: Viewer
+    layers: list[Layer] = field(default_factory=list)
+
+    def arrays(self) -> list[tuple[Array, Array]]:
+        return [(layer.colours(self), layer.classes(self)) for layer in self.layers]
+
+    def split(self, keys: Sequence[Array]) -> None:
+        """Number the classes anew: rows, in each layer, stay together if their keys are equal."""
+        joined = np.concatenate(keys)
+        codes = Labels.rank(joined, int(joined.max()) + 1).codes.astype(np.int64)
+        for layer, part in zip(self.layers, np.split(codes, np.cumsum([len(k) for k in keys])[:-1]), strict=True):
+            layer.rows.classes[layer.views.index(self)] = part
+
+    def repaint(self, table: Array) -> None:
+        """Replace each colour by table[class, colour]."""
+        for layer, (colours, classes) in zip(self.layers, self.arrays(), strict=True):
+            where = colours if len(table) == 1 else colours + (classes * table.shape[1])[:, None, None]
+            layer.rows.colours[layer.views.index(self)] = table.astype(colours.dtype).take(where)
+
+    def examples(self) -> Array:
+        """The colours of one row of each class. All rows of a class have the same, up to symmetry."""
+        arrays = self.arrays()
+        found = np.zeros((max(int(classes.max()) for _, classes in arrays) + 1, *arrays[0][0].shape[1:]), np.int64)
+        for colours, classes in arrays:
+            some = np.full(len(found), -1)
+            some[classes] = np.arange(len(classes))
+            found[some >= 0] = colours[some[some >= 0]]
+        return found
+
+    def compact(self) -> None:
+        """Number each class's colours without gaps."""
+        examples = self.examples()
+        used = np.zeros((len(examples), int(examples.max(initial=0)) + 1), bool)
+        used[np.arange(len(examples))[:, None, None], examples] = True
+        used[:, 0] = False
+        self.repaint(np.cumsum(used, axis=1))
+
+
+@dataclass(eq=False)
+class Layer:
+    views: list[View]  # the public's comes first
+    own: View | None = None  # None for the top layer, whose one row is the actual history, with every card in its slot
+    above: Layer | None = None
+    below: list[Layer] = field(default_factory=list)
+    weighted: bool = False
+    connected: bool = False  # whether it keeps only the rows that a chain of views leads to from the top
+    rows: Rows = field(init=False)
+
+    @property
+    def viewer(self) -> Viewer:
+        assert self.own is not None
+        return self.own.viewer
+
+    def follow(self, view: View) -> None:
+        self.views.append(view)
+        view.layers.append(self)
+
+    def add(self, viewer: Viewer, weighted: bool = False) -> Layer:
+        layer = Layer([], View(viewer), self, weighted=weighted)
+        assert layer.own is not None
+        self.follow(layer.own)
+        layer.follow(self.views[0])
+        layer.follow(layer.own)
+        self.below.append(layer)
+        return layer
+
+    def add_whole(self, viewers: Sequence[Viewer], weighted: bool, connected: bool) -> None:
+        """One layer of all that looks the same in public, which follows every viewer at once."""
+        layer = Layer([], self.views[0], self, weighted=weighted, connected=connected)
+        layer.follow(self.views[0])
+        for view in map(View, viewers):
+            self.follow(view)
+            layer.follow(view)
+        self.below.append(layer)
+
+    def downwards(self) -> Iterator[Layer]:
+        yield self
+        for layer in self.below:
+            yield from layer.downwards()
+
+    def colours(self, view: View | None) -> Array:
+        assert view is not None
+        return self.rows.colours[self.views.index(view)]
+
+    def classes(self, view: View | None) -> Array:
+        assert view is not None
+        return self.rows.classes[self.views.index(view)]
+
+    def prune(self) -> None:
+        """Drop the classes that no row above leads to."""
+        assert self.above is not None
+        wanted = np.isin(self.classes(self.own), self.above.classes(self.own))
+        if self.connected:
+            views = [Clusters.partition(Labels(classes, int(classes.max()) + 1)) for classes in self.rows.classes[1:]]
+            start = Bits.where(self.rows.classes[1] == self.above.rows.classes[1][0])
+            wanted = reached(views, start, Bits.all(len(self.rows))).flags()
+        if not wanted.all():
+            self.rows = self.rows.at(np.flatnonzero(wanted))
+
+    def merge_classes(self) -> None:
+        """Merge the owner's classes that hold the same rows once recoloured: they are bisimilar, now and later."""
+        view, classes = self.own, self.classes(self.own)
+        if view is None or self.weighted or classes.min() == classes.max():
+            return
+        view.repaint(self._telling_colours(view))
+        others = [self.classes(other) for other in self.views if other is not view]
+        contents = orbits([self.rows.places, *self.rows.colours], others)
+        merged = Labels.of_sets(classes, contents.codes.astype(np.int64), int(classes.max()) + 1)
+        view.split([merged.codes[layer.classes(view)] for layer in view.layers])
+        self.rows = self.rows.at(np.flatnonzero(merged.examples()[merged.codes[classes]] == classes))
+
+    def _telling_colours(self, view: View) -> Array:
+        """Number each class's colours by where their cards may be. Any numbering is sound; this one makes classes match."""
+        examples, classes = view.examples(), self.classes(view)
+        count, span = len(examples), int(examples.max(initial=0)) + 1
+        others = [other for other in self.views if other is not view]
+        cards = scrambled(packed([self.rows.places, *map(self.colours, others)]))
+        kinds = scrambled(across(np.add, cards))
+        rows = scrambled(across(np.add, kinds) + scrambled(packed(map(self.classes, others))))
+        traits = scrambled(cards + (kinds + rows[:, None])[:, :, None]) >> np.uint64(40)
+        where = self.colours(view) + (classes * span)[:, None, None]
+        totals = np.bincount(where.ravel(), traits.ravel(), count * span).reshape(count, span)
+        totals[:, 0] = 0
+        # The colours of one kind stay together, so that a tie between kinds is broken alike for all their cards.
+        each = np.arange(count)[:, None, None]
+        of_kind, kind = np.full((count, span), np.inf), np.zeros((count, span), np.int64)
+        of_kind[each, examples] = totals[each, examples].sum(axis=2, keepdims=True)
+        kind[each, examples] = examples.max(axis=2, keepdims=True)
+        of_kind[:, 0] = -1
+        return np.lexsort((totals, kind, of_kind)).argsort(axis=1)

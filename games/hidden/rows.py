@@ -1,0 +1,148 @@
+"""Many arrangements of the cards at once, each standing for all its images under the symmetry.
+
+Cards of a kind may swap, and so may whole kinds. An arrangement is an array of kinds by slots, and sorting it both ways
+gives its canonical form. Each viewer paints the cards: two get the same colour exactly when nothing that the viewer
+has seen tells them apart. Together with a class number, which stands for the past, that is the viewer's whole view.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kripke.engine.arrays import Array
+from kripke.engine.labels import Labels
+
+GONE, UNDEALT = 0, 1  # places; a slot is GONE once its card lies on the table, or if it never had one
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+
+
+@dataclass(frozen=True)
+class Trail:
+    """One real history behind each row, up to renaming the cards."""
+
+    cards: Array  # the number of the card in each slot
+    dealt: Array  # the place to which each numbered card was dealt
+    picks: Array  # the cards that were picked or played so far
+
+
+@dataclass
+class Rows:
+    places: Array  # row, kind, slot
+    colours: list[Array]  # the same for each viewer, from 1 up. The first viewer is the public
+    classes: list[Array]  # by viewer and row
+    amounts: Array | None = None  # by row: a weight, and a number of histories
+    trail: Trail | None = None
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def at(self, rows: Array) -> Rows:
+        trail = self.trail and Trail(self.trail.cards[rows], self.trail.dealt[rows], self.trail.picks[rows])
+        return Rows(
+            self.places[rows],
+            [colours[rows] for colours in self.colours],
+            [classes[rows] for classes in self.classes],
+            None if self.amounts is None else self.amounts[rows],
+            trail,
+        )
+
+    def rearranged(self, slots: Array) -> Rows:
+        """`slots` gives each new slot's position in the flattened old arrays."""
+        return replace(
+            self,
+            places=self.places.take(slots),
+            colours=[colours.take(slots) for colours in self.colours],
+            trail=self.trail and replace(self.trail, cards=self.trail.cards.take(slots)),
+        )
+
+    def distinct(self) -> Rows:
+        """One row for each orbit, with the amounts added up."""
+        if len(self) < 2:
+            return self
+        labels = orbits([self.places, *self.colours], self.classes)
+        rows = self.at(labels.examples())
+        if self.amounts is not None:
+            rows.amounts = np.zeros((labels.count, 2), self.amounts.dtype)
+            np.add.at(rows.amounts, labels.codes, self.amounts)
+        return rows
+
+    def scale(self, weights: Array | int, growth: int) -> None:
+        """Multiply the weights, leaving room for all amounts to grow so many times over."""
+        if self.amounts is not None:
+            if self.amounts.dtype != object and int(self.amounts.sum(axis=0).max()) * growth >= 1 << 62:
+                self.amounts = self.amounts.astype(object)
+            self.amounts[:, 0] *= weights
+
+
+def across(operation: np.ufunc, values: Array) -> Array:
+    """Fold the last axis, column by column: NumPy's own reductions are slow on short rows."""
+    columns = np.moveaxis(values.view(np.uint8) if values.dtype == bool else values, -1, 0)
+    result = columns[0].copy()
+    for column in columns[1:]:
+        operation(result, column, out=result)
+    return result
+
+
+def packed(digits: Iterable[Array]) -> Array:
+    """One number for each combination of digits."""
+    keys: Array | None = None
+    span = 1
+    for digit in digits:
+        radix = int(digit.max(initial=0)) + 1
+        if keys is None:
+            keys, span = digit, radix
+            continue
+        if span * radix >= 1 << 63:
+            keys, span = _renumbered(keys)
+            digit, radix = _renumbered(digit)
+        span *= radix
+        keys = keys.astype(np.uint16 if span < 1 << 16 else np.uint32 if span < 1 << 32 else np.int64)
+        keys *= radix
+        np.add(keys, digit, out=keys, casting="unsafe")
+    assert keys is not None
+    return keys
+
+
+def _renumbered(keys: Array) -> tuple[Array, int]:
+    values, codes = np.unique(keys, return_inverse=True)
+    return codes.reshape(keys.shape), len(values)
+
+
+def kind_keys(cards: Array) -> Array:
+    """Equal for kinds whose cards have the same keys in any order."""
+    slots = [cards[..., slot] for slot in range(cards.shape[-1])]
+    for end in range(1, len(slots)):  # an insertion sort on whole columns beats np.sort on short rows
+        for slot in range(end, 0, -1):
+            slots[slot - 1], slots[slot] = (
+                np.minimum(*slots[slot - 1 : slot + 1]),
+                np.maximum(*slots[slot - 1 : slot + 1]),
+            )
+    return packed(slots)
+
+
+def orbits(fields: Iterable[Array], classes: Iterable[Array] = ()) -> Labels:
+    """Rows get the same label when they have the same classes, and a symmetry maps the fields of one to the other's."""
+    kinds = np.sort(kind_keys(packed(fields)), axis=1)
+    return label_rows([*kinds.T, *classes])
+
+
+def label_rows(columns: list[Array]) -> Labels:
+    """Sorting one hash per row is fastest. Its result is checked, so a collision costs time and nothing else."""
+    hashes = np.zeros(len(columns[0]), np.uint64)
+    for column in columns:
+        hashes = scrambled(hashes + column.astype(np.uint64))
+    _, first, codes = np.unique(hashes, return_index=True, return_inverse=True)
+    alike = first[codes]
+    if all(np.array_equal(column, column[alike]) for column in columns):
+        return Labels(codes, len(first))
+    return Labels(*_renumbered(packed(columns)))
+
+
+def scrambled(numbers: Array) -> Array:
+    mixed: Array = (numbers.astype(np.uint64, copy=False) + _ODD) * _ODD
+    mixed ^= mixed >> np.uint64(29)
+    mixed *= _ODD
+    return mixed

@@ -1,0 +1,162 @@
+"""The knowledge panel: what each player makes of each card, or of each atom."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import takewhile
+from textwrap import fill, indent
+from typing import Any, NamedTuple
+
+from games.records import Chances, Record, Spot
+from kripke import Refusal, Table
+from kripke.display import Displayed
+from kripke.errors import unknown
+from kripke.progress import report
+
+KEY = "yes: known; no: ruled out; otherwise the probability. (n): since turn n, where that is not turn 0."
+
+
+class Cell(NamedTuple):
+    probability: Fraction
+    since: int | None  # if the player is certain either way, the turn since which they have been
+
+    @property
+    def status(self) -> str:
+        return "possible" if self.since is None else "known" if self.probability else "ruled out"
+
+    def __str__(self) -> str:
+        if self.since is not None:
+            return ("yes" if self.probability else "no") + f" ({self.since})" * bool(self.since)
+        if self.probability.denominator < 100:
+            return str(self.probability)
+        percent = round(self.probability * 100)
+        return "<1%" if percent == 0 else ">99%" if percent == 100 else f"≈{percent}%"
+
+
+@dataclass(frozen=True, repr=False)
+class Panel(Displayed):
+    """`panel[player, card, holder]` is a Cell; for a game without cards, `panel[player, atom]`."""
+
+    turn: int
+    move: str
+    cells: Mapping[str, Mapping[Spot, Cell]]  # by player
+    common: Mapping[Spot, bool]  # what is commonly known to be true, or false
+    undecided: Sequence[Spot]  # what everyone knows, but may or may not be common knowledge
+    table: Sequence[str] = ()  # the face-up cards, which the cells leave out
+
+    def __getitem__(self, key: tuple[object, ...]) -> Cell:
+        player, subject, place = (*map(str, key), "")[:3]
+        if player not in self.cells:
+            raise unknown("player", player, self.cells)
+        if (subject, place) not in self.cells[player]:
+            raise unknown("cell", f"{subject} {place}", map(" ".join, self.cells[player]), "of the panel")
+        return self.cells[player][subject, place]
+
+    def as_dict(self) -> dict[str, Any]:
+        """Plain data, as `kripke knows --json` prints it."""
+
+        def spot(subject: str, place: str) -> dict[str, Any]:
+            return {"card": subject, "holder": place} if place else {"atom": subject}
+
+        players = {
+            player: [
+                spot(*each) | {"status": cell.status, "probability": str(cell.probability), "since": cell.since}
+                for each, cell in cells.items()
+            ]
+            for player, cells in self.cells.items()
+        }
+        common = [spot(*each) | {"holds": true} for each, true in self.common.items()]
+        undecided = [spot(*each) for each in self.undecided]
+        return {"turn": self.turn, "table": self.table, "players": players, "common": common, "undecided": undecided}
+
+    def _shared_lines(self) -> Iterator[str]:
+        yield f"Turn {self.turn}: {self.move}"
+        if self.table:
+            yield "On the table: " + " ".join(self.table)
+        settled = self._settled(self.common)
+        facts = [*_claims([spot for spot, true in self.common.items() if true], True)]
+        facts += _claims([spot for spot, true in self.common.items() if not true and spot[0] not in settled], False)
+        yield "Common knowledge: " + ("; ".join(facts) or ("nothing else" if self.table else "none of these"))
+        anyone = next(iter(self.cells.values()))
+        doubts = [
+            c for t in (True, False) for c in _claims([s for s in self.undecided if anyone[s].probability == t], t)
+        ]
+        if doubts:
+            yield "Everyone knows, but it is undecided whether it is common knowledge: " + "; ".join(doubts)
+
+    def _settled(self, certain: Mapping[Spot, bool]) -> set[str]:
+        """The subjects about which nothing is left to say."""
+        return {subject for subject, _ in certain} - {s[0] for s in next(iter(self.cells.values())) if s not in certain}
+
+    def _section(self, player: str) -> tuple[str, Table | None]:
+        """The player's own hand, and a grid of the rest. Cards with equal rows share one."""
+        cells, settled = self.cells[player], self._settled(self.common)
+        own = {spot[0]: cell for spot, cell in cells.items() if spot[1] == player and cell.probability}
+        places = list(dict.fromkeys(place for _, place in cells if place != player))
+        rows: dict[tuple[str, ...], list[str]] = {}
+        for subject in dict.fromkeys(subject for subject, _ in cells if subject not in settled):
+            row = [cells[subject, place] for place in places]
+            if subject not in own or any(cell.probability for cell in row):
+                rows.setdefault(tuple(map(str, row)), []).append(subject)
+        hand = " ".join(card + f" ({cell.since})" * bool(cell.since) for card, cell in own.items())
+        heading = f"Player {player}" + (f" holds {hand or 'nothing'}" if places != [""] else "")
+        grid = [[", ".join(names) if places == [""] else " ".join(names), *row] for row, names in rows.items()]
+        return heading, Table(["", *(place and f"with {place}" for place in places)], grid) if grid else None
+
+    def __repr__(self) -> str:
+        lines = [fill(line, 110, subsequent_indent="  ") for line in self._shared_lines()]
+        for heading, grid in map(self._section, self.cells):
+            lines += ["", heading, *([indent(repr(grid).strip("\n"), "  ")] if grid else [])]
+        return "\n".join([*lines, "", KEY])
+
+
+def _claims(spots: Sequence[Spot], true: bool) -> Iterator[str]:
+    for place in dict.fromkeys(place for _, place in spots):
+        subjects = [subject for subject, where in spots if where == place]
+        if place:
+            yield f"{place} holds {'none of ' * (not true)}{' '.join(subjects)}"
+        else:
+            yield from (subject if true else f"not {subject}" for subject in subjects)
+
+
+def panel_of(record: Record, players: Sequence[str]) -> Panel:
+    """One pass through the game for each player and one for the public. Only the cells in doubt cost more."""
+    past = {player: _chances_by_turn(record, player) for player in record.agents}
+    spots = record._spots(chances[-1] for chances in past.values())
+    cells = {player: {spot: _cell(spot, chances) for spot in spots} for player, chances in past.items()}
+    public = None
+    with suppress(Refusal):
+        public = _chances_by_turn(record, None)[-1]
+    common, undecided = {}, []
+    for done, spot in enumerate(spots):
+        report("finding what is common knowledge", done, len(spots))
+        if (views := {own[spot].probability for own in cells.values()}) in ({0}, {1}):
+            true = 1 in views
+            found = (public is not None and public.get(spot, 0) == true) or record._is_common(spot, true)
+            common |= {spot: true} if found else {}
+            undecided += [spot] * (found is None)
+    return Panel(
+        record.turn,
+        record.story[-1],
+        {player: cells[player] for player in players},
+        common,
+        undecided,
+        record._face_up(),
+    )
+
+
+def _chances_by_turn(record: Record, player: str | None) -> list[Chances]:
+    found: list[Chances] = record._shared.setdefault(("chances", player), [])
+    for turn in range(len(found), record.turn + 1):
+        report(f"following {f'player {player}' if player else 'the public'}", turn, record.turn + 1)
+        found.append(record.at_turn(turn)._chances(player))
+    return found[: record.turn + 1]
+
+
+def _cell(spot: Spot, past: Sequence[Chances]) -> Cell:
+    now = past[-1].get(spot, Fraction(0))
+    unchanged = takewhile(lambda chances: chances.get(spot, 0) == now, reversed(past))
+    return Cell(now, len(past) - sum(1 for _ in unchanged) if now in (0, 1) else None)

@@ -1,0 +1,207 @@
+"""A game that was played, seen at one of its turns."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Self
+
+from formulas import C, Formula
+from formulas.operators import Name
+from formulas.syntax import Atom, Node, Variable
+from formulas.vocabulary import Vocabulary
+from games.contract import Game, IllegalMove, Move, State
+from games.histories import Listing, Spelling
+from games.turns import Turns
+from kripke import InputError, Refusal, reading
+from kripke.engine.structure import Structure
+from kripke.errors import listing, plural, unknown
+from kripke.files import documents
+
+if TYPE_CHECKING:
+    from games.panel import Panel
+
+Spot = tuple[str, str]  # a row and a column of the knowledge panel: a card and a place, or an atom and ""
+Chances = Mapping[Spot, Fraction]  # leaving out what is impossible
+
+
+class Record(Turns):
+    """The worlds are the histories that look the same in public as this one, up to the turn.
+
+    Players remember all that they saw, and assume nothing about each other's strategy.
+    Make one with `games.play`, `games.load` or `game.record`.
+    """
+
+    def __init__(self, game: Game, opening: Iterable[object], moves: Iterable[object]) -> None:
+        self.game = game
+        self._states: list[State] = [game.start()]
+        self._plies: list[Move] = []  # the moves, with those before turn 0
+        self._shared: dict[Any, Any] = {}  # work that all turns of this record can use
+        for written in opening:
+            if not game._preparing(self._states[-1]):
+                raise IllegalMove(f"the opening is over before {reading.shown(written)}")
+            self._add(written, "the opening" if self._plies else "the deal")
+        if game._preparing(self._states[-1]):
+            raise IllegalMove(f"the opening is not over: it is the turn of {listing(game.turn(self._states[-1]))}")
+        self._start = len(self._plies)
+        for number, written in enumerate(moves, 1):
+            self._add(written, f"move {number} ({written if isinstance(written, str) else reading.shown(written)})")
+        self._last = self._turn = len(self._plies) - self._start
+
+    def _add(self, written: object, what: str) -> None:
+        try:
+            if not self.game.turn(state := self._states[-1]):
+                raise IllegalMove("the game is over")
+            move = self.game._read(state, written)
+            self._states.append(self.game.after(state, move))
+            self._plies.append(move)
+        except InputError as error:
+            raise IllegalMove(f"{what} is illegal: {error}") from None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record up to this turn, as in a file."""
+        header = self.game._header(self._plies[: self._start])
+        return {"format": documents.FORMAT, "game": self.game.name, **header, "moves": self._written(self._start)}
+
+    def save(self, path: documents.FilePath) -> None:
+        """Write a record file, up to this turn: JSON or TOML, by the extension."""
+        documents.write(path, self.to_dict())
+
+    @property
+    def agents(self) -> tuple[str, ...]:
+        return self.game.players
+
+    @property
+    def actual(self) -> tuple[str, ...]:
+        return (self._name(self._plies[: self._ply]),)
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """The moves up to this turn."""
+        return tuple(self._plies[self._start : self._ply])
+
+    @property
+    def state(self) -> State:
+        return self._states[self._ply]
+
+    @property
+    def payoffs(self) -> Mapping[str, float] | None:
+        """Each player's score, if the game is over at this turn."""
+        return None if self.game.turn(self.state) else dict(self.game.payoffs(self.state))
+
+    @property
+    def result(self) -> str:
+        """How things stand at this turn, in words."""
+        if (payoffs := self.payoffs) is None:
+            return f"no result after {plural(self._turn, 'move')}"
+        return "payoffs: " + ", ".join(f"{payoffs.get(player, 0):g} for {player}" for player in self.agents)
+
+    @property
+    def story(self) -> list[str]:
+        """What happened at each turn, from turn 0 to this one, in words."""
+        told = [
+            self.game.describe(state, move) for state, move in zip(self._states, self._plies[: self._ply], strict=False)
+        ]
+        return ["; ".join(filter(None, told[: self._start])) or "the start", *told[self._start :]]
+
+    def then(self, *moves: object) -> Self:
+        """The record up to this turn, and then these moves."""
+        return type(self)(self.game, self._plies[: self._start], [*self.moves, *moves])
+
+    def at(self, world: str) -> Self:
+        """Another history that looks the same in public, by the name that a reason gives it."""
+        plies = self._plies_named(reading.name(world, "a history"))
+        other = type(self)(self.game, plies[: self._start], plies[self._start :])
+        if other._seen(None) != self._seen(None):
+            raise InputError(f"the history {world} does not look the same in public as the record")
+        other._actions = self._actions
+        return other
+
+    def knows(self, player: Name | None = None) -> Panel:
+        """What each player knows, rules out and considers possible, since when, and what is common knowledge."""
+        from games.panel import panel_of
+
+        return panel_of(self, self._chosen(player))
+
+    @property
+    def _ply(self) -> int:
+        return self._start + self._turn
+
+    def _moved_to(self, turn: int) -> Self:
+        other = copy.copy(self)
+        other._turn = turn
+        return other
+
+    def _written(self, start: int) -> list[object]:
+        return [self.game._written(self._states[ply], self._plies[ply]) for ply in range(start, self._ply)]
+
+    def _seen(self, player: str | None) -> list[object]:
+        steps = zip(self._states, self._plies[: self._ply], self._states[1:], strict=False)
+        return [self.game._sights(*step, player) for step in steps]
+
+    def _name(self, plies: Sequence[Move]) -> str:
+        return self.game._name(plies)
+
+    def _plies_named(self, name: str) -> Sequence[Move]:
+        return self.game._named(name)
+
+    def _require_symbol(self, symbol: Atom | Variable) -> None:
+        atom = Atom(symbol.name, symbol.args)
+        if atom not in self.game._symbols and all(atom not in self.game._values(state) for state in self._states):
+            known = self.game._symbols
+            if atom not in self._listing(()).structure((), self._spelling, None, True).valuation.symbols:
+                raise unknown("atom", symbol, known, "(if it is just rarely true, list it in the game's `atoms`)")
+
+    def _structure(self, roots: Sequence[Node], *, reduce: bool = True, local: bool = False) -> Structure:
+        vocabulary = Vocabulary.of(roots, self.agents)
+        followed = vocabulary.agents if reduce and roots else self.agents
+        # From the actual history, one player only ever considers those that they see alike.
+        fixed = (followed or self.agents) if reduce and local and len(followed) <= 1 else ()
+        symbols = list(dict.fromkeys(Atom(symbol.name, symbol.args) for symbol in vocabulary.symbols))
+        return self._listing(followed, fixed, reduce).structure(symbols, self._spelling, self.actual[0], not fixed)
+
+    @property
+    def _spelling(self) -> Spelling:
+        return Spelling(self._name, self._plies_named)
+
+    def _listing(self, followed: Sequence[str], fixed: Sequence[str] = (), merging: bool = True) -> Listing:
+        """The latest listing is kept, so that a later turn can go on from it."""
+        key, listed = self._shared.get("listing", (None, None))
+        if key != (followed, fixed, merging) or listed.length > self._ply:
+            listed = Listing(self.game, followed, merging)
+            self._shared["listing"] = (followed, fixed, merging), listed
+        for ply in range(listed.length, self._ply):
+            step = self._states[ply], self._plies[ply], self._states[ply + 1]
+            listed.advance({who: self.game._sights(*step, who) for who in (None, *fixed)})
+        assert isinstance(listed, Listing)
+        return listed
+
+    def _chances(self, player: str | None) -> Chances:
+        """The probability of each spot of the panel, for a player or the public."""
+        bundles = self._listing((), [player] if player else []).bundles
+        whole, found = sum(bundle.weight for bundle in bundles.values()), dict[Spot, Fraction]()
+        for (state, *_), bundle in bundles.items():
+            for symbol, value in self.game._values(state).items():
+                spot = (str(symbol) if value is True else f"{symbol} = {value}", "")
+                if value is not False:
+                    found[spot] = found.get(spot, 0) + bundle.weight / whole
+        return found
+
+    def _spots(self, chances: Iterable[Chances]) -> Sequence[Spot]:
+        """The spots that the panel has at this turn."""
+        return sorted({spot for each in [*chances, self._chances(None)] for spot in each})
+
+    def _face_up(self) -> Sequence[str]:
+        return ()
+
+    def _is_common(self, spot: Spot, true: bool) -> bool | None:
+        """Whether it is common knowledge that the spot is true, or false. None if that is not quickly found."""
+        claim: Formula = self.read(spot[0])
+        try:
+            return self.holds(C(claim if true else ~claim))
+        except Refusal:
+            return None
+
+    def __repr__(self) -> str:
+        return f"<Record: {self.game.name}, {plural(len(self.agents), 'player')}, turn {self._turn} of {self._last}>"

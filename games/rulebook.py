@@ -1,0 +1,74 @@
+"""Finding a game by its name, or in a user's Python file."""
+
+import inspect
+import runpy
+from collections.abc import Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from games.contract import Game
+from kripke import InputError, reading
+from kripke.errors import listing, unknown
+from kripke.files import documents
+
+# Each game's module loads only when it is wanted.
+GAMES = {
+    "zwarte-pieten": "games.zwarte_pieten:ZwartePieten",
+    "old-maid": "games.zwarte_pieten:OldMaid",
+    "ezelen": "games.ezelen.game:Ezelen",
+}
+GameLike = Game | type[Game] | str | Path
+
+
+def game_of(game: GameLike, players: int | None = None) -> Game:
+    found = rules_of(game)
+    if isinstance(found, type):
+        asked = players is not None and "players" in inspect.signature(found).parameters
+        found = found(**{"players": players} if asked else {})
+    if players not in (None, len(found.players)):
+        raise InputError(f"{found.name} is for {len(found.players)} players, not {players}")
+    return found
+
+
+def game_in(document: Mapping[str, Any], game: GameLike | None) -> Game:
+    """The game of a record. A record never makes code run: a user's game must be given."""
+    name = reading.name(documents.entry(document, "game", getattr(game, "name", "")), "the game")
+    if game is None and usual_name(name) not in GAMES:
+        raise unknown("game", name, ["deal", *GAMES], "(give your own with --game FILE.py, or game= in Python)")
+    found = rules_of(usual_name(name) if game is None else game)
+    rules = found._for_record(document) if isinstance(found, type) else found
+    if usual_name(rules.name) != usual_name(name):
+        raise InputError(f"this is a record of {name}, not of {rules.name}")
+    return rules
+
+
+def usual_name(name: str) -> str:
+    return "-".join(name.lower().replace("_", " ").split()).removeprefix("the-")
+
+
+def rules_of(game: GameLike) -> Game | type[Game]:
+    if isinstance(game, Game) or (isinstance(game, type) and issubclass(game, Game)):
+        return game
+    if not isinstance(game, str | Path):
+        raise InputError(f"expected a game or its name, but got {reading.shown(game)}")
+    if usual_name(str(game)) in GAMES:
+        module, _, name = GAMES[usual_name(str(game))].partition(":")
+        found: type[Game] = getattr(import_module(module), name)
+        return found
+    if Path(game).suffix.lower() != ".py":
+        raise unknown("game", game, GAMES, "(neither built in nor a .py file)")
+    return _defined_in(Path(game))
+
+
+def _defined_in(path: Path) -> type[Game]:
+    documents.read_text(path)
+    names = runpy.run_path(str(path), run_name=path.stem)
+    own = [x for x in names.values() if isinstance(x, type) and issubclass(x, Game) and x.__module__ == path.stem]
+    if len(finished := [game for game in own if not inspect.isabstract(game)]) == 1:
+        return finished[0]
+    if len(own) == 1:
+        raise InputError(f"{path}: {own[0].__name__} lacks {listing(sorted(own[0].__abstractmethods__))}")
+    raise InputError(
+        f"{path} must define one game, but defines {listing(game.__name__ for game in finished) or 'none'}"
+    )

@@ -1,0 +1,107 @@
+"""Playing many games, to compare strategies."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+from statistics import fmean, median
+from typing import Any, NamedTuple
+
+from games.contract import Agent, Game
+from games.playing import Strategy, playout, strategies
+from games.rulebook import GameLike, game_of
+from kripke import Table, reading
+from kripke.display import Displayed
+from kripke.errors import plural
+from kripke.progress import report
+
+
+class Outcome(NamedTuple):
+    length: int
+    strategies: tuple[str, ...]  # by seat
+    payoffs: tuple[float, ...] | None  # None if the move limit stopped the game
+
+
+def simulate(
+    game: GameLike, games: int = 1000, *, seed: int = 0, agents: Strategy | Sequence[Strategy] = ()
+) -> Simulation:
+    """Play seeded games. The strategies move up one seat each game, so that none profits from its seat."""
+    rules, outcomes = game_of(game), []
+    one = partial(_outcome, rules, strategies(rules, agents), reading.whole_number(seed, "the seed"))
+    for number in range(reading.whole_number(games, "the number of games", least=1)):
+        report(f"playing {rules.name}", number, games)
+        outcomes.append(one(number))
+    return Simulation(rules.name, outcomes)
+
+
+def _outcome(game: Game, agents: Sequence[type[Agent]], seed: int, number: int) -> Outcome:
+    seats = [agents[(seat - number) % len(agents)] for seat in range(len(agents))]
+    length, end = 0, game.start()
+    for state, _, end in playout(game, seats, Random(f"{seed}/{number}")):  # noqa: B007
+        length += not game._preparing(state)
+    names = {agent: name for name, agent in game.agents.items()}
+    payoffs = None if game.turn(end) else tuple(game.payoffs(end).get(player, 0) for player in game.players)
+    return Outcome(length, tuple(names.get(seat, seat.__name__) for seat in seats), payoffs)
+
+
+@dataclass(frozen=True, repr=False)
+class Simulation(Displayed):
+    """A seat wins if its payoff is above 0. A game that reaches the move limit is a draw, and has no length."""
+
+    game: str
+    outcomes: Sequence[Outcome]
+
+    @property
+    def lengths(self) -> Counter[int]:
+        """How many finished games took each number of moves."""
+        return Counter(sorted(outcome.length for outcome in self.outcomes if outcome.payoffs is not None))
+
+    def as_dict(self) -> dict[str, Any]:
+        """Plain data, as `kripke simulate --json` prints it."""
+        lengths, scores = list(self.lengths.elements()), dict[str, list[float]]()
+        for outcome in self.outcomes:
+            for seat, name in enumerate(outcome.strategies):
+                scores.setdefault(name, []).append(outcome.payoffs[seat] if outcome.payoffs else 0)
+        spread = lengths and {
+            "mean": fmean(lengths), "median": median(lengths),
+            "95th percentile": lengths[-(-len(lengths) * 95 // 100) - 1], "longest": lengths[-1],
+        }  # fmt: skip
+        return {
+            "game": self.game,
+            "games": len(self.outcomes),
+            "finished": len(lengths),
+            "several_winners": sum(sum(payoff > 0 for payoff in each.payoffs or ()) > 1 for each in self.outcomes),
+            "length": spread or {},
+            "lengths": self.lengths,
+            "strategies": {
+                name: {"seats": len(own), "wins": sum(score > 0 for score in own), "mean_payoff": fmean(own)}
+                for name, own in scores.items()
+            },
+        }
+
+    @property
+    def table(self) -> Table:
+        data = self.as_dict()
+        rows = [
+            [
+                name,
+                f"{row['seats']:,}",
+                f"{row['wins']:,}",
+                f"{row['wins'] / row['seats']:.1%}",
+                f"{row['mean_payoff']:.3f}",
+            ]
+            for name, row in data["strategies"].items()
+        ]
+        lines = [
+            f"{plural(data['games'], 'game')} of {self.game}: {data['finished']:,} finished, "
+            f"{data['several_winners']:,} with several winners, {data['games'] - data['finished']:,} drawn at the move limit",
+            *["moves: " + ", ".join(f"{name} {round(n, 2):g}" for name, n in data["length"].items())]
+            * bool(data["length"]),
+        ]
+        return Table(["strategy", "seats", "wins", "share", "mean payoff"], rows, "\n".join(lines))
+
+    def __repr__(self) -> str:
+        return repr(self.table)

@@ -1,0 +1,56 @@
+"""The plot of a simulation."""
+
+import io
+from dataclasses import dataclass
+
+from games.simulation import Simulation
+from kripke import InputError, reading
+from kripke.display import Displayed
+from kripke.errors import plural
+from kripke.files.documents import FilePath, as_path, write_bytes
+
+_FORMATS = ("svg", "png", "pdf")
+_BLUE = "#0072B2"
+
+
+@dataclass(frozen=True, repr=False)
+class Plot(Displayed):
+    """Shows itself in a notebook."""
+
+    _simulation: Simulation
+
+    def render(self, format: str = "svg") -> bytes:
+        if format not in _FORMATS:
+            raise InputError(f"cannot plot as '{format}'; the formats are .{', .'.join(_FORMATS)}")
+        try:
+            from matplotlib import rc_context
+            from matplotlib.figure import Figure
+        except ImportError:
+            raise InputError("a plot needs Matplotlib: run `pip install matplotlib`") from None
+        data, file = self._simulation.as_dict(), io.BytesIO()
+        style = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "kripke"}
+        with rc_context({**style, "axes.spines.top": False, "axes.spines.right": False}):  # type: ignore[dict-item,unused-ignore]
+            figure = Figure((9, 3.2), layout="constrained")
+            figure.suptitle(f"{plural(data['games'], 'game')} of {data['game']}")
+            lengths, wins = figure.subplots(1, 2, width_ratios=[2, 1])
+            lengths.bar(list(data["lengths"]), list(data["lengths"].values()), color=_BLUE)
+            lengths.set(xlabel=f"moves in a finished game ({data['games'] - data['finished']:,} drawn)", ylabel="games")
+            shares = {name: 100 * row["wins"] / row["seats"] for name, row in data["strategies"].items()}
+            wins.bar_label(wins.bar(list(shares), list(shares.values()), 0.6, color=_BLUE), fmt="%.1f")
+            wins.set(xlabel="strategy", ylabel="% of its seats that won", xlim=(-1, len(shares)))
+            figure.savefig(file, format=format, dpi=144, metadata={"Date": None} if format == "svg" else None)
+        return file.getvalue()
+
+    def save(self, path: FilePath) -> None:
+        """The extension picks the format: .svg, .png or .pdf."""
+        write_bytes(path, self.render(as_path(path).suffix.lower().removeprefix(".")))
+
+    def __repr__(self) -> str:
+        return "<Plot>"
+
+
+def plot(simulation: Simulation) -> Plot:
+    """How long the games took, and how often each strategy won."""
+    if not isinstance(simulation, Simulation):
+        raise InputError(f"cannot plot {reading.shown(simulation)}; games.simulate gives what can be")
+    return Plot(simulation)
