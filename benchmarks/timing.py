@@ -47,6 +47,6 @@ def prepare():
 
 
 def table(title, header, rows):
-    print(f"\n## {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
+    print(f"\n### {title}\n\n| {' | '.join(map(str, header))} |\n|{'---|' * len(header)}", flush=True)
     for row in rows:
         print(f"| {' | '.join(map(str, row))} |", flush=True)

@@ -130,7 +130,7 @@ def panel_of(record: Record, players: Sequence[str]) -> Panel:
     public = None
     with suppress(Refusal):
         public = _chances_by_turn(record, None)[-1]
-    common, undecided = {}, []
+    common, undecided = dict[Spot, bool](), list[Spot]()
     for done, spot in enumerate(spots):
         report("finding what is common knowledge", done, len(spots))
         if (views := {own[spot].probability for own in cells.values()}) in ({0}, {1}):

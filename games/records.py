@@ -136,7 +136,7 @@ class Record(Turns):
     def _written(self, start: int) -> list[object]:
         return [self.game._written(self._states[ply], self._plies[ply]) for ply in range(start, self._ply)]
 
-    def _seen(self, player: str | None) -> list[object]:
+    def _seen(self, player: str | None) -> list[Any]:
         steps = zip(self._states, self._plies[: self._ply], self._states[1:], strict=False)
         return [self.game._sights(*step, player) for step in steps]
 

@@ -97,7 +97,8 @@ class Simulation(Displayed):
         ]
         lines = [
             f"{plural(data['games'], 'game')} of {self.game}: {data['finished']:,} finished, "
-            f"{data['several_winners']:,} with several winners, {data['games'] - data['finished']:,} drawn at the move limit",
+            f"{data['several_winners']:,} with several winners, "
+            f"{data['games'] - data['finished']:,} drawn at the move limit",
             *["moves: " + ", ".join(f"{name} {round(n, 2):g}" for name, n in data["length"].items())]
             * bool(data["length"]),
         ]

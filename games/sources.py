@@ -35,7 +35,7 @@ BUILT_IN: dict[str, Callable[..., Situation]] = {
 
 
 def load(source: documents.FilePath, game: GameLike | None = None) -> Situation:
-    """A built-in source, such as "cheryl" or "muddy-children:5,2", or a file. A record of your own game needs `game`."""
+    """A built-in source, such as "cheryl" or "muddy-children:5,2", or a file. Records of your own game need `game`."""
     name, _, arguments = str(source).partition(":")
     if isinstance(source, str) and name.lower() in BUILT_IN:
         return _built_in(name.lower(), arguments)

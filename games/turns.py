@@ -94,7 +94,11 @@ class Timeline(Displayed):
     def table(self) -> Table:
         labels = [f"({number})" for number in range(1, len(self.answers) + 1)]
         rows = [
-            [turn, *("refused" if each[turn] is None else each[turn] for each in self.answers.values()), words]
+            [
+                turn,
+                *("refused" if each[turn] is None else each[turn] for each in self.answers.values()),
+                brief(words, 90),
+            ]
             for turn, words in enumerate(self.story)
         ]
         key = [f"{label} {brief(f)}: {self.summary(f)}" for label, f in zip(labels, self.answers, strict=True)]

@@ -73,16 +73,19 @@ class ZwartePieten(CardGame):
     def _opening(self, document: Mapping[str, Any]) -> list[object]:
         fields = documents.fields(document, "a record", ["hands"], ["game", "moves", "first", "discards"])
         hands = [self.deck.hand(hand) for hand in reading.items(fields["hands"], "hands")]
-        chosen = None if fields.get("discards") is None else require_distinct(self._flattened(fields["discards"]))
-        pairs: list[object] = []
+        chosen = None if fields.get("discards") is None else self._flattened(fields["discards"])
+        require_distinct(chosen or [])
+        opening: list[object] = [hands]
         for player, hand in zip(self.players, hands, strict=False):
+            pairs: list[tuple[str, str]] = []
             for kind in self.kinds:
                 held = [card for card in hand if card in kind]
-                gone = held[: len(held) // 2 * 2] if chosen is None else [card for card in held if card in chosen]
+                gone = held[: len(held) // 2 * 2] if chosen is None else [card for card in chosen if card in held]
                 if len(gone) != len(held) // 2 * 2:
                     raise InputError(f"discards: {player} is dealt {listing(held)}, and must discard exactly its pairs")
                 pairs += zip(gone[::2], gone[1::2], strict=True)
-        return [hands, *pairs]
+            opening += sorted(pairs, key=lambda pair: (chosen or hand).index(pair[0]))
+        return opening
 
     def _flattened(self, written: object) -> list[str]:
         if isinstance(written, str):

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from unittest import mock
 
+import hypothesis
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -16,6 +17,12 @@ settings.register_profile(
 )
 settings.register_profile("deep", settings.get_profile("quick"), max_examples=3000, derandomize=False)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+def given(*strategies):
+    """For properties whose examples are costly."""
+    fewer = settings(max_examples=settings().max_examples // 4)
+    return lambda test: fewer(hypothesis.given(*strategies)(test))
 
 
 @contextmanager

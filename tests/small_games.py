@@ -1,4 +1,4 @@
-"""Games small enough to list by hand, and that listing."""
+"""Games small enough to list every history, and that listing."""
 
 from collections import Counter, defaultdict
 from fractions import Fraction
@@ -53,7 +53,7 @@ class Monty(Game):
         return ()
 
     def turn(self, state):
-        return [[CHANCE], ["guest"], ["host"], []][len(state)]
+        return [[CHANCE], ["guest"], [CHANCE], []][len(state)]
 
     def moves(self, state, mover):
         return [door for door in (1, 2, 3) if len(state) < 2 or door not in state]
@@ -85,26 +85,40 @@ def matching(hand, name):
     return sum(textbook.matches(card, name) for card in hand)
 
 
-@cache
 def position(name, seed, turn):
     """A record, its model as the definition gives it, and the model's worlds by name."""
-    game = SMALL[name]
+    return _positions(name, seed)[turn % len(_positions(name, seed))]
+
+
+@cache
+def _positions(name, seed):
+    game, found = SMALL[name], []
     record = games.play(game, seed, agents="random")
-    record = record.at_turn(turn % (min(record.turn, 7) + 1))
     histories = [((), game.start(), dict.fromkeys(game.players, ()), Fraction(1))]
-    for public in record._seen(None):
-        longer = []
-        for moves, state, views, weight in histories:
-            movers = game.turn(state)
-            joint = [move if len(movers) > 1 else move[0] for move in product(*(game.moves(state, m) for m in movers))]
-            seen = {move: game.sees(state, move, None) for move in joint}
-            # Only the move itself decides what looks alike, not what is revealed after it.
-            alike = Counter(sight[0] for sight in seen.values())
-            for move in (move for move in joint if seen[move] == public):
-                share = Fraction(1, len(joint) if movers == [CHANCE] else alike[public[0]])
-                later = {player: (*view, game.sees(state, move, player)) for player, view in views.items()}
-                longer.append(((*moves, move), game.after(state, move), later, weight * share))
-        histories = longer
+    for turn, public in enumerate(record._seen(None), 1 - record._start):
+        histories = list(_longer(game, histories, public))
+        if turn > 7 or (found and len(histories) > 720):
+            break
+        if turn >= 0:
+            found.append(_model(record.at_turn(turn), histories))
+    return found
+
+
+def _longer(game, histories, public):
+    for moves, state, views, weight in histories:
+        movers = game.turn(state)
+        joint = [move if len(movers) > 1 else move[0] for move in product(*(game.moves(state, m) for m in movers))]
+        seen = {move: game.sees(state, move, None) for move in joint}
+        # Only the move itself decides what looks alike, not what is revealed after it.
+        alike = Counter(sight[0] for sight in seen.values())
+        for move in (move for move in joint if seen[move] == public):
+            share = Fraction(1, len(joint) if movers == [CHANCE] else alike[public[0]])
+            later = {player: (*view, game.sees(state, move, player)) for player, view in views.items()}
+            yield (*moves, move), game.after(state, move), later, weight * share
+
+
+def _model(record, histories):
+    game = record.game
     successors = {}
     for player in game.players:
         classes = defaultdict(set)

@@ -43,6 +43,11 @@ def test_expected_answers(kripke, case):
     run_case(kripke, case)
 
 
+@pytest.mark.parametrize("case", cases("zwarte-pieten", "ezelen")[::2] + cases("openings")[1:3])
+def test_expected_answers_about_records(kripke, case):
+    run_case(kripke, case)
+
+
 @pytest.mark.parametrize("case", cases("deals", "ezelen-deals"))
 def test_expected_answers_with_every_deal_listed(kripke, case):
     run_case(kripke, case, "--no-reduce")

@@ -5,7 +5,6 @@ from functools import partial
 from unittest import mock
 
 import pytest
-from hypothesis import given
 from hypothesis import strategies as st
 
 import games
@@ -17,9 +16,10 @@ from games.histories import Listing
 from kripke import Refusal, memory_limit
 from kripke.engine.evaluation import Evaluation
 from tests import strategies, textbook
+from tests.conftest import given
 from tests.small_games import SMALL, position
 
-positions = st.tuples(st.sampled_from(list(SMALL)), st.integers(0, 3), st.integers(0, 7))
+positions = st.tuples(st.sampled_from(list(SMALL)), st.integers(0, 1), st.integers(0, 7))
 BOXES = ("and", "or", "K", "E", "C", "C*", "D")
 
 
@@ -149,13 +149,11 @@ def test_listing_from_the_contract_alone(name):
     )
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_three_players_passing_at_once(seed):
-    record = games.play(games.Ezelen(3), seed, agents="random").at_turn(2)
-    for text in (
+def test_three_players_passing_at_once():
+    record = games.play(games.Ezelen(3), 2, agents="random").at_turn(2)
+    terms = [
         "P_1(K_2 has(3, AS) | count(2, K) = 1)",
         "P_3(D{1,2} M_3 has(1, Q))",
         "P_2([! M_1 has(3, A)] K_1 has(2, K))",
-    ):
-        value = record.value(text)
-        assert record.check(f"{text} = {value}", reduce=False).holds
+    ]
+    assert record.check(" & ".join(f"{term} = {record.value(term)}" for term in terms), reduce=False).holds

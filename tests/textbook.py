@@ -20,6 +20,9 @@ class Kripke:
     value: object  # (world, name, args) -> value
     weight: object = lambda world: 1
 
+    def _repr_pretty_(self, printer, cycle):
+        printer.text(f"<{len(self.worlds)} worlds>")
+
     def restricted(self, worlds):
         return replace(
             self, worlds=worlds, successors={a: {w: r[w] & worlds for w in worlds} for a, r in self.successors.items()}
@@ -71,8 +74,12 @@ class Kripke:
                     true = {w for w in W if self.step(group, {w}) <= true}
                 return true
             case s.Common(group, f):
-                true = where(f)
-                return {w for w in W if self.reachable(group, w) <= true}
+                true, common = where(f), set(W)  # the greatest set with common = E (f & common)
+                while True:
+                    both = true & common
+                    if (known := {w for w in W if all(R[a][w] <= both for a in group or R)}) == common:
+                        return common
+                    common = known
             case s.CommonStar(group, f):
                 return where(f) & where(s.Common(group, f))
             case s.Distributed(group, f):

@@ -49,7 +49,9 @@ def picture_of(structure: Structure, marked: Bits | None, formula: Formula | Non
         shown = list(structure.worlds)
     else:
         centre = (structure.asked() if structure.actual or not marked else marked).first()
-        shown = list(islice(_nearby(structure, centre, limit), max(limit * 3 // 8, 1)))
+        # Outside S5 a cluster has to be drawn with all its arrows, so fewer worlds stay readable.
+        dense = any(isinstance(r, Clusters) and not structure.worlds <= r.members for r in structure.relations.values())
+        shown = list(islice(_nearby(structure, centre, limit), max(limit * (1 if dense else 3) // 8, 1)))
         around = "the actual world" if structure.actual else "one world"
         captions.append(
             f"Too big to draw whole: this is the neighbourhood of {around}, {len(shown)} of {size:,} worlds. "

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from games.cards.atoms import TABLE
 
@@ -130,6 +131,16 @@ def applied(hands: Hands, event: Event, backwards: bool = False) -> Hands:
         changed[source] = changed[source][:place] + changed[source][place + 1 :]
         changed[target] += (card,)
     return changed
+
+
+def told(events: Sequence[Event]) -> str:
+    """The events in words. Discarding a pair says well enough that there was one."""
+
+    def superfluous(event: Event, following: Event | None) -> bool:
+        return isinstance(event, Fact) and event.true and event.cards is None and isinstance(following, Played)
+
+    plain = [event for event, following in zip_longest(events, events[1:]) if not superfluous(event, following)]
+    return "; ".join(filter(None, map(str, plain)))
 
 
 def picks_in(events: Iterable[Event]) -> Iterator[Picked]:

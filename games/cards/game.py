@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from games.cards.atoms import STOCK, TABLE
 from games.cards.decks import Deck, deck_for
-from games.cards.events import Dealt, Event, Fact, Hands, Played, applied
+from games.cards.events import Dealt, Event, Hands, applied, told
 from games.cards.steps import Step
 from games.contract import CHANCE, Game, IllegalMove, Move
 from games.deals.layout import require_distinct
@@ -150,9 +150,7 @@ class CardGame(Game):
         return [f"has({place}, {card})" for place, hand in state.hands.items() for card in hand]
 
     def describe(self, state: CardState, move: Move) -> str:
-        events = self.after(state, move).events
-        plain = [e for e, following in zip(events, [*events[1:], None], strict=True) if not _superfluous(e, following)]
-        return "; ".join(filter(None, map(str, plain)))
+        return told(self.after(state, move).events)
 
     def _sights(self, state: CardState, move: Move, following: CardState, player: str | None) -> tuple[Event, ...]:
         return tuple(event.seen_by(player) for event in following.events)
@@ -229,11 +227,6 @@ class CardGame(Game):
         if state._progress is None or state._progress.step is None:
             raise IllegalMove("the game is over")
         return state._progress.step
-
-
-def _superfluous(event: Event, following: Event | None) -> bool:
-    """Discarding a pair says well enough that there was one."""
-    return isinstance(event, Fact) and event.true and event.cards is None and isinstance(following, Played)
 
 
 def _deals(cards: Sequence[str], sizes: Sequence[tuple[str, int]]) -> Iterator[tuple[tuple[str, tuple[str, ...]], ...]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from formulas.syntax import Atom, Variable
 from games.cards.atoms import TABLE, Holding
-from games.cards.events import Hands, picks_in
+from games.cards.events import Hands, picks_in, told
 from games.cards.game import CardGame
 from games.cards.history import History
 from games.contract import Move
@@ -26,13 +26,17 @@ class CardRecord(Record):
         return (self._history.name,)
 
     @property
+    def story(self) -> list[str]:
+        return [told(events) for events in self._history.turns]
+
+    @property
     def _history(self) -> History:
         opening = tuple(event for state in self._states[: self._start + 1] for event in state.events)
         return History(self.game, (opening, *(state.events for state in self._states[self._start + 1 : self._ply + 1])))
 
     def _plies_named(self, name: str) -> Sequence[Move]:
         other = self._history.named(name)
-        cards, plies = iter(other.picks), [other.events[0]]
+        cards, plies = iter(other.picks), list[Move]([other.events[0]])
         for move, state in zip(self._plies[1 : self._ply], self._states[2:], strict=False):
             picked = [next(cards) for _ in picks_in(state.events)]
             plies.append(tuple(picked) if len(picked) > 1 else picked[0] if picked else move)

@@ -160,7 +160,7 @@ class Play(Step):
 
 @dataclass(frozen=True)
 class Discard(Step):
-    """The player lays down `size` cards of one kind, face up. In the opening they choose; later there must be one way."""
+    """The player lays `size` cards of one kind face up. In the opening they choose; later there must be one way."""
 
     player: str
     size: int

@@ -47,7 +47,7 @@ class EzelenRecord(HiddenRecord):
 class Beliefs(Turns):
     """A player knows their own target and state, and the state of the neighbour to whom they pass.
 
-    They believe that nobody else collects a rank that is F in their state. The targets are those of the collector agent.
+    They believe that nobody else collects a rank that is F in their state. The targets are the collector agent's.
     """
 
     def __init__(self, record: EzelenRecord) -> None:
@@ -223,7 +223,7 @@ class _Grid(Naming, Valuation):
     def follow(self, name: str, agents: Sequence[str], world: int) -> str:
         parts = list(self.beliefs._read(name))
         for part, choice in zip(self.parts, np.unravel_index(world, self._shape), strict=True):
-            parts[part] = self.beliefs._choices[part][choice]
+            parts[part] = self.beliefs._choices[part][int(choice)]
         return _write(tuple(parts))
 
     def find(self, name: str) -> int:

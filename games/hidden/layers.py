@@ -153,7 +153,7 @@ class Layer:
         self.rows = self.rows.at(np.flatnonzero(merged.examples()[merged.codes[classes]] == classes))
 
     def _telling_colours(self, view: View) -> Array:
-        """Number each class's colours by where their cards may be. Any numbering is sound; this one makes classes match."""
+        """Number each class's colours by where their cards may be. Any order is sound; in this one, classes match."""
         examples, classes = view.examples(), self.classes(view)
         count, span = len(examples), int(examples.max(initial=0)) + 1
         others = [other for other in self.views if other is not view]

@@ -17,7 +17,7 @@ Track = tuple[tuple[bool, ...], str, tuple[int, ...]]  # of a card: its named se
 
 @dataclass(frozen=True)
 class Lifter:
-    """A trail is a real history up to renaming the cards. Cards that a viewer saw do the same things get the same name."""
+    """A trail is a real history up to renaming. Cards that a viewer saw do the same things get the same name."""
 
     root: History
     trail: Trail

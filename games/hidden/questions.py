@@ -45,7 +45,7 @@ class Question:
     def local(self) -> Structure:
         """A structure that is exact at the actual history."""
         connected = partial(self.whole, connected=True)
-        exact = [self.unfolded, connected] if self._pattern else [connected]
+        exact: list[Way] = [self.unfolded, connected] if self._pattern else [connected]
         if len(self._pattern or ()) > _MANY_LAYERS:
             exact.reverse()
         ways: list[tuple[Way, int]] = [(way, QUICK) for way in exact]
@@ -61,6 +61,7 @@ class Question:
 
     def whole(self, *, connected: bool = False) -> Structure:
         """All that looks the same in public, or just the part that is `connected` to the actual history."""
+        connected &= bool(self._viewers)
         weighted = self.vocabulary.probabilities or not connected
         top = partial(_whole, self._viewers, weighted, connected)
         return whole_structure(

@@ -18,7 +18,7 @@ from games.cards.history import History
 from games.cards.record import CardRecord
 from games.hidden import bounds
 from games.hidden.layers import PUBLIC, Viewer
-from games.hidden.questions import QUICK, Question, first_of
+from games.hidden.questions import QUICK, Question, Way, first_of
 from games.hidden.sweep import Sweep, top_layer
 from games.hidden.sweeps import Sweeps, named_sets, swept
 from games.records import Chances, Spot
@@ -141,6 +141,6 @@ class HiddenRecord(CardRecord):
     def _is_common(self, spot: Spot, true: bool) -> bool | None:
         claim = atom("has", spot[1], spot[0])
         question = self._question([formula := C(claim if true else ~claim)])
-        ways = [question.coarse, partial(question.sample, 16), partial(question.whole, connected=True)]
+        ways: list[Way] = [question.coarse, partial(question.sample, 16), partial(question.whole, connected=True)]
         structure = first_of([(way, QUICK) for way in ways])
         return None if structure is None else bounds.holds(structure, formula)

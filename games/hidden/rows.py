@@ -80,7 +80,7 @@ class Rows:
 def across(operation: np.ufunc, values: Array) -> Array:
     """Fold the last axis, column by column: NumPy's own reductions are slow on short rows."""
     columns = np.moveaxis(values.view(np.uint8) if values.dtype == bool else values, -1, 0)
-    result = columns[0].copy()
+    result: Array = columns[0].copy()
     for column in columns[1:]:
         operation(result, column, out=result)
     return result

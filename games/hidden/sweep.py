@@ -53,7 +53,7 @@ def top_layer() -> Layer:
 
 
 class Sweep:
-    """The layers under `top`, at one turn of the history. No symmetry mixes up the cards of a `named` set with others."""
+    """The layers under `top`, at one turn of the history. No symmetry mixes a `named` set's cards with others."""
 
     def __init__(
         self,
@@ -165,8 +165,8 @@ class Sweep:
         places = np.concatenate([self._seen_places(view)[layer.rows.places] for layer in view.layers])
         seen = packed([np.concatenate([layer.rows.colours[0] for layer in view.layers]), places])
         classes = orbits([seen])
-        kinds = kind_keys(seen).ravel()
-        kinds = Labels.rank(kinds, int(kinds.max()) + 1).codes.reshape(len(seen), -1, 1)
+        keys = kind_keys(seen).ravel()
+        kinds = Labels.rank(keys, int(keys.max()) + 1).codes.reshape(len(seen), -1, 1)
         keys = packed([np.broadcast_to(kinds, seen.shape), seen]).ravel()
         colours = Labels.rank(keys, int(keys.max()) + 1).codes.reshape(seen.shape) + np.uint32(1)
         colours *= seen > 0
@@ -244,7 +244,7 @@ class Sweep:
         witnesses = (event.source, event.receiver) if isinstance(event, Picked) else _EVERYONE
         watching = [v for v in self._views() if witnesses is _EVERYONE or v.viewer.sees(witnesses)]
         spans = {view: max(int(colours.max()) for colours, _ in view.arrays()) + 1 for view in watching}
-        seen: dict[tuple[Layer, View], Array] = {}
+        seen: dict[tuple[Layer | None, View], Array] = {}
         marks: dict[Layer, tuple[Array, Array]] = {}
         self.picks += [(event, card) for card in cards]
         for layer in self.layers:

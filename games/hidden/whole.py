@@ -40,7 +40,7 @@ def whole_structure(sweep: Sweep, root: History, asked: Asked) -> Structure:
         relations={
             player: relations[group] for player in root.game.players if (group := frozenset([player])) in relations
         },
-        pooled={group: relation for group, relation in relations.items() if len(group) > 1},
+        pooled={g: relation for g, relation in relations.items() if len(g) > 1 and g <= set(root.game.players)},
         worlds=Bits.all(len(rows)),
         actual={actual: root.name},
         counts=None if counts is None or counts.max() == 1 else counts,
