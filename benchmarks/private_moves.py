@@ -15,7 +15,7 @@ from kripke import Refusal, memory_limit
 
 def sentences(record):
     """One agent's question, and the write-up's sentence about the latest card that changed hands."""
-    pick = list(picks_in(record.state.events))[0]
+    pick = next(picks_in(record.state.events))
     giver, taker, there = pick.source, pick.receiver, f"has({pick.receiver}, {pick.card})"
     return f"P_{giver}(has({taker}, spades)) > 1/2", f"K_{giver} K_{taker} K_{giver} {there}"
 

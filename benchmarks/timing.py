@@ -50,3 +50,12 @@ def table(title, header, rows):
     print(f"\n### {title}\n\n| {' | '.join(map(str, header))} |\n|{'---|' * len(header)}", flush=True)
     for row in rows:
         print(f"| {' | '.join(map(str, row))} |", flush=True)
+
+
+def seconds_or_refused(*command):
+    """The seconds that one process takes, or None if it refuses."""
+    start = time.perf_counter()
+    done = subprocess.run(list(map(str, command)), capture_output=True, cwd=ROOT)
+    if done.returncode != 3:
+        done.check_returncode()
+    return None if done.returncode else time.perf_counter() - start

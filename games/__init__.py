@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from games.cards.game import CardGame
     from games.cards.steps import Discard, Draw, Pass, Play, Reveal, Say, Show, TurnUp
     from games.contract import CHANCE, Agent, Game, IllegalMove
+    from games.crew.game import Crew
+    from games.dou_dizhu.game import DouDizhu
     from games.ezelen.game import Ezelen
     from games.panel import Panel
     from games.playing import play
@@ -20,13 +22,14 @@ if TYPE_CHECKING:
     from games.zwarte_pieten import OldMaid, ZwartePieten
 
 __all__ = [
-    "CHANCE", "Agent", "CardGame", "Deal", "Discard", "Draw", "Ezelen", "Game", "IllegalMove", "OldMaid", "Panel",
-    "Pass", "Play", "Record", "Reveal", "Say", "Show", "Simulation", "Timeline", "TurnUp", "ZwartePieten",
-    "load", "play", "puzzles", "simulate",
+    "CHANCE", "Agent", "CardGame", "Crew", "Deal", "Discard", "DouDizhu", "Draw", "Ezelen", "Game", "IllegalMove",
+    "OldMaid", "Panel", "Pass", "Play", "Record", "Reveal", "Say", "Show", "Simulation", "Timeline", "TurnUp",
+    "ZwartePieten", "load", "play", "puzzles", "simulate",
 ]  # fmt: skip
 
 # What a small check does not need loads on first use.
-_LATER = ["cards.steps", "cards.game", "playing", "turns", "panel", "simulation", "zwarte_pieten", "ezelen.game"]
+_LATER = ["cards.steps", "cards.game", "playing", "turns", "panel", "simulation"]
+_LATER += ["zwarte_pieten", "ezelen.game", "dou_dizhu.game", "crew.game"]
 
 
 def __getattr__(name: str) -> object:

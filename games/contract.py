@@ -27,6 +27,13 @@ class IllegalMove(InputError):
     """A move that the rules forbid. The message names the rule."""
 
 
+class BadRules(InputError):
+    """A game that does not keep to the contract."""
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(problem if problem.startswith("in the rules") else f"in the rules of the game: {problem}")
+
+
 class Agent:
     """Plays one seat through one game, knowing only what that player sees. This one moves at random."""
 
@@ -58,7 +65,7 @@ class Game(ABC):
 
     @abstractmethod
     def turn(self, state: State) -> Sequence[str]:
-        """Who moves: a player, CHANCE, several at once (a move is then a tuple of theirs), or nobody at the end."""
+        """A list of who moves: a player, CHANCE, several at once (a move is then a tuple), or nobody at the end."""
 
     @abstractmethod
     def moves(self, state: State, mover: str) -> Sequence[Move]:
@@ -69,7 +76,10 @@ class Game(ABC):
 
     @abstractmethod
     def sees(self, state: State, move: Move, player: str | None) -> Hashable:
-        """What a player sees of a move made in this state. With None, what is public."""
+        """What a player sees of a move made in this state. That should include their own moves.
+
+        With None, what is public.
+        """
 
     @abstractmethod
     def payoffs(self, state: State) -> Mapping[str, float]:
@@ -96,6 +106,13 @@ class Game(ABC):
         """The record of these moves. `keys` are those of a record file, such as `hands`."""
         opening = self._opening({**keys, "moves": moves})
         return self._record_type()(self, opening, reading.items(moves, "moves"))
+
+    @cached_property
+    def _inspected(self) -> Self:
+        from games.inspection import inspect_game
+
+        inspect_game(self)
+        return self
 
     @classmethod
     def _for_record(cls, document: Mapping[str, Any]) -> Self:
@@ -153,6 +170,10 @@ class Game(ABC):
         moves = self.moves(state, CHANCE)
         return random.choices(moves, [self.odds(state, move) for move in moves])[0]
 
+    def _at_random(self, random: Random) -> tuple[int, Mapping[str, float]] | None:
+        """The length and payoffs of a game among random agents, for a game that has a faster way to play one."""
+        return None
+
     def _read(self, state: State, written: object) -> Move:
         """The move that a user or a file means."""
         movers = self.turn(state)
@@ -195,7 +216,7 @@ def _plain(move: object) -> object:
 
 
 def _is_written(move: Move, written: object) -> bool:
-    return bool(move == written) or _plain(move) == _plain(written)
+    return bool(move == written) or str(_plain(move)) == str(_plain(written))
 
 
 def _words(move: Move) -> str:

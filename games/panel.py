@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import takewhile
 from textwrap import fill, indent
@@ -46,6 +46,7 @@ class Panel(Displayed):
     common: Mapping[Spot, bool]  # what is commonly known to be true, or false
     undecided: Sequence[Spot]  # what everyone knows, but may or may not be common knowledge
     table: Sequence[str] = ()  # the face-up cards, which the cells leave out
+    _hands: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     def __getitem__(self, key: tuple[object, ...]) -> Cell:
         player, subject, place = (*map(str, key), "")[:3]
@@ -101,7 +102,7 @@ class Panel(Displayed):
             row = [cells[subject, place] for place in places]
             if subject not in own or any(cell.probability for cell in row):
                 rows.setdefault(tuple(map(str, row)), []).append(subject)
-        hand = " ".join(card + f" ({cell.since})" * bool(cell.since) for card, cell in own.items())
+        hand = " ".join(card + f" ({own[card].since})" * bool(own[card].since) for card in self._hands.get(player, ()))
         heading = f"Player {player}" + (f" holds {hand or 'nothing'}" if places != [""] else "")
         grid = [[", ".join(names) if places == [""] else " ".join(names), *row] for row, names in rows.items()]
         return heading, Table(["", *(place and f"with {place}" for place in places)], grid) if grid else None
@@ -138,14 +139,8 @@ def panel_of(record: Record, players: Sequence[str]) -> Panel:
             found = (public is not None and public.get(spot, 0) == true) or record._is_common(spot, true)
             common |= {spot: true} if found else {}
             undecided += [spot] * (found is None)
-    return Panel(
-        record.turn,
-        record.story[-1],
-        {player: cells[player] for player in players},
-        common,
-        undecided,
-        record._face_up(),
-    )
+    shown, hands = {player: cells[player] for player in players}, record._hands()
+    return Panel(record.turn, record.story[-1], shown, common, undecided, hands.get("table", ()), hands)
 
 
 def _chances_by_turn(record: Record, player: str | None) -> list[Chances]:

@@ -11,7 +11,7 @@ from formulas import C, Formula
 from formulas.operators import Name
 from formulas.syntax import Atom, Node, Variable
 from formulas.vocabulary import Vocabulary
-from games.contract import Game, IllegalMove, Move, State
+from games.contract import BadRules, Game, IllegalMove, Move, State
 from games.histories import Listing, Spelling
 from games.turns import Turns
 from kripke import InputError, Refusal, reading
@@ -34,7 +34,7 @@ class Record(Turns):
     """
 
     def __init__(self, game: Game, opening: Iterable[object], moves: Iterable[object]) -> None:
-        self.game = game
+        self.game = game._inspected
         self._states: list[State] = [game.start()]
         self._plies: list[Move] = []  # the moves, with those before turn 0
         self._shared: dict[Any, Any] = {}  # work that all turns of this record can use
@@ -56,6 +56,8 @@ class Record(Turns):
             move = self.game._read(state, written)
             self._states.append(self.game.after(state, move))
             self._plies.append(move)
+        except BadRules:
+            raise
         except InputError as error:
             raise IllegalMove(f"{what} is illegal: {error}") from None
 
@@ -104,6 +106,17 @@ class Record(Turns):
             self.game.describe(state, move) for state, move in zip(self._states, self._plies[: self._ply], strict=False)
         ]
         return ["; ".join(filter(None, told[: self._start])) or "the start", *told[self._start :]]
+
+    @property
+    def legal(self) -> Mapping[str, Sequence[Move]]:
+        """The moves that can come next, by who makes them."""
+        game, state = self.game, self.state
+        turn, others = {mover: game.moves(state, mover) for mover in game.turn(state)}, game.interjections(state)
+        return {mover: [*turn.get(mover, ()), *others.get(mover, ())] for mover in {**turn, **others}}
+
+    def seen_by(self, player: Name | None) -> list[Any]:
+        """All that a player saw, or with None the public. Histories with equal lists are in one information set."""
+        return self._seen(None if player is None else self._chosen(player)[0])
 
     def then(self, *moves: object) -> Self:
         """The record up to this turn, and then these moves."""
@@ -192,8 +205,8 @@ class Record(Turns):
         """The spots that the panel has at this turn."""
         return sorted({spot for each in [*chances, self._chances(None)] for spot in each})
 
-    def _face_up(self) -> Sequence[str]:
-        return ()
+    def _hands(self) -> Mapping[str, Sequence[str]]:
+        return {}
 
     def _is_common(self, spot: Spot, true: bool) -> bool | None:
         """Whether it is common knowledge that the spot is true, or false. None if that is not quickly found."""

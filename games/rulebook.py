@@ -17,16 +17,21 @@ GAMES = {
     "zwarte-pieten": "games.zwarte_pieten:ZwartePieten",
     "old-maid": "games.zwarte_pieten:OldMaid",
     "ezelen": "games.ezelen.game:Ezelen",
+    "dou-dizhu": "games.dou_dizhu.game:DouDizhu",
+    "crew": "games.crew.game:Crew",
 }
 GameLike = Game | type[Game] | str | Path
 
 
-def game_of(game: GameLike, players: int | None = None) -> Game:
+def game_of(game: GameLike, players: int | None = None, settings: Mapping[str, object] = {}) -> Game:
+    """`settings` are arguments for the game's class."""
     found = rules_of(game)
     if isinstance(found, type):
-        asked = players is not None and "players" in inspect.signature(found).parameters
-        found = found(**{"players": players} if asked else {})
-    if players not in (None, len(found.players)):
+        known = inspect.signature(found).parameters
+        for name in settings.keys() - known:
+            raise unknown("setting", name, known, f"for {found.name}")
+        found = found(**({"players": players} if players is not None and "players" in known else {}), **settings)
+    if players not in (None, len(found._inspected.players)):
         raise InputError(f"{found.name} is for {len(found.players)} players, not {players}")
     return found
 

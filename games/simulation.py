@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from random import Random
@@ -39,12 +39,17 @@ def simulate(
 
 def _outcome(game: Game, agents: Sequence[type[Agent]], seed: int, number: int) -> Outcome:
     seats = [agents[(seat - number) % len(agents)] for seat in range(len(agents))]
+    random, names = Random(f"{seed}/{number}"), {agent: name for name, agent in game.agents.items()}
+    length, payoffs = (set(seats) == {Agent} and game._at_random(random)) or _played(game, seats, random)
+    scores = None if payoffs is None else tuple(payoffs.get(player, 0) for player in game.players)
+    return Outcome(length, tuple(names.get(seat, seat.__name__) for seat in seats), scores)
+
+
+def _played(game: Game, seats: Sequence[type[Agent]], random: Random) -> tuple[int, Mapping[str, float] | None]:
     length, end = 0, game.start()
-    for state, _, end in playout(game, seats, Random(f"{seed}/{number}")):  # noqa: B007
+    for state, _, end in playout(game, seats, random):  # noqa: B007
         length += not game._preparing(state)
-    names = {agent: name for name, agent in game.agents.items()}
-    payoffs = None if game.turn(end) else tuple(game.payoffs(end).get(player, 0) for player in game.players)
-    return Outcome(length, tuple(names.get(seat, seat.__name__) for seat in seats), payoffs)
+    return length, None if game.turn(end) else game.payoffs(end)
 
 
 @dataclass(frozen=True, repr=False)

@@ -40,6 +40,10 @@ def load(source: documents.FilePath, game: GameLike | None = None) -> Situation:
     if isinstance(source, str) and name.lower() in BUILT_IN:
         return _built_in(name.lower(), arguments)
     if not os.path.lexists(documents.as_path(source)) and name == Path(name).stem and len(name) > 1:
+        from games.rulebook import GAMES, usual_name
+
+        if usual_name(name) in GAMES:
+            raise InputError(f"{name} is a game; make a record of it first, with: kripke play {name} -o game.json")
         raise unknown("source", source, BUILT_IN, "(neither a file nor built in)")
     if is_smcdel(source):
         return kripke.SmcdelFile.load(source).model

@@ -40,6 +40,8 @@ class ZwartePieten(CardGame):
             raise InputError(f"all {len(deck.cards)} cards must be dealt, not {sum(sizes)}")
         ranks = dict.fromkeys(card[0] for card in deck.cards)
         super().__init__(deck, sizes, kinds=[deck.matching(rank) - self._LONERS for rank in ranks])
+        if missing := self._LONERS - set(deck.cards):
+            raise InputError(f"{self.name} needs {listing(missing)}, the card that never pairs")
         odd = [kind for kind in self.kinds if len(kind) % 2]
         if len(odd) != 1 or not set(odd[0]) >= self._LONERS:
             spare = listing(" ".join(kind) for kind in odd) or "none"
@@ -53,8 +55,9 @@ class ZwartePieten(CardGame):
             around = (self.players[(seat + direction * step) % len(self.players)] for step in range(len(self.players)))
             return [player for player in around if sizes[player]]
 
+        pairs = max(map(len, self.kinds)) > 1
         for player in self.players:
-            while (yield Reveal(player, alike=2)):
+            while pairs and (yield Reveal(player, alike=2)):
                 yield Discard(player, 2, opening=True)
         seat = self.players.index(self.first)
         while len(left := with_cards(seat, +1)) > 1:

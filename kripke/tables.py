@@ -19,6 +19,10 @@ class Table(Displayed):
         columns = {str(heading): place for place, heading in enumerate(self.header)}
         return rows[str(headings[0])][columns[str(headings[1])]]
 
+    def as_dicts(self) -> list[dict[str, object]]:
+        """Each row, by the headings of the columns."""
+        return [dict(zip(map(str, self.header), row, strict=True)) for row in self.rows]
+
     def __repr__(self) -> str:
         cells = [[cell_text(cell) for cell in row] for row in [self.header, *self.rows]]
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]

@@ -43,7 +43,7 @@ def test_expected_answers(kripke, case):
     run_case(kripke, case)
 
 
-@pytest.mark.parametrize("case", cases("zwarte-pieten", "ezelen")[::2] + cases("openings")[1:3])
+@pytest.mark.parametrize("case", cases("zwarte-pieten", "ezelen", "dou-dizhu", "crew")[::2] + cases("openings"))
 def test_expected_answers_about_records(kripke, case):
     run_case(kripke, case)
 

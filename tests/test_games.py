@@ -116,3 +116,61 @@ def test_a_seed_fixes_a_simulation_and_its_plot():
     assert first == again
     assert first.as_dict()["strategies"]["collector"]["seats"] == 20
     assert b"collector" in viz.plot(first).render()
+
+
+@pytest.mark.parametrize(
+    ("steps", "says"),
+    [
+        ([games.Show("1", to="9")], "unknown place '9'"),
+        ([games.Pass({"1": "table"})], "stay there"),
+        ([games.Play(1), games.TurnUp("table", to=2)], "stay there"),
+        ([games.Reveal("1", alike=2)], "kinds="),
+        ([games.Play("1", allowed="A")], "must be a function"),
+        ([games.Draw(1, 2)] * 3, "no card to take"),
+        ([games.Draw], "must yield steps"),
+        ([None], "must yield steps"),
+        ([games.Reveal("1", holds="AS KH")] * 20_000, "take no decision"),
+        ([], "the payoffs name 9"),
+    ],
+)
+def test_slips_in_a_card_game(steps, says):
+    class Own(games.CardGame):
+        def rules(self, sizes):
+            for step in steps:  # noqa: UP028 (a list takes no answers)
+                yield step
+            return {9: 1}
+
+    with pytest.raises(InputError, match=says):
+        games.play(Own("AS AH KS KH QS QH", [2, 2]))
+
+
+def test_players_may_be_numbers_in_steps():
+    class Own(games.CardGame):
+        def rules(self, sizes):
+            yield games.Show(1, to=2)
+            return {1: 1}
+
+    record = Own("AS AH KS KH QS QH", [2, 2]).record(["AS"], hands=["AS KS", "AH QH"])
+    assert record.holds("K_2 has(1, AS)")
+    assert record.payoffs == {"1": 1, "2": 0}
+
+
+@pytest.mark.parametrize(
+    ("slip", "says"),
+    [
+        ({"turn": lambda *_: "guest"}, "turn must give a list"),
+        ({"players": (1, 2)}, "tuple of names"),
+        ({"payoffs": lambda *_: {"gest": 1}}, "name gest"),
+        ({"odds": lambda *_: 1 / 3}, "whole numbers"),
+        ({"sees": lambda *_: []}, "hashable"),
+        ({"moves": lambda *_: []}, "one or more"),
+    ],
+)
+def test_slips_in_a_plain_game(slip, says):
+    with pytest.raises(InputError, match=says):
+        games.play(type("Own", (Monty,), slip))
+
+
+def test_giver_and_taker_know_late_in_ezelen():
+    record = games.play("ezelen", 1, agents="random").at_turn(8)
+    assert record.holds(f"K_1 K_2 K_1 has(2, {record.moves[-1][0]})")

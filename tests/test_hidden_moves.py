@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import games
 from formulas import atom, var
 from formulas import syntax as s
-from games.hidden import bounds, questions
+from games.cards import bounds, questions
 from games.hidden.layers import Layer
 from games.histories import Listing
 from kripke import Refusal, memory_limit

@@ -4,6 +4,7 @@ from html import escape
 
 from formulas.printing import UNICODE
 from formulas.syntax import Node
+from games.crew.solving import Solution
 from games.panel import KEY, Panel
 from games.simulation import Simulation
 from games.turns import Timeline
@@ -18,7 +19,7 @@ _PLAIN = "tex2jax_ignore mathjax_ignore"  # keeps MathJax from reading a $ in a 
 
 
 def notebook_bundle(thing: object) -> dict[str, str]:
-    if isinstance(thing, Table | Frame | Timeline | Simulation):
+    if isinstance(thing, Table | Frame | Timeline | Simulation | Solution):
         return {"text/html": _table(thing if isinstance(thing, Table) else thing.table)}
     if isinstance(thing, Panel):
         return {"text/html": _panel(thing)}

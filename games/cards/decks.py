@@ -64,7 +64,7 @@ class Deck:
     def _split(self, text: str) -> list[str]:
         cards: list[str] = []
         for word in split_cards(text):
-            pieces = re.findall(r"(?:10|.).\ufe0f?", word)
+            pieces = re.findall("10|." if len(self.cards[0]) == 1 else r"(?:10|.).\ufe0f?", word)
             run_together = not self.knows(word) and "".join(pieces) == word and all(map(self.knows, pieces))
             cards += pieces if run_together else [word]
         return cards

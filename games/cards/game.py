@@ -6,16 +6,18 @@ from abc import abstractmethod
 from collections.abc import Collection, Generator, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from math import prod
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from games.cards.atoms import STOCK, TABLE
-from games.cards.decks import Deck, deck_for
+from games.cards.decks import Deck, deck_for, split_cards
 from games.cards.events import Dealt, Event, Hands, applied, told
 from games.cards.steps import Step
-from games.contract import CHANCE, Game, IllegalMove, Move
+from games.contract import CHANCE, BadRules, Game, IllegalMove, Move
 from games.deals.layout import require_distinct
 from games.deals.tables import multinomial
+from games.inspection import payoffs_of
 from kripke import InputError, reading
 from kripke.errors import listing, plural
 from kripke.files import documents
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
 Rules = Generator[Step, Any, Mapping[str, float]]
 Sizes = dict[str, int]
 _DEALING_TRIES = 100_000
+_MOST_EVENTS = 10_000  # in one move
 
 
 class _Progress:
@@ -40,11 +43,21 @@ class _Progress:
         rules, table = self._running = (None, {}) if before is None else before._take()
         if rules is None:
             rules, table = self._running = game.rules(table := dict(sizes)), table
+        if not isinstance(rules, Generator):
+            raise BadRules("rules must yield its steps, as in `yield Draw(...)`")
         table.update(sizes)
         try:
-            self.step = rules.send(answer)
+            step = rules.send(answer)
         except StopIteration as end:
-            self.payoffs = {**dict.fromkeys(game.players, 0), **(end.value or {})}
+            self.payoffs = payoffs_of(game, {} if end.value is None else end.value)
+            return
+        if not isinstance(step, Step):
+            raise BadRules(f"rules must yield steps such as Draw(...), not {reading.shown(step)}")
+        try:
+            step.check(game)
+        except InputError as error:
+            raise BadRules(f"{step}: {error}") from None
+        self.step = step
 
     def then(self, answer: Hashable, hands: Hands) -> _Progress:
         if answer not in self._next:
@@ -118,8 +131,14 @@ class CardGame(Game):
         if state._progress is None:
             deals = multinomial(list(self.sizes.values()))
             require_memory(2000 * deals, f"listing {rough(deals)} deals")
-            return [deal for deal in map(Dealt, _deals(self._pack(), list(self.sizes.items()))) if self._allows(deal)]
+            distinct = dict.fromkeys(_deals(self._pack(), list(self.sizes.items())))
+            return [deal for deal in map(Dealt, distinct) if self._allows(deal)]
         return self._step(state).options(self, state.hands, mover) if mover in self.turn(state) else ()
+
+    def odds(self, state: CardState, move: Move) -> int:
+        """A deal counts once for each way to give out the physical cards."""
+        hands = [hand for _, hand in move.hands] if state._progress is None else []
+        return prod(multinomial([hand.count(card) for hand in hands]) for card in self.deck.cards)
 
     def interjections(self, state: CardState) -> Mapping[str, Sequence[Move]]:
         step = state._progress and state._progress.step
@@ -138,6 +157,8 @@ class CardGame(Game):
                 hands = applied(hands, event)
             progress, move = progress.then(answer, hands), None
             events += happened
+            if len(events) > _MOST_EVENTS:
+                raise BadRules(f"{_MOST_EVENTS:,} steps in a row take no decision; the last is {progress.step}")
         return CardState(hands, tuple(events), progress)
 
     def sees(self, state: CardState, move: Move, player: str | None) -> tuple[Event, ...]:
@@ -152,6 +173,11 @@ class CardGame(Game):
     def describe(self, state: CardState, move: Move) -> str:
         return told(self.after(state, move).events)
 
+    @property
+    def _inspected(self) -> Self:
+        """Each step is checked when it comes."""
+        return self
+
     def _sights(self, state: CardState, move: Move, following: CardState, player: str | None) -> tuple[Event, ...]:
         return tuple(event.seen_by(player) for event in following.events)
 
@@ -163,7 +189,7 @@ class CardGame(Game):
 
     def _chance(self, state: CardState, random: Random) -> Move:
         if state._progress is not None:
-            return random.choice(self.moves(state, CHANCE))
+            return self._step(state).by_chance(self, state.hands, random)
         for _ in range(_DEALING_TRIES):
             cards = iter(random.sample(self._pack(), len(self._pack())))
             if self._allows(deal := self._dealt([[next(cards) for _ in range(n)] for n in self.sizes.values()])):
@@ -211,7 +237,10 @@ class CardGame(Game):
 
     def _cards(self, named: Collection[str]) -> frozenset[str]:
         """The cards in a group, or in a collection of cards and groups."""
-        return frozenset().union(*map(self.deck.matching, [named] if isinstance(named, str) else named))
+        if isinstance(named, str):
+            whole = self.deck.knows(named) or self.deck.spelling(named) in self.deck.groups
+            named = [named] if whole else split_cards(named)
+        return frozenset().union(*map(self.deck.matching, named))
 
     def _dealt(self, hands: Sequence[Iterable[str]]) -> Dealt:
         return Dealt(tuple(zip(self.sizes, map(self.deck.sort, hands), strict=True)))

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from typing import TYPE_CHECKING
 
 from games.cards.atoms import TABLE
-from games.cards.events import Dealt, Event, Hands, applied, picks_in, with_picks
+from games.cards.events import Dealt, Event, Hands, Played, applied, picks_in, with_picks
 from games.deals.layout import Layout
 from kripke import InputError
 from kripke.errors import plural
@@ -53,6 +53,14 @@ class History:
         first, *later = [tuple(with_picks(event, cards) for event in turn) for turn in self.turns]
         return History(self.game, ((self.game._dealt([dealt[place] for place in self.game.sizes]), *first[1:]), *later))
 
+    def since_last_turn(self) -> History:
+        """As if the cards had been dealt as they lay before the last move."""
+        hands, first = dict(History(self.game, self.turns[:-1]).hands), self.game.players[0]
+        laid = Played(first, hands.pop(TABLE))
+        return History(
+            self.game, ((Dealt(tuple((hands | {first: hands[first] + laid.cards}).items())), laid), self.turns[-1])
+        )
+
     @cached_property
     def name(self) -> str:
         """Such as "1: AH KD | 2: QS (after QS, AH)"."""
@@ -67,26 +75,30 @@ class History:
             raise InputError(
                 f"a history at this turn has {plural(len(self.picks), 'private card')}, as in '{self.name}'"
             )
-        hands = dict.fromkeys(self.hands, ()) | {**self._layout.read(parts[1]), TABLE: self.hands[TABLE]}
-        assert isinstance(self.events[0], Dealt)
         try:
-            for event in reversed(self.rewritten(dict(self.events[0].hands), picks).events[1:]):
-                hands = dict(applied(hands, event, backwards=True))
-        except ValueError:
-            raise InputError(f"the moves cannot lead to {name}") from None
+            return self.ending_in(self._layout.read(parts[1]), picks)
+        except ValueError as error:
+            raise error if isinstance(error, InputError) else InputError(f"the moves cannot lead to {name}") from None
+
+    def ending_in(self, hands: Hands, picks: Sequence[str] = ()) -> History:
+        """The history with these public events and private cards that leads to these hands."""
+        assert isinstance(self.events[0], Dealt)
+        hands = dict.fromkeys(self.hands, ()) | {**hands, TABLE: self.hands[TABLE]}
+        for event in reversed(self.rewritten(dict(self.events[0].hands), picks).events[1:]):
+            hands = applied(hands, event, backwards=True)
         return self.rewritten(hands, picks)
 
     @property
     def _layout(self) -> Layout:
-        sizes = {place: len(self.hands[place]) for place in self.game.sizes}
-        return Layout(
-            self.game.deck, {place: size for place, size in sizes.items() if size or place in self.game.players}
-        )
+        places = [place for place in self.game.sizes if self.hands[place] or place in self.game.players]
+        pack = self.game.deck.sort(card for place in places for card in self.hands[place])
+        return Layout(self.game.deck, {place: len(self.hands[place]) for place in places}, pack)
 
 
 def portrait(name: str) -> str:
     """A history's name, with a line for each hand."""
     hands, _, picks = name.removesuffix(")").partition(" (after ")
     cards = picks.split(", ")
-    lines = [" ".join(cards[start : start + 8]) for start in range(0, len(cards), 8)] * bool(picks)
+    width = len(hands.split(" | ")) * (2 if len(cards) > 16 else 1)  # in Ezelen, whole rounds
+    lines = [" ".join(cards[start : start + width]) for start in range(0, len(cards), width)] * bool(picks)
     return "\n".join([*hands.split(" | "), *("after " * (not place) + line for place, line in enumerate(lines))])

@@ -1,16 +1,35 @@
-"""What the records of all card games share: their atoms, their histories' names, and their panel."""
+"""What the records of all card games share: their atoms, their histories' names, their reasons and their panel."""
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import combinations, zip_longest
+from typing import Any
 
-from formulas.syntax import Atom, Variable
+import numpy as np
+
+from formulas import C, K, M, atom
+from formulas import syntax as s
+from formulas.operators import FormulaLike
+from games.cards import bounds
 from games.cards.atoms import TABLE, Holding
 from games.cards.events import Hands, picks_in, told
 from games.cards.game import CardGame
 from games.cards.history import History
+from games.cards.patterns import Viewer
+from games.cards.questions import QUICK, Question, Way, first_of
 from games.contract import Move
 from games.records import Chances, Record, Spot
+from kripke import Explanation, Refusal, Verdict
+from kripke.engine.bits import Bits
+from kripke.engine.structure import Structure
+from kripke.errors import listing, plural
+from kripke.reasons import explain, run_of
+
+_LONGEST_RUN = 5
 
 
 class CardRecord(Record):
@@ -29,6 +48,94 @@ class CardRecord(Record):
     def story(self) -> list[str]:
         return [told(events) for events in self._history.turns]
 
+    def check(self, formula: FormulaLike, *, at: Any = None, count: bool = False, reduce: bool = True) -> Verdict:
+        try:
+            return super().check(formula, at=at, count=count, reduce=reduce)
+        except Refusal:
+            parsed = self.read(formula)
+            if count or not reduce or (holds := self._seen_from(at)._by_parts(parsed)) is None:
+                raise
+            return Verdict(parsed, holds, True, None, None, 1, 1, "history", ("decided part by part",))
+
+    def _by_parts(self, formula: s.Formula) -> bool | None:
+        """The parts of a Boolean combination may each be in reach of another method."""
+
+        def part(f: s.Formula) -> bool | None:
+            try:
+                return self.holds(f)
+            except Refusal:
+                return None
+
+        match formula:
+            case s.Not(f):
+                return None if (inner := self._by_parts(f)) is None else not inner
+            case s.Implies(f, g):
+                return self._by_parts(s.Or((~f, g)))
+            case s.Iff(f, g):
+                return None if None in (both := (part(f), part(g))) else both[0] == both[1]
+            case s.Junction(operands):
+                deciding, found = isinstance(formula, s.Or), set(map(part, operands))
+                return deciding if deciding in found else None if None in found else not deciding
+        return None
+
+    def explain(self, formula: FormulaLike, *, at: Any = None) -> Explanation:
+        here, parsed = self._seen_from(at), self.read(formula)
+        question = here._question([parsed])
+        question.states_counts = True
+        structure = question.local()
+        if not isinstance(structure.naming, bounds.Coarse):
+            found = explain(structure, parsed)
+            return here._shortened(found) if structure.losses.frame and found.chain else found
+        who = listing(structure.relations)
+        reason = (
+            f"it is so in {plural(structure.size - 1, 'kind')} of position, even if {who} forget part of what they saw"
+        )
+        return Explanation(parsed, self.holds(parsed, at=at), here.actual[0], reason, _structure=structure)
+
+    def _shortened(self, found: Explanation) -> Explanation:
+        """An unfolded model has no loops, so try the run of K or M with fewer steps."""
+        steps, end, wanted = run_of(found.formula, found.holds)
+        agents = [step.agent for step in steps if isinstance(step, s.AgentOperator)]
+        for size in range(len(steps) * (len(agents) == len(steps) <= _LONGEST_RUN)):
+            for chosen in combinations(agents, size):
+                shorter = end
+                for agent in reversed(chosen):
+                    shorter = (M if wanted else K)(agent, shorter)
+                if self.holds(shorter) == wanted:
+                    reason = "a shortest chain, leaving out steps that stay at the same history"
+                    inner = self.explain(shorter)
+                    if not size:
+                        reason = "this very history is considered possible, and here"
+                        inner = replace(inner, chain=(), because=(inner,), ranged_over=None, examples=())
+                    return replace(inner, formula=found.formula, holds=found.holds, reason=reason)
+        return found
+
+    def _structure(self, roots: Sequence[s.Node], *, reduce: bool = True, local: bool = False) -> Structure:
+        question = self._question(roots or [s.Atom("has", spot[::-1]) for spot in self._spots(())])
+        return question.unreduced() if not (reduce and roots) else question.local() if local else question.whole()
+
+    @abstractmethod
+    def _question(self, roots: Sequence[s.Node]) -> Question: ...
+
+    def _drawn(self, formula: s.Formula | None, limit: int) -> tuple[Structure, Bits | None]:
+        """The actual history and a few that each player considers possible."""
+        question, random = self._question([] if formula is None else [formula]), np.random.default_rng(0)
+        root, viewers = question.history, question.followed or self.agents
+        seen = [question.neighbours(root, Viewer.of(player), random, 3) for player in viewers]
+        turns = [history for each in zip_longest(*seen) for history in each if history is not None]
+        histories = list(dict.fromkeys([root, *turns]))[: min(limit, 1 + max(2 * len(viewers), 4))]
+        note = f"The actual history, and some that {listing(viewers)} cannot tell from it: the neighbourhood, in part."
+        structure = bounds.sample_structure(histories, question.valuation(histories), self.agents)
+        marked = formula is not None and [self.holds(formula, at=history.name) for history in histories]
+        return replace(structure, notes=(note,)), Bits.where(np.array(marked)) if marked else None
+
+    def _is_common(self, spot: Spot, true: bool) -> bool | None:
+        claim = atom("has", spot[1], spot[0])
+        question = self._question([formula := C(claim if true else ~claim)])
+        ways: list[Way] = [question.coarse, partial(question.sample, 16), partial(question.whole, connected=True)]
+        structure = first_of([(way, QUICK) for way in ways])
+        return None if structure is None else bounds.holds(structure, formula)
+
     @property
     def _history(self) -> History:
         opening = tuple(event for state in self._states[: self._start + 1] for event in state.events)
@@ -42,15 +149,15 @@ class CardRecord(Record):
             plies.append(tuple(picked) if len(picked) > 1 else picked[0] if picked else move)
         return plies
 
-    def _holding(self, symbol: Atom | Variable) -> Holding:
+    def _holding(self, symbol: s.Atom | s.Variable) -> Holding:
         return Holding.of(symbol, self.game.deck, self.agents)
 
-    def _require_symbol(self, symbol: Atom | Variable) -> None:
+    def _require_symbol(self, symbol: s.Atom | s.Variable) -> None:
         self._holding(symbol)
 
     def _spots(self, chances: Iterable[Chances]) -> Sequence[Spot]:
         hands = {place: hand for place, hand in self.hands.items() if hand and place != TABLE}
         return [(card, place) for card in self.game.deck.sort(set().union(*hands.values())) for place in hands]
 
-    def _face_up(self) -> Sequence[str]:
-        return self.hands[TABLE]
+    def _hands(self) -> Hands:
+        return self.hands

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import combinations
+from random import Random
 from typing import TYPE_CHECKING, Any
 
 from games.cards.atoms import TABLE
 from games.cards.events import Event, Fact, Hands, Passed, Picked, Played, Said
-from games.contract import CHANCE, IllegalMove, Move
-from kripke import reading
-from kripke.errors import listing, plural
+from games.contract import CHANCE, BadRules, IllegalMove, Move
+from kripke import InputError, reading
+from kripke.errors import listing, plural, unknown
 
 if TYPE_CHECKING:
     from games.cards.game import CardGame
@@ -21,6 +22,15 @@ Outcome = tuple[Sequence[Event], Hashable]  # what happens, and the answer to th
 
 class Step:
     opening = False  # whether it comes before turn 0
+
+    def __post_init__(self) -> None:
+        for field in {"player", "source", "to", "place"} & vars(self).keys():
+            object.__setattr__(self, field, str(getattr(self, field)))
+
+    def check(self, game: CardGame) -> None:
+        """Raises InputError if the step makes no sense in this game."""
+        for player in self.movers:
+            _require_place(player, [*game.players, CHANCE])
 
     @property
     def movers(self) -> Sequence[str]:
@@ -33,6 +43,11 @@ class Step:
     def interjections(self, game: CardGame, hands: Hands) -> Mapping[str, Sequence[Move]]:
         return {}
 
+    def by_chance(self, game: CardGame, hands: Hands, random: Random) -> Move:
+        if not (options := self.options(game, hands, CHANCE)):
+            raise BadRules(f"{self}: there is no card to take")
+        return random.choice(options)
+
     def read(self, game: CardGame, written: Any) -> Move:
         return game.deck.card(written)
 
@@ -42,6 +57,16 @@ class Step:
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
         """Raises IllegalMove."""
         raise NotImplementedError
+
+
+def _require_place(place: str, known: Iterable[str]) -> None:
+    if place not in known:
+        raise InputError("cards on the table stay there") if place == TABLE else unknown("place", place, known)
+
+
+def _require_kinds(game: CardGame, size: int) -> None:
+    if reading.whole_number(size, "the number of cards", least=1) > max(map(len, game.kinds)):
+        raise InputError(f"no {size} cards are alike; say which are with kinds=")
 
 
 def require_held(hands: Hands, place: str, cards: Sequence[str], rule: str = "") -> None:
@@ -61,6 +86,10 @@ class Draw(Step):
     def movers(self) -> Sequence[str]:
         return [CHANCE]
 
+    def check(self, game: CardGame) -> None:
+        _require_place(self.player, game.players)
+        _require_place(self.source, game.sizes)
+
     def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[Move]:
         return game.deck.sort(hands[self.source])
 
@@ -74,6 +103,15 @@ class Pass(Step):
     """Each giver chooses a card and hands it, face down, to their receiver. All do so at once."""
 
     receivers: Mapping[str, str]
+
+    def __post_init__(self) -> None:
+        pairs = reading.table(self.receivers, "the receivers").items()
+        object.__setattr__(self, "receivers", {str(giver): str(receiver) for giver, receiver in pairs})
+
+    def check(self, game: CardGame) -> None:
+        for giver, receiver in self.receivers.items():
+            _require_place(giver, game.players)
+            _require_place(receiver, game.sizes)
 
     @property
     def movers(self) -> Sequence[str]:
@@ -104,6 +142,11 @@ class Show(Step):
     to: str
     among: Collection[str] | None = None
 
+    def check(self, game: CardGame) -> None:
+        _require_place(self.player, game.players)
+        _require_place(self.to, game.players)
+        game._cards(self.among or ())
+
     @property
     def movers(self) -> Sequence[str]:
         return [self.player]
@@ -131,6 +174,13 @@ class Play(Step):
     size: int = 1
     allowed: Callable[[Any], bool] | None = None
     follow: Collection[str] = ()
+
+    def check(self, game: CardGame) -> None:
+        _require_place(self.player, game.players)
+        reading.whole_number(self.size, "size", least=1)
+        game._cards(self.follow)
+        if self.allowed is not None and not callable(self.allowed):
+            raise InputError("allowed must be a function that says whether a play is")
 
     @property
     def movers(self) -> Sequence[str]:
@@ -165,6 +215,10 @@ class Discard(Step):
     player: str
     size: int
     opening: bool = False
+
+    def check(self, game: CardGame) -> None:
+        _require_place(self.player, game.players)
+        _require_kinds(game, self.size)
 
     @property
     def movers(self) -> Sequence[str]:
@@ -201,13 +255,19 @@ class Reveal(Step):
     alike: int | None = None
     must_be: bool | None = None
 
-    def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
+    def check(self, game: CardGame) -> None:
+        _require_place(self.place, [*game.sizes, TABLE])
         if (self.holds is None) == (self.alike is None):
-            raise TypeError("Reveal takes either holds= or alike=")
+            raise InputError("give either holds= or alike=")
+        game._cards(self.holds or ())
+        _require_kinds(game, 1 if self.alike is None else self.alike)
+
+    def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
         cards, least = (None, self.alike or 0) if self.holds is None else (game._cards(self.holds), self.at_least)
         true = Fact(self.place, cards, least, True).holds_of(hands[self.place], game.kinds)
         what = "a kind" if cards is None else listing(game.deck.sort(cards))
-        words = f"{self.place} holds {least if true else f'fewer than {least}' if least > 1 else 'none'} of {what}"
+        some, none = (f"{least} or more", f"fewer than {least}") if least > 1 else ("some", "none")
+        words = f"{self.place} holds {none if not true else least if cards is None else some} of {what}"
         if self.must_be not in (None, true):
             raise IllegalMove(f"the rules forbid that {words}")
         quiet = self.must_be is not None or (cards is None and not true)
@@ -220,6 +280,10 @@ class TurnUp(Step):
 
     place: str
     to: str = TABLE
+
+    def check(self, game: CardGame) -> None:
+        _require_place(self.place, game.sizes)
+        _require_place(self.to, [*game.sizes, TABLE])
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
         cards = game.deck.sort(hands[self.place])
@@ -234,7 +298,9 @@ class Say(Step):
     choices: Iterable[Hashable]
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "choices", tuple(self.choices))
+        super().__post_init__()
+        choices = reading.items(self.choices, "the choices of Say")
+        object.__setattr__(self, "choices", tuple(tuple(each) if isinstance(each, list) else each for each in choices))
 
     @property
     def movers(self) -> Sequence[str]:

@@ -1,7 +1,7 @@
 """Real deals: who holds which cards, and how that is written."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from games.cards.atoms import STOCK
@@ -18,13 +18,14 @@ class Layout:
 
     deck: Deck
     sizes: Mapping[str, int]  # the players in seat order, then the stock if it has cards
+    pack: Sequence[str] | None = None  # the cards to be found there, if not one of each in the deck
 
     @property
     def players(self) -> tuple[str, ...]:
         return tuple(place for place in self.sizes if place != STOCK)
 
     def first_deal(self) -> Hands:
-        cards = iter(self.deck.cards)
+        cards = iter(self.pack or self.deck.cards)
         return {place: tuple(next(cards) for _ in range(size)) for place, size in self.sizes.items()}
 
     def write(self, hands: Hands) -> str:
@@ -45,8 +46,12 @@ class Layout:
             if place in hands:
                 raise InputError(f"the deal gives the hand of {place} twice")
             hands[place] = self.deck.sort(self.deck.hand(hand))
-        dealt = require_distinct([card for hand in hands.values() for card in hand])
-        hands.setdefault(STOCK, tuple(card for card in self.deck.cards if card not in dealt))
+        pack = Counter(self.deck.cards if self.pack is None else self.pack)
+        dealt = Counter(card for hand in hands.values() for card in hand)
+        if spare := list(dealt - pack):
+            how = "dealt twice" if pack[spare[0]] == 1 else "dealt too often" if pack[spare[0]] else "on the table"
+            raise InputError(f"{spare[0]} is {how}")
+        hands.setdefault(STOCK, tuple((pack - dealt).elements()))
         for place, size in self.sizes.items():
             if len(hands.get(place, ())) != size:
                 raise InputError(f"{place} holds {plural(size, 'card')}, not {len(hands.get(place, ()))}")

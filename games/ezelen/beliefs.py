@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 from math import prod
@@ -42,6 +42,11 @@ class EzelenRecord(HiddenRecord):
     def beliefs(self) -> Beliefs:
         """This round as a model of belief."""
         return Beliefs(self)
+
+    def _require_symbol(self, symbol: Atom | Variable) -> None:
+        if symbol.name in ("collects", "collected", "mistaken"):
+            raise InputError(f"{symbol} is about beliefs: add --model beliefs, or ask record.beliefs in Python")
+        super()._require_symbol(symbol)
 
 
 class Beliefs(Turns):
@@ -155,7 +160,8 @@ class Beliefs(Turns):
         return _Grid(self, [*range(size), *(size + seat for seat in sorted(seats))], symbols).structure(followed)
 
     def _overview(self, roots: Sequence[Node], limit: int) -> Structure:
-        return self._structure(roots or [self.read("B_1 mistaken(1)")])
+        structure = self._structure(roots or [self.read("B_1 mistaken(1)")])
+        return structure if roots else replace(structure, notes=("With no formula given, this follows player 1.",))
 
     def __repr__(self) -> str:
         return f"<Beliefs: ezelen, turn {self._turn} of {self._last}; actual {self.actual[0]}>"

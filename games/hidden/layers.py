@@ -6,35 +6,19 @@ in any of those. So a layer follows only the views of its owner and of the owner
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
-from games.hidden.rows import Rows, across, orbits, packed, scrambled
+from games.cards.patterns import Viewer
+from games.hidden.rows import Rows, across, orbits
 from kripke.engine.arrays import Array
 from kripke.engine.bits import Bits
 from kripke.engine.labels import Labels
 from kripke.engine.reach import reached
 from kripke.engine.relations import Clusters
-
-
-class Viewer(NamedTuple):
-    """Sees what any of the players sees, as for D. If `shared`, sees only what all of them see together."""
-
-    players: frozenset[str]
-    shared: bool = False
-
-    @classmethod
-    def of(cls, *players: str) -> Viewer:
-        return cls(frozenset(players))
-
-    def sees(self, witnesses: Collection[str]) -> bool:
-        return self.players <= set(witnesses) if self.shared else not self.players.isdisjoint(witnesses)
-
-
-PUBLIC = Viewer(frozenset())
+from kripke.engine.tuples import packed, scrambled
 
 
 @dataclass(eq=False)

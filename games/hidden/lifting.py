@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from games.cards.events import Dealt, Event, Picked, picks_in
 from games.cards.history import History
-from games.hidden.layers import Layer, Viewer
+from games.cards.patterns import Viewer
+from games.hidden.layers import Layer
 from games.hidden.rows import Trail
 from games.hidden.sweep import Opening, Sweep
 

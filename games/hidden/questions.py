@@ -1,72 +1,50 @@
-"""The ways to answer a question about one history, from the cheapest to the most thorough."""
+"""A question about a history with private moves."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
 
-from formulas.syntax import Atom, Formula, Node
-from formulas.vocabulary import Vocabulary
+import numpy as np
+from numpy.random import Generator
+
+from formulas.syntax import Atom, Node
 from games.cards.atoms import Holding
 from games.cards.history import History
-from games.cards.valuation import Asked
-from games.hidden import bounds
-from games.hidden.layers import Layer, Viewer
-from games.hidden.patterns import layers_for, pattern_of
+from games.cards.patterns import Path, Pattern, Viewer, paths_in
+from games.cards.questions import Parts, Question
+from games.cards.valuation import Asked, Counts
+from games.hidden.layers import Layer
+from games.hidden.lifting import Lifter
+from games.hidden.rows import orbits
 from games.hidden.sweep import Sweep, top_layer
 from games.hidden.sweeps import Sweeps, named_sets, swept
 from games.hidden.unfolding import Unfolding
 from games.hidden.whole import whole_structure
-from kripke import Refusal
 from kripke.engine.structure import Structure
-from kripke.limits import memory_allowed, memory_limit
-from kripke.progress import report
-
-QUICK, _AMPLE = 50_000_000, 500_000_000  # bytes for the first attempts, and for the next
-STEPS = 160  # of a search for a chain
-_MANY_LAYERS = 6  # beyond which one layer that follows everyone tends to be smaller
-
-Way = Callable[[], Structure | None]
+from kripke.engine.tuples import label_rows
+from kripke.engine.valuation import Valuation
 
 
-class Question:
+class HiddenQuestion(Question):
     def __init__(
         self, history: History, roots: Sequence[Node], holding: Callable[[Atom], Holding], sweeps: Sweeps
     ) -> None:
-        self.history, self.roots, self._sweeps = history, roots, sweeps
-        self.vocabulary = vocabulary = Vocabulary.of(roots, history.game.players)
-        self.asked, self.followed = Asked.of(vocabulary.symbols, holding), vocabulary.agents
-        self._viewers = (*map(Viewer.of, self.followed), *map(Viewer, vocabulary.pools))
+        super().__init__(history, roots)
+        self.asked, self._sweeps = Asked.of(self.vocabulary.symbols, holding), sweeps
         self._named = named_sets(history, self.asked.held)
-        self._pattern = pattern_of(roots, history.game.players)
-
-    def local(self) -> Structure:
-        """A structure that is exact at the actual history."""
-        connected = partial(self.whole, connected=True)
-        exact: list[Way] = [self.unfolded, connected] if self._pattern else [connected]
-        if len(self._pattern or ()) > _MANY_LAYERS:
-            exact.reverse()
-        ways: list[tuple[Way, int]] = [(way, QUICK) for way in exact]
-        ways += [(self.coarse, _AMPLE), (partial(self.sample, STEPS // 8), _AMPLE)]
-        ways += [*((way, _AMPLE) for way in exact), (partial(self.sample, STEPS), _AMPLE)]
-        ways += [(way, memory_allowed()) for way in exact[:-1] if way is connected]
-        return (len(self.followed) > 1 and first_of(ways)) or (self.unfolded if self._pattern else connected)()
 
     def unfolded(self) -> Structure:
         assert self._pattern is not None
-        sweep = self._sweep(self._pattern, partial(layers_for, self._pattern))
+        sweep = self._sweep(self._pattern, partial(_layers, self._pattern))
         return Unfolding(sweep, self.history, self.asked).structure(self.followed, self.vocabulary.pools)
 
     def whole(self, *, connected: bool = False) -> Structure:
-        """All that looks the same in public, or just the part that is `connected` to the actual history."""
         connected &= bool(self._viewers)
         weighted = self.vocabulary.probabilities or not connected
         top = partial(_whole, self._viewers, weighted, connected)
-        return whole_structure(
-            self._sweep((self._viewers, weighted, connected), top, traced=True), self.history, self.asked
-        )
+        sweep = self._sweep((self._viewers, weighted, connected), top, traced=True)
+        return whole_structure(sweep, self.history, self.asked)
 
     def unreduced(self) -> Structure:
         players = self.history.game.players
@@ -75,29 +53,37 @@ class Question:
         named = [frozenset([card]) for card in self.history.game.deck.cards]
         return whole_structure(swept(self.history, top, named, top.below), self.history, self.asked)
 
-    def coarse(self) -> Structure | None:
-        """A model with more in it than the real one, if that settles the question."""
-        if not any(shape := self._shape()):
-            return None
+    def neighbours(self, history: History, viewer: Viewer, random: Generator, least: int = 1) -> list[History]:
+        top = top_layer()
+        layer = top.add(viewer)
+        sweep = swept(history, top, self._named, [layer], random)
+        rows = random.permutation(len(layer.rows))
+        counts = [sweep.count(layer.rows, *held)[rows] for held in self.asked.held]
+        ways, lifter = label_rows([np.zeros(len(rows), np.uint8), *counts]), Lifter.of(sweep, layer, history)
+        chosen = dict.fromkeys([*rows[ways.examples()[:32]], *rows[:least]])
+        return [lifter.lift(row, history, viewer) for row in chosen]
+
+    def valuation(self, histories: Sequence[History]) -> Valuation:
+        def counts(place: str, cards: frozenset[str]) -> list[int]:
+            return [sum(card in cards for card in history.hands.get(place, ())) for history in histories]
+
+        return Counts(self.asked, {held: np.array(counts(*held), np.uint8) for held in self.asked.held})
+
+    def _forgetful(self) -> Iterator[Parts]:
+        """The players know the cards that they hold now, and what they saw together: in the last move, or ever."""
         together = Viewer(frozenset(self.followed), shared=True)
-        sweep = self._sweep(together, partial(layers_for, frozenset({((together,), False)})))
-        structure = bounds.coarse_structure(sweep, self.history, self.asked, self.followed)
-        return structure if bounds.holds(structure, self.roots[0]) == shape.boxes else None
+        layers = partial(_layers, frozenset({((together,), False)}))
+        if len(self.history.turns) > 2:
+            yield self._parts(swept(self.history.since_last_turn(), layers(), self._named))
+        yield self._parts(self._sweep(together, layers))
 
-    def sample(self, steps: int) -> Structure | None:
-        """A few real histories, if a random search finds some that settle the question."""
-        shape, depth = self._shape(), self._pattern and max(len(path) for path, _ in self._pattern)
-        search = bounds.wander(self.history, self._viewers, self.asked, depth or None)
-        for done, histories in enumerate(islice(search, steps * any(shape))):
-            report("searching for a chain of histories", done, steps)
-            structure = bounds.sample_structure(histories, self.asked, self.followed)
-            if bounds.holds(structure, self.roots[0]) != shape.boxes:
-                return structure
-        return None
-
-    def _shape(self) -> bounds.Shape:
-        single = len(self.roots) == 1 and isinstance(self.roots[0], Formula)
-        return bounds.shape_of(self.roots[0]) if single else bounds.Shape(False, False)
+    def _parts(self, sweep: Sweep) -> Parts:
+        both = top, layer = sweep.top, sweep.top.below[0]
+        places = np.concatenate([top.rows.places, layer.rows.places])
+        colours = np.concatenate([top.colours(layer.own), layer.colours(layer.own)])
+        counts = {held: np.concatenate([sweep.count(each.rows, *held) for each in both]) for held in self.asked.held}
+        views = {player: orbits([places == sweep.places.index(player), colours]) for player in self.followed}
+        return Counts(self.asked, counts), views, len(places)
 
     def _sweep(self, key: object, layers: Callable[[], Layer], traced: bool = False) -> Sweep:
         def start(opening: History) -> Sweep:
@@ -107,13 +93,12 @@ class Question:
         return self._sweeps.at(self.history, (key, self._named), start)
 
 
-def first_of(ways: Iterable[tuple[Way, int]]) -> Structure | None:
-    """The result of the first way that has one within its memory."""
-    for way, memory in ways:
-        with suppress(Refusal), memory_limit(min(memory, memory_allowed())):
-            if (structure := way()) is not None:
-                return structure
-    return None
+def _layers(pattern: Pattern) -> Layer:
+    """The top layer, with one below it for each path."""
+    layers: dict[Path, Layer] = {(): top_layer()}
+    for path in filter(None, paths_in(pattern)):
+        layers[path] = layers[path[:-1]].add(path[-1], (path, True) in pattern)
+    return layers[()]
 
 
 def _whole(viewers: Sequence[Viewer], weighted: bool, connected: bool) -> Layer:

@@ -14,9 +14,9 @@ import numpy as np
 
 from kripke.engine.arrays import Array
 from kripke.engine.labels import Labels
+from kripke.engine.tuples import label_rows, packed
 
 GONE, UNDEALT = 0, 1  # places; a slot is GONE once its card lies on the table, or if it never had one
-_ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
@@ -86,31 +86,6 @@ def across(operation: np.ufunc, values: Array) -> Array:
     return result
 
 
-def packed(digits: Iterable[Array]) -> Array:
-    """One number for each combination of digits."""
-    keys: Array | None = None
-    span = 1
-    for digit in digits:
-        radix = int(digit.max(initial=0)) + 1
-        if keys is None:
-            keys, span = digit, radix
-            continue
-        if span * radix >= 1 << 63:
-            keys, span = _renumbered(keys)
-            digit, radix = _renumbered(digit)
-        span *= radix
-        keys = keys.astype(np.uint16 if span < 1 << 16 else np.uint32 if span < 1 << 32 else np.int64)
-        keys *= radix
-        np.add(keys, digit, out=keys, casting="unsafe")
-    assert keys is not None
-    return keys
-
-
-def _renumbered(keys: Array) -> tuple[Array, int]:
-    values, codes = np.unique(keys, return_inverse=True)
-    return codes.reshape(keys.shape), len(values)
-
-
 def kind_keys(cards: Array) -> Array:
     """Equal for kinds whose cards have the same keys in any order."""
     slots = [cards[..., slot] for slot in range(cards.shape[-1])]
@@ -127,22 +102,3 @@ def orbits(fields: Iterable[Array], classes: Iterable[Array] = ()) -> Labels:
     """Rows get the same label when they have the same classes, and a symmetry maps the fields of one to the other's."""
     kinds = np.sort(kind_keys(packed(fields)), axis=1)
     return label_rows([*kinds.T, *classes])
-
-
-def label_rows(columns: list[Array]) -> Labels:
-    """Sorting one hash per row is fastest. Its result is checked, so a collision costs time and nothing else."""
-    hashes = np.zeros(len(columns[0]), np.uint64)
-    for column in columns:
-        hashes = scrambled(hashes + column.astype(np.uint64))
-    _, first, codes = np.unique(hashes, return_index=True, return_inverse=True)
-    alike = first[codes]
-    if all(np.array_equal(column, column[alike]) for column in columns):
-        return Labels(codes, len(first))
-    return Labels(*_renumbered(packed(columns)))
-
-
-def scrambled(numbers: Array) -> Array:
-    mixed: Array = (numbers.astype(np.uint64, copy=False) + _ODD) * _ODD
-    mixed ^= mixed >> np.uint64(29)
-    mixed *= _ODD
-    return mixed

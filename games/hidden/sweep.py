@@ -11,10 +11,12 @@ import numpy as np
 
 from games.cards.atoms import TABLE
 from games.cards.events import Dealt, Event, Fact, Passed, Picked, Played
-from games.hidden.layers import PUBLIC, Layer, View
-from games.hidden.rows import GONE, UNDEALT, Rows, Trail, across, kind_keys, orbits, packed
+from games.cards.patterns import PUBLIC
+from games.hidden.layers import Layer, View
+from games.hidden.rows import GONE, UNDEALT, Rows, Trail, across, kind_keys, orbits
 from kripke.engine.arrays import Array
 from kripke.engine.labels import Labels
+from kripke.engine.tuples import packed
 from kripke.limits import require_memory, rough
 
 _BYTES_PER_SLOT = 40  # while a layer is worked on

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from games.cards.history import History, portrait
+from games.cards.patterns import Viewer
 from games.cards.valuation import ADVICE, Asked, Counts
-from games.hidden.layers import Layer, Viewer
+from games.hidden.layers import Layer
 from games.hidden.lifting import Lifter
-from games.hidden.rows import label_rows
 from games.hidden.sweep import Sweep, top_layer
 from games.hidden.sweeps import swept
 from kripke import Refusal
@@ -22,6 +22,7 @@ from kripke.engine.labels import Labels
 from kripke.engine.naming import Naming
 from kripke.engine.relations import Clusters
 from kripke.engine.structure import Losses, Structure
+from kripke.engine.tuples import label_rows
 
 
 class _Look(NamedTuple):

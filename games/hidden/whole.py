@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from games.cards.history import History, portrait
+from games.cards.patterns import PUBLIC, Viewer
 from games.cards.valuation import ADVICE, Asked, Counts
-from games.hidden.layers import PUBLIC, Viewer
 from games.hidden.lifting import Lifter
 from games.hidden.rows import orbits
 from games.hidden.sweep import Sweep

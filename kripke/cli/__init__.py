@@ -8,7 +8,20 @@ import click
 
 from kripke.cli.terminal import guarded
 
-_COMMANDS = ["check", "draw", "list", "play", "knows", "simulate", "valid", "frame", "axioms", "compare"]
+_COMMANDS = [
+    "check",
+    "draw",
+    "list",
+    "play",
+    "knows",
+    "simulate",
+    "crew",
+    "dou-dizhu",
+    "valid",
+    "frame",
+    "axioms",
+    "compare",
+]
 
 
 class _Commands(click.Group):
@@ -20,7 +33,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = import_module(f"kripke.cli.{cmd_name}").command
+        command: click.Command = import_module(f"kripke.cli.{cmd_name.replace('-', '_')}").command
         return command
 
 

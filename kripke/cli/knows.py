@@ -20,7 +20,6 @@ def command(situation: Situation, player: str | None, as_json: bool) -> None:
     if not as_json:
         print(panel)
     elif isinstance(panel, Table):
-        rows = [dict(zip(panel.header, row, strict=True)) for row in panel.rows]
-        terminal.print_json({"turn": situation.turn, "players": rows})
+        terminal.print_json({"turn": situation.turn, "players": panel.as_dicts()})
     else:
         terminal.print_json(panel.as_dict())

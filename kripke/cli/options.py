@@ -19,6 +19,9 @@ flag = partial(click.option, is_flag=True)
 
 expect: Decorator = flag("--expect", help="Exit with status 1 if an answer is false.")
 as_json: Decorator = flag("--json", "as_json", help="Print one JSON object and nothing else.")
+turn: Decorator = click.option(
+    "--turn", type=click.IntRange(0), metavar="N", help="In a record, after N moves. [default: the last]"
+)
 max_memory: Decorator = click.option(
     "--max-memory",
     metavar="SIZE",
@@ -39,25 +42,40 @@ def listed(text: str) -> list[str]:
 
 
 def playing(command: Callable[..., Any]) -> Callable[..., Any]:
-    """GAME and how to play it."""
-    decorators = [
-        click.argument("game"),
-        click.option("--players", type=int, metavar="N", help="How many play, where the game allows a choice."),
-        click.option(
-            "--seed", type=click.IntRange(0), default=0, show_default=True, help="The same seed plays the same."
-        ),
-        click.option("--agents", default="", metavar="A,B,...", help="One strategy for all seats, or one for each."),
-    ]
-    for decorator in reversed(decorators):
-        command = decorator(command)
-    return command
+    """GAME and how to play it. The command gets the game itself."""
+
+    @click.argument("game")
+    @click.option("--players", type=int, metavar="N", help="How many play, where the game allows a choice.")
+    @click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Another setting, such as tasks=5.")
+    @click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="The same seed plays the same.")
+    @click.option("--agents", default="", metavar="A,B,...", help="One strategy for all seats, or one for each.")
+    @wraps(command)
+    def with_game(game: str, players: int | None, settings: tuple[str, ...], **rest: Any) -> None:
+        from games.rulebook import game_of
+
+        pairs = [setting.partition("=")[::2] for setting in settings]
+        command(game_of(game, players, {k: int(v) if v.isdecimal() else v for k, v in pairs}), **rest)
+
+    return with_game
+
+
+def record(command: Callable[..., Any]) -> Callable[..., Any]:
+    """RECORD and a turn in it."""
+
+    @click.argument("record")
+    @turn
+    @wraps(command)
+    def with_record(record: str, turn: int | None, **rest: Any) -> None:
+        command(narrowed(games.load(record), turn, None), **rest)
+
+    return with_record
 
 
 def situation(command: Callable[..., Any]) -> Callable[..., Any]:
     """SOURCE and the options that choose a situation in it. The command gets that situation instead."""
 
     @click.argument("source")
-    @click.option("--turn", type=click.IntRange(0), metavar="N", help="In a record, after N moves. [default: the last]")
+    @turn
     @click.option("--model", type=click.Choice(["cards", "beliefs"], False), help="Which model of an Ezelen record.")
     @click.option("--game", metavar="FILE", help="The Python file with the rules, for a record of your own game.")
     @click.option("--at", metavar="WORLD", help="Make this world actual. Write a deal as 'AH KD | QS AC'.")

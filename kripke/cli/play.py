@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 import games
-from games.rulebook import game_of
 from kripke.cli import options, terminal
 
 
@@ -13,13 +12,13 @@ from kripke.cli import options, terminal
 @options.playing
 @click.option("-o", "--output", type=options.PATH, metavar="RECORD", help="Save the record, as .json or .toml.")
 @options.as_json
-def command(game: str, players: int | None, seed: int, agents: str, output: Path | None, as_json: bool) -> None:
+def command(game: games.Game, seed: int, agents: str, output: Path | None, as_json: bool) -> None:
     """Play one seeded game, and print it move by move.
 
     GAME is a built-in game (see kripke list), or a Python file with a game of your own.
     """
     with terminal.progress_bar():
-        record = games.play(game_of(game, players), seed, agents=agents)
+        record = games.play(game, seed, agents=agents)
     if output:
         record.save(output)
     if as_json:

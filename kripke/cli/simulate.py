@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 import games
-from games.rulebook import game_of
 from kripke.cli import options, terminal
 
 
@@ -14,12 +13,10 @@ from kripke.cli import options, terminal
 @click.option("-n", "--games", "number", type=click.IntRange(1), default=1000, show_default=True, help="How many.")
 @click.option("--plot", type=options.PATH, metavar="FILE", help="Plot lengths and wins, as .svg, .png or .pdf.")
 @options.as_json
-def command(
-    game: str, players: int | None, seed: int, agents: str, number: int, plot: Path | None, as_json: bool
-) -> None:
+def command(game: games.Game, seed: int, agents: str, number: int, plot: Path | None, as_json: bool) -> None:
     """Play many seeded games, and report their lengths and the wins by strategy."""
     with terminal.progress_bar():
-        simulation = games.simulate(game_of(game, players), number, seed=seed, agents=agents)
+        simulation = games.simulate(game, number, seed=seed, agents=agents)
     terminal.print_json(simulation.as_dict()) if as_json else print(simulation)
     if plot:
         import viz

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 from kripke.engine.arrays import Array
 from kripke.errors import unknown
@@ -45,7 +46,7 @@ class Computed(Naming):
     size: int
 
     @classmethod
-    def listed(cls, names: Sequence[str]) -> Computed:
+    def listed(cls, names: Sequence[str]) -> Self:
         return cls(names.__getitem__, len(names))
 
     @cached_property

@@ -79,7 +79,7 @@ def write(path: FilePath, document: Mapping[str, Any]) -> None:
     if suffix == ".toml":
         import tomli_w
 
-        write_bytes(path, tomli_w.dumps(document).encode())
+        write_bytes(path, tomli_w.dumps(_without_nulls(document)).encode())
     elif suffix == ".json":
         write_bytes(path, (_json(document) + "\n").encode())
     else:
@@ -107,6 +107,13 @@ def _json(value: object, indent: str = "") -> str:
         return line
     entries = [f"{indent}  {_json(key)}: {_json(each, indent + '  ')}" for key, each in value.items()]
     return "{\n" + ",\n".join(entries) + f"\n{indent}}}"
+
+
+def _without_nulls(value: Any) -> Any:
+    """TOML has none, and a key that is left out means the same."""
+    if isinstance(value, Mapping):
+        return {key: _without_nulls(each) for key, each in value.items() if each is not None}
+    return list(map(_without_nulls, value)) if isinstance(value, list | tuple) else value
 
 
 def _toml(text: str) -> dict[str, Any]:

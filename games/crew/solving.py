@@ -1,0 +1,127 @@
+"""Whether a mission can be won with all hands open, and how."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from games.crew import missions
+from games.crew.encoding import Encoding
+from games.crew.missions import Task, winning_card
+from games.crew.steps import Signal
+from kripke import Table
+from kripke.display import Displayed
+from kripke.errors import listing
+from kripke.limits import Deadline, OutOfTime
+
+if TYPE_CHECKING:
+    from games.crew.record import CrewRecord
+
+
+@dataclass(frozen=True, repr=False)
+class Solution(Displayed):
+    """`solvable` is None if the time ran out. `record` is the game, played on until the mission is won."""
+
+    solvable: bool | None
+    record: CrewRecord | None = None
+    _start: int = 0  # the cards that had been played already
+    _reason: str = ""
+    _encoding: Encoding | None = field(default=None, compare=False)
+    _drafted: bool = False
+
+    def __bool__(self) -> bool:
+        return bool(self.solvable)
+
+    @property
+    def moves(self) -> list[str] | None:
+        """The winning line in whole tricks, from the first."""
+        return None if self.record is None else [move for move in self.record.moves if not isinstance(move, Signal)]
+
+    @property
+    def conflict(self) -> list[Task]:
+        """Tasks that cannot all be completed, though without any one of them the rest can."""
+        return self._conflict[0]
+
+    @cached_property
+    def _conflict(self) -> tuple[list[Task], bool]:
+        """With whether it is known to be minimal."""
+        if (encoding := self._encoding) is None:
+            return [], True
+        tasks = encoding.culprits()
+        with suppress(OutOfTime):
+            for task in list(tasks):
+                if task in tasks and not encoding.can_complete(other for other in tasks if other != task):
+                    tasks = encoding.culprits()
+            return tasks, True
+        return tasks, False
+
+    @property
+    def summary(self) -> str:
+        if self.record is not None:
+            return f"solvable: {listing(self.record.tasks, 36) or 'there are no tasks'}"
+        if self.solvable is None or not self.conflict:
+            return f"{'unknown' if self.solvable is None else 'not solvable'}: {self._reason}"
+        claim = "cannot be completed" if len(self.conflict) == 1 else "cannot all be completed"
+        doubt = "" if self._conflict[1] else " (the time ran out before this set was shown to be minimal)"
+        return f"not solvable{' by any draft' * self._drafted}: {listing(self.conflict, 36)} {claim}{doubt}"
+
+    @property
+    def table(self) -> Table:
+        """The tricks, with each task's critical cards marked."""
+        if self.record is None:
+            return Table([self.summary], [])
+        rows, players = [], self.record.agents
+        for number, trick in enumerate(self.record.tricks, 1):
+            best = winning_card(list(trick.values()))
+            done = [task for task in self.record.tasks if task.card in trick.values()]
+            marked = {card: f"[{card}]" for card, *_ in done}
+            marked |= {best: marked.get(best, best) + "*"} if done else {}
+            leader, winner = next(iter(trick)), next(player for player in trick if trick[player] == best)
+            cards = [marked.get(trick[player], trick[player]) for player in players]
+            rows.append([number, leader, *cards, winner, listing(done)])
+        key = "[ ] a task's card; * the card that wins it"
+        return Table(["trick", "leads", *players, "wins", "completes"], rows, f"{key}\n{self.summary}")
+
+    def as_dict(self) -> dict[str, Any]:
+        """Plain data, as `kripke crew solve --json` prints it."""
+        data: dict[str, Any] = {"solvable": self.solvable, "moves": self.moves}
+        if self.record is not None:
+            return data | {"remaining": data["moves"][self._start :], "tasks": missions.written(self.record.tasks)}
+        if self.solvable is None:
+            return data | {"refused": self._reason}
+        return data | {"conflict": missions.written(self.conflict), "reason": self.summary}
+
+    def __repr__(self) -> str:
+        return repr(self.table)
+
+
+def solve(record: CrewRecord, seconds: float) -> Solution:
+    now = record._standing
+    if now.mission.failure:
+        return Solution(False, _reason=f"the mission is lost already: {now.mission.failure}")
+    picks = now.mission.picks(record.agents, record.commander)
+    encoding = Encoding(record.hands, now, picks, Deadline(seconds))
+    try:
+        if not encoding.can_complete(now.mission.open):
+            reason = "the tokens allow no order of the tasks"
+            return Solution(False, _reason=reason, _encoding=encoding, _drafted=bool(picks))
+    except OutOfTime as late:
+        return Solution(None, _reason=str(late))
+    record = drafted(record, encoding.owners()) if picks else record
+    now, line = record._standing, []
+    for trick in encoding.tricks():
+        for _ in range(len(trick) - len(now.trick) if now.trick or not now.mission.won else 0):
+            line.append(trick[now.to_play])
+            now = now.after(line[-1])
+    played = record.then(*line)
+    assert played._standing.mission.won, "the rules confirm every line"
+    return Solution(True, played, sum(map(len, record.tricks)))
+
+
+def drafted(record: CrewRecord, owners: Mapping[str, str]) -> CrewRecord:
+    """The record at turn 0, with these players for the tasks."""
+    tasks: Sequence[Task] = [task._replace(player=owners.get(task.card, task.player)) for task in record.tasks]
+    return type(record)(record.game, [record._plies[0], replace(record._plies[1], tasks=tuple(tasks))], ())
