@@ -8,7 +8,7 @@ from unittest import mock
 from hypothesis import strategies as st
 
 import games
-from formulas import atom, var
+from formulas import C, atom, var
 from games.cards import bounds
 from games.cards.game import _deals
 from games.contract import Agent
@@ -89,6 +89,7 @@ def test_every_exact_method(case):
     record, model, formula = case
     true, question = model.where(formula), record._question([formula])
     expected = record.actual[0] in true
+    assert record.holds(C(formula)) == (record.actual[0] in model.where(C(formula)))
     ways = [question.local, question.whole, partial(question.whole, connected=True), question.unreduced]
     for way in ways + [question.unfolded] * bool(question._pattern):
         assert bounds.holds(way(), formula) == expected

@@ -3,17 +3,45 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
 
+from formulas import K
 from formulas import syntax as s
+from formulas.operators import FormulaLike
+from games.cards import bounds
+from games.cards.questions import QUICK
 from games.cards.record import CardRecord
 from games.public.dealing import Dealing
 from games.public.position import Position
 from games.public.questions import PublicQuestion
 from games.public.worlds import Meaning
 from games.records import Chances
+from kripke import Refusal, Verdict, memory_limit
+from kripke.engine.evaluation import Evaluation
+from kripke.limits import memory_allowed
 
 
 class PublicRecord(CardRecord):
+    def check(self, formula: FormulaLike, *, at: Any = None, count: bool = False, reduce: bool = True) -> Verdict:
+        parsed = self.read(formula)
+        if count or not reduce or (holds := self._seen_from(at)._common(parsed)) is None:
+            return super().check(parsed, at=at, count=count, reduce=reduce)
+        return Verdict(parsed, holds, True, None, None, 1, 1, "deal")
+
+    def _common(self, formula: s.Formula) -> bool | None:
+        """C f follows everyone's hand at once. But it holds if f does everywhere, and fails if some K K f does."""
+        if not isinstance(formula, s.Common | s.CommonStar) or len(group := formula.group or self.agents) < 3:
+            return None
+        f, everywhere = formula.operand, self._question([formula.operand])
+        with suppress(Refusal), memory_limit(min(4 * QUICK, memory_allowed())):
+            if not Evaluation(everywhere.whole(connected=True)).falsity(f):
+                return True
+            for first, second in zip(group, [*group[1:], group[0]], strict=True):
+                if not bounds.holds(self._question([nested := K(first, K(second, f))]).local(), nested):
+                    return False
+        return None
+
     def _meaning(self, symbol: s.Atom | s.Variable) -> Meaning:
         return self._holding(symbol)
 
