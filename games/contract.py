@@ -122,6 +122,9 @@ class Game(ABC):
         """The same as `sees`, for a game that can use the state after the move."""
         return self.sees(state, move, player)
 
+    def _sight_in_words(self, player: str, sight: Any) -> str:
+        return f"{player} sees {'nothing' if sight in (None, ()) else _words(sight)}"
+
     def _values(self, state: State) -> Mapping[Atom, Value]:
         facts = self.facts(state)
         return valuations.values_of(facts if isinstance(facts, Mapping) else list(facts))

@@ -17,6 +17,7 @@ from kripke.errors import unknown
 from kripke.progress import report
 
 KEY = "yes: known; no: ruled out; otherwise the probability. (n): since turn n, where that is not turn 0."
+Claim = tuple[str, list[str]]  # such as "2 holds", and the cards
 
 
 class Cell(NamedTuple):
@@ -77,16 +78,32 @@ class Panel(Displayed):
         yield f"Turn {self.turn}: {self.move}"
         if self.table:
             yield "On the table: " + " ".join(self.table)
-        settled = self._settled(self.common)
-        facts = [*_claims([spot for spot, true in self.common.items() if true], True)]
-        facts += _claims([spot for spot, true in self.common.items() if not true and spot[0] not in settled], False)
-        yield "Common knowledge: " + ("; ".join(facts) or ("nothing else" if self.table else "none of these"))
-        anyone = next(iter(self.cells.values()))
-        doubts = [
-            c for t in (True, False) for c in _claims([s for s in self.undecided if anyone[s].probability == t], t)
-        ]
+        common, doubts = (_in_words(claims) for claims in (self._common_claims(), self._undecided_claims()))
+        yield "Common knowledge: " + (common or ("nothing else" if self.table else "none of these"))
         if doubts:
-            yield "Everyone knows, but it is undecided whether it is common knowledge: " + "; ".join(doubts)
+            yield "Everyone knows, but it is undecided whether it is common knowledge: " + doubts
+
+    def _common_claims(self) -> Iterator[Claim]:
+        settled = self._settled(self.common)
+        yield from _claims([spot for spot, true in self.common.items() if true], True)
+        yield from _claims([spot for spot, true in self.common.items() if not true and spot[0] not in settled], False)
+
+    def _undecided_claims(self) -> Iterator[Claim]:
+        anyone = next(iter(self.cells.values()))
+        for true in True, False:
+            yield from _claims([spot for spot in self.undecided if anyone[spot].probability == true], true)
+
+    def _places(self, player: str) -> list[str]:
+        return list(dict.fromkeys(place for _, place in self.cells[player] if place != player))
+
+    def _subjects(self, player: str) -> list[str]:
+        """Those that are worth a row: neither settled for everyone, nor simply in the player's hand."""
+        cells, settled, places = self.cells[player], self._settled(self.common), self._places(player)
+        return [
+            subject
+            for subject in dict.fromkeys(subject for subject, _ in cells if subject not in settled)
+            if subject not in self._hands.get(player, ()) or any(cells[subject, place].probability for place in places)
+        ]
 
     def _settled(self, certain: Mapping[Spot, bool]) -> set[str]:
         """The subjects about which nothing is left to say."""
@@ -94,14 +111,10 @@ class Panel(Displayed):
 
     def _section(self, player: str) -> tuple[str, Table | None]:
         """The player's own hand, and a grid of the rest. Cards with equal rows share one."""
-        cells, settled = self.cells[player], self._settled(self.common)
-        own = {spot[0]: cell for spot, cell in cells.items() if spot[1] == player and cell.probability}
-        places = list(dict.fromkeys(place for _, place in cells if place != player))
-        rows: dict[tuple[str, ...], list[str]] = {}
-        for subject in dict.fromkeys(subject for subject, _ in cells if subject not in settled):
-            row = [cells[subject, place] for place in places]
-            if subject not in own or any(cell.probability for cell in row):
-                rows.setdefault(tuple(map(str, row)), []).append(subject)
+        cells, places, rows = self.cells[player], self._places(player), dict[tuple[str, ...], list[str]]()
+        own = {card: cell for (card, place), cell in cells.items() if place == player}
+        for subject in self._subjects(player):
+            rows.setdefault(tuple(str(cells[subject, place]) for place in places), []).append(subject)
         hand = " ".join(card + f" ({own[card].since})" * bool(own[card].since) for card in self._hands.get(player, ()))
         heading = f"Player {player}" + (f" holds {hand or 'nothing'}" if places != [""] else "")
         grid = [[", ".join(names) if places == [""] else " ".join(names), *row] for row, names in rows.items()]
@@ -114,13 +127,14 @@ class Panel(Displayed):
         return "\n".join([*lines, "", KEY])
 
 
-def _claims(spots: Sequence[Spot], true: bool) -> Iterator[str]:
+def _claims(spots: Sequence[Spot], true: bool) -> Iterator[Claim]:
     for place in dict.fromkeys(place for _, place in spots):
-        subjects = [subject for subject, where in spots if where == place]
-        if place:
-            yield f"{place} holds {'none of ' * (not true)}{' '.join(subjects)}"
-        else:
-            yield from (subject if true else f"not {subject}" for subject in subjects)
+        words = f"{place} holds{' none of' * (not true)}" if place else "true:" if true else "false:"
+        yield words, [subject for subject, where in spots if where == place]
+
+
+def _in_words(claims: Iterator[Claim]) -> str:
+    return "; ".join(f"{words} {(', ' if words.endswith(':') else ' ').join(subjects)}" for words, subjects in claims)
 
 
 def panel_of(record: Record, players: Sequence[str]) -> Panel:
@@ -131,14 +145,12 @@ def panel_of(record: Record, players: Sequence[str]) -> Panel:
     public = None
     with suppress(Refusal):
         public = _chances_by_turn(record, None)[-1]
-    common, undecided = dict[Spot, bool](), list[Spot]()
-    for done, spot in enumerate(spots):
-        report("finding what is common knowledge", done, len(spots))
-        if (views := {own[spot].probability for own in cells.values()}) in ({0}, {1}):
-            true = 1 in views
-            found = (public is not None and public.get(spot, 0) == true) or record._is_common(spot, true)
-            common |= {spot: true} if found else {}
-            undecided += [spot] * (found is None)
+    views = {spot: {own[spot].probability for own in cells.values()} for spot in spots}
+    known = {spot: 1 in seen for spot, seen in views.items() if seen in ({0}, {1})}
+    doubts = {spot: true for spot, true in known.items() if public is None or public.get(spot, 0) != true}
+    found = record._are_common(doubts) if doubts else {}
+    common = {spot: true for spot, true in known.items() if found.get(spot, True)}
+    undecided = [spot for spot in doubts if found[spot] is None]
     shown, hands = {player: cells[player] for player in players}, record._hands()
     return Panel(record.turn, record.story[-1], shown, common, undecided, hands.get("table", ()), hands)
 

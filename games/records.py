@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Self
 
-from formulas import C, Formula
+from formulas import C
 from formulas.operators import Name
 from formulas.syntax import Atom, Node, Variable
 from formulas.vocabulary import Vocabulary
@@ -208,13 +209,14 @@ class Record(Turns):
     def _hands(self) -> Mapping[str, Sequence[str]]:
         return {}
 
-    def _is_common(self, spot: Spot, true: bool) -> bool | None:
-        """Whether it is common knowledge that the spot is true, or false. None if that is not quickly found."""
-        claim: Formula = self.read(spot[0])
-        try:
-            return self.holds(C(claim if true else ~claim))
-        except Refusal:
-            return None
+    def _are_common(self, claims: Mapping[Spot, bool]) -> Mapping[Spot, bool | None]:
+        """For each spot, whether it is common knowledge that it is true, or false. None if not quickly found."""
+        found: dict[Spot, bool | None] = dict.fromkeys(claims)
+        with suppress(Refusal):
+            for spot, true in claims.items():
+                claim = self.read(spot[0])
+                found[spot] = self.holds(C(claim if true else ~claim))
+        return found
 
     def __repr__(self) -> str:
         return f"<Record: {self.game.name}, {plural(len(self.agents), 'player')}, turn {self._turn} of {self._last}>"

@@ -48,6 +48,11 @@ def game_in(document: Mapping[str, Any], game: GameLike | None) -> Game:
     return rules
 
 
+def is_game(source: str) -> bool:
+    """Whether this names rules, and not a record or a model."""
+    return usual_name(source) in GAMES or Path(source).suffix.lower() == ".py"
+
+
 def usual_name(name: str) -> str:
     return "-".join(name.lower().replace("_", " ").split()).removeprefix("the-")
 

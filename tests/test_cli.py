@@ -76,7 +76,7 @@ def test_explanations_tables_and_pictures(kripke):
     Path("more.txt").write_text("# a comment\nK_1 has(2, KH)\n")
     done = kripke("check", CARDS, "--formulas", "more.txt", "--explain", "--table", "--draw", "why.svg", "--json")
     assert done.json["results"][0]["explanation"]["chain"] == [{"agents": ["1"], "world": "1: AH | 2: QH | 3: KH"}]
-    assert "QH" in Path("why.svg").read_text("utf-8")
+    assert "Q♥" in Path("why.svg").read_text("utf-8")
     assert kripke("draw", CARDS, "-o", "deal.dot", "-f", "has(1, AH)").status == 0
     assert Path("deal.dot").read_text("utf-8").count("✓") == 3
 

@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 import sys
@@ -111,3 +112,20 @@ def test_notebook_display(three):
     assert "✓" in three.where("p")._repr_mimebundle_()["text/html"]
     assert "<svg" in three.explain("K_a p")._repr_mimebundle_()["text/html"]
     assert "&lt;script&gt;" in Model({"<script>": ["p"]}, {}).table("p")._repr_mimebundle_()["text/html"]
+
+
+def test_deals_are_drawn_as_hands():
+    assert ">A♥<" in viz.draw(games.Deal(["AH", "KS"])).dot
+
+
+def test_before_and_after_stand_side_by_side(three):
+    layout = json.loads(viz.draw(three, then="! p")._laid_out("json0"))
+    frames = {each["label"]: list(map(float, each["bb"].split(","))) for each in layout["objects"] if "nodes" in each}
+    assert frames["before"][2] < frames["after [! p]"][0]
+
+
+def test_names_stay_text_in_tikz():
+    name = r"\input{x} 100% $a_b$ #1 & ~^"
+    tex = viz.draw(Model.from_classes({name: ["p"], "v": []}, {name: [[name, "v"]]}), "p").render("tex").decode()
+    escaped = r"$\backslash$input\{x\} 100\% \$a\_b\$ \#1 \& \textasciitilde{}\textasciicircum{}"
+    assert (tex.count(escaped), r"\input" in tex, tex.count(r"\draw[semithick")) == (3, False, 1)

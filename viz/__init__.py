@@ -1,6 +1,7 @@
-"""Pictures of models and reasons."""
+"""Pictures of models and reasons, plots, and pages that replay a game."""
 
 from viz.diagram import Diagram, draw
 from viz.plots import Plot, plot
+from viz.web.pages import Page, replay
 
-__all__ = ["Diagram", "Plot", "draw", "plot"]
+__all__ = ["Diagram", "Page", "Plot", "draw", "plot", "replay"]

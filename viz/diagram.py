@@ -1,20 +1,23 @@
 """Diagrams, and turning them into files."""
 
+import json
 import shutil
 import subprocess
 from dataclasses import dataclass
+from functools import cached_property
 
 from formulas import Action
-from formulas.operators import FormulaLike
+from formulas.operators import FormulaLike, as_action
 from formulas.printing import UNICODE
 from kripke import Explanation, InputError, Situation, Tableau, WorldSet, reading
 from kripke.display import Displayed
 from kripke.explanation import brief
 from kripke.files.documents import FilePath, as_path, write_bytes
 from kripke.logic.decisions import Decision
-from viz import actions, dot, models, reasons
+from viz import actions, dot, models, reasons, tikz
+from viz.picture import Picture
 
-FORMATS = ("svg", "png", "pdf", "dot")
+FORMATS = ("svg", "png", "pdf", "dot", "tex")
 NO_RENDERER = (
     "drawing needs Graphviz. Run `pip install 'pygraphviz>=2'`, which includes it, or install it for the whole system "
     "(`apt install graphviz`, `brew install graphviz`). A .dot file can be written without it"
@@ -25,13 +28,20 @@ NO_RENDERER = (
 class Diagram(Displayed):
     """Shows itself in a notebook. `dot` is its Graphviz source."""
 
-    dot: str
+    _picture: Picture
+
+    @cached_property
+    def dot(self) -> str:
+        return dot.source_of(self._picture)
 
     def render(self, format: str = "svg") -> bytes:
         if format not in FORMATS:
             raise InputError(f"cannot draw as '{format}'; the formats are .{', .'.join(FORMATS)}")
-        if format == "dot":
-            return self.dot.encode()
+        if format == "tex":
+            return tikz.source_of(self._picture, json.loads(self._laid_out("json0"), strict=False)).encode()
+        return self.dot.encode() if format == "dot" else self._laid_out(format)
+
+    def _laid_out(self, format: str) -> bytes:
         options = ["-Gdpi=144"] * (format == "png")
         if program := shutil.which("dot"):
             done = subprocess.run([program, f"-T{format}", *options], input=self.dot.encode(), capture_output=True)
@@ -46,7 +56,7 @@ class Diagram(Displayed):
         return bytes(graph.draw(format=format, prog="dot", args=" ".join(options)))
 
     def save(self, path: FilePath) -> None:
-        """The extension picks the format: .svg, .png, .pdf or .dot."""
+        """The extension picks the format: .svg, .png, .pdf, .dot, or .tex for TikZ."""
         write_bytes(path, self.render(as_path(path).suffix.lower().removeprefix(".")))
 
     def __repr__(self) -> str:
@@ -56,14 +66,28 @@ class Diagram(Displayed):
 Drawable = Situation | WorldSet | Explanation | Action | Decision
 
 
-def draw(thing: Drawable, highlight: FormulaLike | None = None, *, max_worlds: int = 40) -> Diagram:
-    """A situation with a formula's worlds marked, a set of worlds, a reason, an action, or a decision's model."""
+def draw(
+    thing: Drawable,
+    highlight: FormulaLike | None = None,
+    *,
+    then: Action | str | None = None,
+    max_worlds: int = 40,
+) -> Diagram:
+    """A situation with a formula's worlds marked, a set of worlds, a reason, an action, or a decision's model.
+
+    With `then`, a situation before and after that action, side by side.
+    """
     limit = reading.whole_number(max_worlds, "max_worlds", least=1)
     if isinstance(thing, Situation):
         formula = None if highlight is None else thing.read(highlight)
         picture = models.picture_of(*thing._drawn(formula, limit), formula, limit)
-    elif highlight is not None:
-        raise InputError("only a model or deal can have a formula highlighted")
+        if then is not None:
+            action = thing._checked(as_action(then))
+            later = thing.update(action)
+            later_picture = models.picture_of(*later._drawn(formula, limit), formula, limit)
+            picture = picture.then(later_picture, f"after [{brief(action, 70, UNICODE)}]")
+    elif highlight is not None or then is not None:
+        raise InputError("only a model, deal or record can have a formula highlighted or an action applied")
     elif isinstance(thing, WorldSet):
         picture = models.picture_of(thing._structure, thing._bits, None, limit)
     elif isinstance(thing, Explanation):
@@ -81,4 +105,4 @@ def draw(thing: Drawable, highlight: FormulaLike | None = None, *, max_worlds: i
         raise InputError("a tableau is text, not a diagram: print it, or let a notebook show it as a tree")
     else:
         raise InputError(f"cannot draw {reading.shown(thing)}; open a source with games.load first")
-    return Diagram(dot.source_of(picture))
+    return Diagram(picture)

@@ -14,6 +14,7 @@ from kripke.logic.decisions import Decision
 from kripke.tables import cell_text
 from viz.diagram import Diagram, Drawable, draw
 from viz.plots import Plot
+from viz.web.pages import Page
 
 _PLAIN = "tex2jax_ignore mathjax_ignore"  # keeps MathJax from reading a $ in a name as mathematics
 
@@ -21,6 +22,9 @@ _PLAIN = "tex2jax_ignore mathjax_ignore"  # keeps MathJax from reading a $ in a 
 def notebook_bundle(thing: object) -> dict[str, str]:
     if isinstance(thing, Table | Frame | Timeline | Simulation | Solution):
         return {"text/html": _table(thing if isinstance(thing, Table) else thing.table)}
+    if isinstance(thing, Page):
+        frame = 'sandbox="allow-scripts" style="width:100%;height:860px;border:0"'
+        return {"text/html": f'<div><iframe {frame} srcdoc="{escape(thing.html)}"></iframe></div>'}
     if isinstance(thing, Panel):
         return {"text/html": _panel(thing)}
     if isinstance(thing, Tableau):

@@ -1,11 +1,13 @@
 """What a diagram shows, apart from how it is drawn."""
 
+import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from kripke.engine.structure import Structure
 from kripke.valuations import describe
+from viz.faces import Face, face_of, hand_in
 
 _MOST_VALUES = 12
 
@@ -19,6 +21,8 @@ class Box:
     actual: bool = False
     marked: bool = False
     notes: Sequence[str] = ()  # what an explanation found here
+    hands: Sequence[tuple[str, Sequence[Face]]] = ()
+    world: str = ""  # its name
 
 
 @dataclass
@@ -37,12 +41,40 @@ class Picture:
     frames: list[tuple[str, Sequence[int]]] = field(default_factory=list)
     mark: str = ""  # what a marked box means
     captions: list[str] = field(default_factory=list)
+    in_sequence: bool = False  # whether the two frames are a model before and after an update
+
+    @property
+    def drawn_agents(self) -> list[str]:
+        drawn = {agent for link in self.links for agent in link.agents}
+        return [agent for agent in self.agents if agent in drawn]
+
+    @property
+    def key(self) -> list[str]:
+        """The lines below the agents' colours."""
+        captions = [line for caption in "\n".join(self.captions).splitlines() for line in textwrap.wrap(caption, 90)]
+        return [f"✓ and shaded: {self.mark}"] * bool(self.mark) + captions
+
+    def then(self, later: "Picture", label: str) -> "Picture":
+        """The two side by side."""
+        size, boxes = len(self.boxes), [*self.boxes, *later.boxes]
+        links = [*self.links, *(replace(k, source=k.source + size, target=k.target + size) for k in later.links)]
+        frames: list[tuple[str, Sequence[int]]] = [("before", range(size)), (label, range(size, len(boxes)))]
+        captions = [
+            caption if caption in other.captions else f"{when}: {caption}"
+            for when, own, other in (("Before", self, later), ("After", later, self))
+            for caption in own.captions
+        ]
+        return Picture(self.agents, boxes, links, frames, self.mark, list(dict.fromkeys(captions)), in_sequence=True)
 
 
 def box_of(structure: Structure, world: int, description: str | None, name: str) -> Box:
     """A world by its description if it has one, and otherwise by its name and values."""
     if description is not None:
-        return Box("", description.split("\n"))
+        hands = {line: _hand(line) for line in description.split("\n")}
+        if structure.naming.noun == "world" or any(":" in line and not hand for line, hand in hands.items()):
+            return Box("", description.split("\n"), world=name)
+        lines = [line for line, hand in hands.items() if not hand]
+        return Box("", lines, hands=[hand for hand in hands.values() if hand], world=name)
     values = describe((symbol, structure.valuation.column(symbol)[world]) for symbol in structure.valuation.symbols)
     more = [f"and {len(values) - _MOST_VALUES} more"] * (len(values) > _MOST_VALUES)
     lines = [""]
@@ -50,4 +82,10 @@ def box_of(structure: Structure, world: int, description: str | None, name: str)
         if lines[-1] and len(lines[-1] + value) > 16:
             lines.append("")
         lines[-1] += ", " * bool(lines[-1]) + value
-    return Box(name, [line for line in lines if line])
+    return Box(name, [line for line in lines if line], world=name)
+
+
+def _hand(line: str) -> tuple[str, list[Face]] | None:
+    place, cards = hand_in(line) or ("", ["?"])
+    faces = [face for face in map(face_of, cards) if face]
+    return (place, faces) if len(faces) == len(cards) else None

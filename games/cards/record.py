@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import combinations, zip_longest
+from itertools import combinations, islice, zip_longest
 from typing import Any
 
 import numpy as np
@@ -23,13 +24,16 @@ from games.cards.patterns import Viewer
 from games.cards.questions import QUICK, Question, Way, first_of
 from games.contract import Move
 from games.records import Chances, Record, Spot
-from kripke import Explanation, Refusal, Verdict
+from kripke import Explanation, Refusal, Verdict, memory_limit
 from kripke.engine.bits import Bits
 from kripke.engine.structure import Structure
 from kripke.errors import listing, plural
+from kripke.limits import memory_allowed
+from kripke.progress import report
 from kripke.reasons import explain, run_of
 
 _LONGEST_RUN = 5
+_WALK = 12  # steps
 
 
 class CardRecord(Record):
@@ -129,10 +133,32 @@ class CardRecord(Record):
         marked = formula is not None and [self.holds(formula, at=history.name) for history in histories]
         return replace(structure, notes=(note,)), Bits.where(np.array(marked)) if marked else None
 
-    def _is_common(self, spot: Spot, true: bool) -> bool | None:
-        claim = atom("has", spot[1], spot[0])
+    def _are_common(self, claims: Mapping[Spot, bool]) -> Mapping[Spot, bool | None]:
+        """One random walk refutes most claims. The rest are tried one by one, until one is out of easy reach."""
+        found: dict[Spot, bool | None] = dict.fromkeys(claims)
+        viewers = list(map(Viewer.of, self.agents))
+        with suppress(Refusal), memory_limit(min(QUICK, memory_allowed())):
+            walk = bounds.wander(self._history, viewers, partial(self._question([]).neighbours, least=4), None)
+            for histories in islice(walk, _WALK):
+                for (card, place), true in claims.items():
+                    if any((card in history.hands[place]) != true for history in histories):
+                        found[card, place] = False
+                if None not in found.values():
+                    break
+        for card, place in sorted((spot for spot in claims if found[spot] is None), key=lambda spot: not claims[spot]):
+            report("finding what is common knowledge", sum(each is not None for each in found.values()), len(found))
+            elsewhere = any(found[spot] and claims[spot] for spot in claims if spot[0] == card)
+            found[card, place] = (elsewhere and self.game._pack().count(card) == 1) or self._is_common(
+                card, place, claims[card, place]
+            )
+            if found[card, place] is None:
+                break
+        return found
+
+    def _is_common(self, card: str, place: str, true: bool) -> bool | None:
+        claim = atom("has", place, card)
         question = self._question([formula := C(claim if true else ~claim)])
-        ways: list[Way] = [question.coarse, partial(question.sample, 16), partial(question.whole, connected=True)]
+        ways: list[Way] = [question.coarse, partial(question.whole, connected=True), partial(question.sample, _WALK)]
         structure = first_of([(way, QUICK) for way in ways])
         return None if structure is None else bounds.holds(structure, formula)
 

@@ -28,7 +28,7 @@ class Signal(NamedTuple):
     mark: str
 
     def __str__(self) -> str:
-        return f"{self.player} shows {self.card} as their {self.mark}"
+        return f"{self.player} shows {self.card} as their {self.mark} of that colour"
 
     def facts(self, deck: Deck) -> list[Fact]:
         suit = suit_of(self.card, deck)

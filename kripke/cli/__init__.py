@@ -9,19 +9,9 @@ import click
 from kripke.cli.terminal import guarded
 
 _COMMANDS = [
-    "check",
-    "draw",
-    "list",
-    "play",
-    "knows",
-    "simulate",
-    "crew",
-    "dou-dizhu",
-    "valid",
-    "frame",
-    "axioms",
-    "compare",
-]
+    "check", "draw", "list", "play", "knows", "replay", "explore", "simulate",
+    "crew", "dou-dizhu", "valid", "frame", "axioms", "compare",
+]  # fmt: skip
 
 
 class _Commands(click.Group):

@@ -22,6 +22,8 @@ as_json: Decorator = flag("--json", "as_json", help="Print one JSON object and n
 turn: Decorator = click.option(
     "--turn", type=click.IntRange(0), metavar="N", help="In a record, after N moves. [default: the last]"
 )
+rules: Decorator = click.option("--game", metavar="FILE", help="The Python file with a record's own rules.")
+watch: Decorator = click.option("--watch", multiple=True, metavar="FORMULA", help="Show its truth at every turn.")
 max_memory: Decorator = click.option(
     "--max-memory",
     metavar="SIZE",
@@ -41,20 +43,32 @@ def listed(text: str) -> list[str]:
     return text.replace(",", " ").split()
 
 
+def how_to_play(command: Callable[..., Any]) -> Callable[..., Any]:
+    for option in [
+        click.option("--agents", default="", metavar="A,B,...", help="One strategy for all seats, or one for each."),
+        click.option("--seed", type=click.IntRange(0), default=0, help="The same seed plays the same. [default: 0]"),
+        click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="A setting, such as tasks=5."),
+        click.option("--players", type=int, metavar="N", help="How many play, where the game allows a choice."),
+    ]:
+        command = option(command)
+    return command
+
+
+def game_with(game: str, players: int | None, settings: tuple[str, ...]) -> "games.Game":
+    from games.rulebook import game_of
+
+    pairs = [setting.partition("=")[::2] for setting in settings]
+    return game_of(game, players, {name: int(value) if value.isdecimal() else value for name, value in pairs})
+
+
 def playing(command: Callable[..., Any]) -> Callable[..., Any]:
     """GAME and how to play it. The command gets the game itself."""
 
     @click.argument("game")
-    @click.option("--players", type=int, metavar="N", help="How many play, where the game allows a choice.")
-    @click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Another setting, such as tasks=5.")
-    @click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="The same seed plays the same.")
-    @click.option("--agents", default="", metavar="A,B,...", help="One strategy for all seats, or one for each.")
+    @how_to_play
     @wraps(command)
     def with_game(game: str, players: int | None, settings: tuple[str, ...], **rest: Any) -> None:
-        from games.rulebook import game_of
-
-        pairs = [setting.partition("=")[::2] for setting in settings]
-        command(game_of(game, players, {k: int(v) if v.isdecimal() else v for k, v in pairs}), **rest)
+        command(game_with(game, players, settings), **rest)
 
     return with_game
 
@@ -77,7 +91,7 @@ def situation(command: Callable[..., Any]) -> Callable[..., Any]:
     @click.argument("source")
     @turn
     @click.option("--model", type=click.Choice(["cards", "beliefs"], False), help="Which model of an Ezelen record.")
-    @click.option("--game", metavar="FILE", help="The Python file with the rules, for a record of your own game.")
+    @rules
     @click.option("--at", metavar="WORLD", help="Make this world actual. Write a deal as 'AH KD | QS AC'.")
     @click.option("--after", multiple=True, metavar="ACTION", help="First apply an action, such as '! p' or a name.")
     @max_memory

@@ -1,0 +1,39 @@
+"""kripke replay"""
+
+from pathlib import Path
+
+import click
+
+import games
+import viz
+from games.rulebook import is_game
+from kripke import InputError
+from kripke.cli import options, terminal
+
+
+@click.command("replay")
+@click.argument("source", metavar="RECORD|GAME")
+@click.option("-o", "--output", type=options.PATH, metavar="PAGE", default="replay.html", show_default=True)
+@options.watch
+@options.rules
+@options.how_to_play
+@options.max_memory
+def command(
+    source: str, output: Path, watch: tuple[str, ...], game: str | None,
+    players: int | None, settings: tuple[str, ...], seed: int, agents: str,
+) -> None:  # fmt: skip
+    """Write a page on which to step through a game, and see what everyone knows.
+
+    Give a record, or a game to play first.
+    """
+    with terminal.progress_bar():
+        if is_game(source):
+            record = games.play(options.game_with(source, players, settings), seed, agents=agents)
+        elif players or settings or seed or agents:
+            raise InputError("--seed, --players, --set and --agents are for playing a game, and this is a record")
+        elif isinstance(loaded := games.load(source, game), games.Record):
+            record = loaded
+        else:
+            raise InputError(f"{source} is no game and no record; kripke explore shows a model")
+        viz.replay(record, *watch).save(output)
+    terminal.say(f"wrote {output}")

@@ -1,0 +1,175 @@
+"""The pages, in a real browser, and the server behind `kripke explore`."""
+
+import http.client
+import json
+import os
+import shutil
+import threading
+from contextlib import contextmanager
+
+import pytest
+
+import games
+import viz
+from kripke import Model, memory_limit
+from viz.web.server import server_for
+
+HOSTILE = "</script><img src=x onerror=alert(1)>&amp;$x$"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    sync_api = pytest.importorskip("playwright.sync_api")
+    names = [os.environ.get("KRIPKE_BROWSER", ""), "chromium", "chromium-browser", "google-chrome"]
+    if not (path := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip("needs Chromium on the path, or named in KRIPKE_BROWSER")
+    with sync_api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def tab(browser):
+    page, problems = browser.new_page(), []
+    page.on("pageerror", problems.append)
+    page.on("dialog", problems.append)
+    page.on(
+        "request",
+        lambda request: request.url.startswith(("file:", "data:", "http://127.0.0.1:")) or problems.append(request),
+    )
+    yield page
+    page.close()
+    assert not problems
+
+
+def opened(tab, page, folder, link=""):
+    page.save(folder / "page.html")
+    tab.goto((folder / "page.html").as_uri() + link)
+
+
+def hand(tab, seat):
+    return tab.locator(f".seat{seat} .card").evaluate_all("cards => cards.map(card => card.ariaLabel)")
+
+
+@contextmanager
+def serving(situation, seconds=60):
+    server = server_for(situation, HOSTILE, (), 0, seconds)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    try:
+        yield server.port
+    finally:
+        server.shutdown()
+
+
+def post(port, body, path="/ask", **headers):
+    connection = http.client.HTTPConnection("127.0.0.1", port)
+    connection.request("POST", path, json.dumps(body), {"Content-Type": "application/json", **headers})
+    response = connection.getresponse()
+    return response.status, response.read().decode()
+
+
+def test_stepping_through_a_game(tab, tmp_path):
+    record = games.play("zwarte-pieten", 1).at_turn(3)
+    opened(tab, viz.replay(record, "K_3 has(2, QS)"), tmp_path, "#turn=1")
+    tab.keyboard.press("ArrowRight")
+    assert (tab.inner_text(".words"), tab.url.endswith("#turn=2")) == ("2 draws QS from 1", True)
+    assert hand(tab, 2) == ["AS", "KD", "QS, received", "JS", "9H"]
+    assert tab.locator(".grid >> nth=0").locator("td.known").all_inner_texts() == ["✓new"]
+
+    tab.select_option("select", "3")
+    assert (tab.inner_text(".words"), set(hand(tab, 2))) == ("2 draws a card from 1", {"a hidden card"})
+    tab.select_option("select", "1")
+    assert hand(tab, 2)[-1] == "QS, known"
+
+    tab.click(".timeline button >> nth=2")
+    assert (tab.locator("#why .world").count(), tab.inner_text("#why .arrow").split()[0]) == (2, "3")
+    tab.click("text=Next")
+    tab.keyboard.press("ArrowRight")
+    assert tab.inner_text("nav a") == "Turn 3 of 3"
+    tab.fill("input[type=range]", "0")
+    assert tab.inner_text(".words").startswith("the deal")
+
+
+@pytest.mark.parametrize("name", ["zwarte-pieten", "ezelen", "dou-dizhu", "crew"])
+def test_each_game_fits_a_phone_and_a_laptop(tab, tmp_path, name):
+    record = games.play(name, 0, agents="random").at_turn(3)
+    opened(tab, viz.replay(record), tmp_path, "#turn=3")
+    assert [label.split(",")[0] for label in hand(tab, 1)] == list(record.hands["1"])
+    assert tab.locator(".states .here").count() == 4 * (name == "ezelen")
+    for width in 360, 1280:
+        tab.set_viewport_size({"width": width, "height": 700})
+        assert tab.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_names_stay_text_in_a_page_and_in_a_notebook(tab, tmp_path):
+    class Own(games.CardGame):
+        name = HOSTILE
+
+        def rules(self, sizes):
+            yield games.Say("1", [HOSTILE])
+
+    page = viz.replay(games.play(Own([HOSTILE, "b"], [1, 1])), f"K_1 has(1, '{HOSTILE}')")
+    opened(tab, page, tmp_path, "#turn=1")
+    assert (tab.inner_text(".words").startswith(f"1 says {HOSTILE}"), tab.locator("img").count()) == (True, 0)
+    tab.goto("about:blank")
+    tab.set_content(page._repr_mimebundle_()["text/html"])
+    tab.frame_locator("iframe").locator("text=Next").click()
+    assert HOSTILE in tab.frame_locator("iframe").locator(".words").inner_text()
+
+
+def test_exploring_a_model(tab):
+    classes = {"a": [["u", HOSTILE], ["w"]], "b": [["u"], [HOSTILE, "w"]]}
+    with serving(Model.from_classes({"u": ["p"], HOSTILE: ["p"], "w": []}, classes, actual="u")) as port:
+        tab.goto(f"http://127.0.0.1:{port}/")
+        tab.fill("#formula", "K_b (p & )")
+        assert tab.inner_text(".error pre") == "K_b (p & )\n         ^"
+        tab.fill("#formula", "K_b p")
+        tab.wait_for_selector(".verdict .true")
+        assert tab.locator("#diagram [role=button]:has-text('✓')").count() == 1
+        tab.locator("#world1").press("Enter")
+        tab.wait_for_selector(".verdict .false")
+        assert HOSTILE in tab.inner_text("#answer")
+        tab.fill("#formula", "p")
+        tab.wait_for_selector(".verdict .true")
+        tab.click("text=Announce it")
+        tab.wait_for_selector("#world2", state="detached")
+        tab.click("text=Undo")
+        tab.wait_for_selector("#world2")
+
+
+def test_exploring_a_record(tab):
+    with serving(games.play("zwarte-pieten", 1).at_turn(2)) as port:
+        tab.goto(f"http://127.0.0.1:{port}/#turn=1")
+        tab.fill("#formula", "K_1 has(2, QS)")
+        tab.wait_for_selector(".verdict .false")
+        tab.click("text=Next")
+        assert tab.wait_for_selector(".verdict .true").inner_text() == "true"
+
+
+def test_the_server_answers_only_its_own_page(three):
+    with serving(three) as port:
+        assert post(port, {"formula": "p"}, Origin=f"http://127.0.0.1:{port}")[0] == 200
+        for headers in (
+            {"Host": "other.test"},
+            {"Origin": "http://other.test"},
+            {"Origin": "null"},
+            {"Sec-Fetch-Site": "cross-site"},
+        ):
+            assert post(port, {"formula": "p"}, **headers)[0] == 403
+        assert post(port, {}, "/static/pyproject.toml")[0] == 404
+        assert post(port, {"formula": "p" * 200_000})[0] == 413
+        for body in [], {"formula": 3}, {"source": "x"}, {"steps": [{"at": 1}]}, {"steps": [{}]}:
+            assert post(port, body)[0] == 400
+
+
+def test_each_request_keeps_to_the_limits():
+    wide = " | ".join(f"has({seat % 4 + 1}, {rank}{suit})" for seat, rank in enumerate("AKQJ") for suit in "SHD")
+    with memory_limit("1MB"), serving(games.load("ezelen-deals")) as port:
+        assert "over the limit of 1 MB" in post(port, {"formula": f"C ({wide})"})[1]
+    with serving(games.load("ezelen-deals"), seconds=0) as port:
+        assert "no answer within 0 s" in post(port, {"formula": "K_1 has(2, AS)"})[1]
+
+
+def test_the_command(kripke, tmp_path):
+    assert kripke("replay", "ezelen", "--seed", 4, "--watch", "K_1 has(2, AC)", "-o", "page.html").status == 0
+    assert "K_1 has(2, AC)" in (tmp_path / "page.html").read_text("utf-8")
+    assert "kripke explore" in kripke("replay", "cheryl").err

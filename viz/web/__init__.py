@@ -1,0 +1,1 @@
+"""Pages: the replay of a game, and the server that answers formulas live."""

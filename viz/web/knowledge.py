@@ -1,0 +1,64 @@
+"""The knowledge panel and reasons, as plain data."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from formulas import Formula
+from formulas.printing import UNICODE
+from games.panel import Cell, Panel
+from kripke import Explanation, Refusal, Situation
+from kripke.explanation import brief
+from viz.faces import hand_in
+from viz.web.scenes import Data
+
+
+def panel_data(panel: Panel, before: Panel | None) -> Data:
+    """Cards with equal rows share one. `before` is the panel of the turn before, to show what has changed."""
+    grids = {}
+    for player, cells in panel.cells.items():
+        places, rows = panel._places(player), dict[tuple[tuple[object, ...], ...], list[str]]()
+        earlier = {} if before is None else before.cells[player]
+        for subject in panel._subjects(player):
+            row = tuple(_cell(cells[subject, place], earlier.get((subject, place))) for place in places)
+            rows.setdefault(row, []).append(subject)
+        known = [list(spot) for spot, cell in cells.items() if cell.probability == 1]
+        grids[player] = {"places": places, "rows": [[names, row] for row, names in rows.items()], "known": known}
+    return {"grids": grids, "common": list(panel._common_claims()), "undecided": list(panel._undecided_claims())}
+
+
+def _cell(cell: Cell, before: Cell | None) -> tuple[str, str, int | None, str]:
+    """Its status, its exact probability, since when it is certain, and how it has changed."""
+    change = Fraction(0) if before is None else cell.probability - before.probability
+    news = "" if not change else "new" if cell.since is not None else "up" if change > 0 else "down"
+    return cell.status, str(cell.probability), cell.since, news
+
+
+def answer_data(situation: Situation, formula: Formula) -> Data:
+    answer: Data = {"formula": brief(formula, 400, UNICODE), "holds": None}
+    try:
+        verdict = situation.check(formula)
+        answer |= {"holds": verdict.holds, "details": verdict.details}
+        return answer | {"reason": _reason(situation.explain(formula))}
+    except Refusal as refusal:
+        return answer | {"refused": str(refusal)}
+
+
+def _reason(explanation: Explanation) -> Data:
+    def world(name: str) -> Data:
+        lines = (explanation._structure.naming.portrait(name) or name).split("\n")
+        dealt = explanation._structure.naming.noun != "world"
+        return {
+            "hands": [hand for line in lines if dealt and (hand := hand_in(line))],
+            "lines": [line for line in lines if not (dealt and hand_in(line))],
+        }
+
+    return {
+        "claim": f"{brief(explanation.formula, 200, UNICODE)} is {str(explanation.holds).lower()}",
+        "reason": explanation.reason,
+        "world": world(explanation.world) if explanation.chain else None,
+        "chain": [[step.agents, world(step.world)] for step in explanation.chain[:12]],
+        "skipped": max(len(explanation.chain) - 12, 0),
+        "examples": [world(name) for name in explanation.examples[:3]],
+        "because": [_reason(part) for part in explanation.because],
+    }

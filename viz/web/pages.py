@@ -1,0 +1,95 @@
+"""Self-contained pages."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+from dataclasses import dataclass
+from html import escape
+from importlib.resources import files
+
+from formulas.operators import FormulaLike
+from games.cards.record import CardRecord
+from games.records import Record
+from kripke import InputError, Situation, reading
+from kripke.display import Displayed
+from kripke.files.documents import FilePath, as_path, write_bytes
+from kripke.progress import report
+from viz.faces import face_of
+from viz.web.knowledge import answer_data, panel_data
+from viz.web.scenes import Data, scene_of
+
+
+@dataclass(frozen=True, repr=False)
+class Page(Displayed):
+    """Shows itself in a notebook. `html` is the whole document."""
+
+    html: str
+
+    def save(self, path: FilePath) -> None:
+        if as_path(path).suffix.lower() not in (".html", ".htm"):
+            raise InputError(f"a page is HTML; end the name {path} with .html")
+        write_bytes(path, self.html.encode())
+
+    def __repr__(self) -> str:
+        return "<Page>"
+
+
+def replay(record: Record, *watch: FormulaLike) -> Page:
+    """Step through a game up to the record's turn, with the truth of the watched formulas at each."""
+    if not isinstance(record, Record):
+        raise InputError(f"cannot replay {reading.shown(record)}; games.play and games.load give records")
+    return replay_page(record, watch, live=False)
+
+
+def replay_page(record: Record, watch: tuple[FormulaLike, ...], live: bool) -> Page:
+    formulas, turns = [record.read(each) for each in watch], list(map(record.at_turn, range(record.turn + 1)))
+    panels = [turn.knows() for turn in reversed(turns)][::-1]  # the last turn's passes serve all the others
+    data: Data = {"players": record.agents, "live": live, "watch": [], "faces": _faces(record)}
+    data["turns"] = [
+        scene_of(turn) | panel_data(panel, before)
+        for turn, panel, before in zip(turns, panels, [None, *panels], strict=False)
+    ]
+    for formula in formulas:
+        data["watch"].append([])
+        for turn in turns:
+            report("explaining each turn", turn.turn, len(turns))
+            data["watch"][-1].append(answer_data(turn, formula))
+    return _page(record.game.name.replace("-", " ").title(), data, "replay")
+
+
+def model_page(situation: Situation, title: str) -> Page:
+    return _page(title, {"actions": list(situation.actions), "faces": _faces(situation)}, "model")
+
+
+def _faces(situation: Situation) -> Data:
+    cards = situation.game.deck.cards if isinstance(situation, CardRecord) else getattr(situation, "cards", ())
+    faces = {card: face_of(card) for card in cards}
+    return faces if all(faces.values()) else {}
+
+
+def _page(title: str, data: Data, kind: str) -> Page:
+    """The policy lets the page run its own script and nothing else, and reach no other site."""
+    style, shared, own = (
+        files("viz.web").joinpath(name).read_text("utf-8") for name in ("page.css", "shared.js", f"{kind}.js")
+    )
+    script = f'"use strict";\n{shared}\n{own}'
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; "
+    policy += f"script-src 'sha256-{digest}'"
+    stored = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    return Page(f"""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>{escape(title)}</title>
+<style>{style}</style>
+<noscript>This page needs JavaScript.</noscript>
+<main></main>
+<script type="application/json" id="data">{stored}</script>
+<script>{script}</script>
+</html>
+""")
