@@ -15,9 +15,11 @@ class Solver:
         """The variables up to `reserved` are the caller's, and `fresh` hands out the rest."""
         from pysat.solvers import Solver
 
-        self._solver, self._deadline = Solver(name=name), deadline
+        self._solver, self.deadline = Solver(name=name), deadline
+        # Glucose can finish its call before Ctrl-C takes effect, and so stay fit for another question.
+        self._finishes = name.startswith("glucose")
         self.fresh = count(reserved + 1).__next__
-        self.add = self._solver.add_clause
+        self.add = self._solver.solver.add_clause  # past a wrapper that is costly for short clauses
         self.true = self.fresh()  # declaring it declares all reserved variables too
         self.add([self.true])
 
@@ -26,17 +28,21 @@ class Solver:
 
     def solve(self, assumptions: Sequence[int] = ()) -> bool:
         """Raises OutOfTime."""
+        while (answer := self.attempt(assumptions, _CONFLICTS_PER_CALL)) is None:
+            pass
+        return answer
+
+    def attempt(self, assumptions: Sequence[int], conflicts: int) -> bool | None:
+        """Like `solve`, but None after about so many conflicts. What was learnt is kept."""
         from pysolvers import error
 
-        while True:
-            self._deadline.check()
-            self._solver.conf_budget(_CONFLICTS_PER_CALL)
-            try:
-                answer: bool | None = self._solver.solve_limited(list(assumptions))
-            except error:  # how the solver reports Ctrl-C
-                raise KeyboardInterrupt from None
-            if answer is not None:
-                return answer
+        self.deadline.check()
+        self._solver.conf_budget(conflicts)
+        try:
+            answer: bool | None = self._solver.solve_limited(list(assumptions), expect_interrupt=self._finishes)
+        except error:  # how the solver reports Ctrl-C
+            raise KeyboardInterrupt from None
+        return answer
 
     def assignment(self) -> frozenset[int]:
         """The true literals, after a `solve` that succeeded."""

@@ -2,6 +2,7 @@ import json
 from functools import cache
 from itertools import permutations, product
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import given
@@ -9,6 +10,8 @@ from hypothesis import strategies as st
 
 import games
 from games import Crew
+from games.crew.encoding import Encoding
+from kripke.limits import Deadline, OutOfTime
 
 CASES = list(map(json.loads, (Path(__file__).parent / "cases/crew-solver.jsonl").read_text().splitlines()))
 DECK = ["P1", "P2", "P3", "P4", "P5", "B1", "B2", "B3", "B4", "G1", "G2", "R3", "R4"]
@@ -61,10 +64,24 @@ def record_of(hands, tasks):
     )
 
 
+def solved(record):
+    """Small missions are decided before the solver adds its implied clauses, so solve with those as well."""
+
+    def counting(*arguments):
+        encoding = Encoding(*arguments)
+        encoding._count_suits()
+        return encoding
+
+    with mock.patch("games.crew.solving.Encoding", counting):
+        solution = record.solve()
+    assert solution.solvable == record.solve().solvable
+    return solution
+
+
 @given(missions())
 def test_the_solver_agrees_with_exhaustive_search(mission):
     hands, tasks, leader = mission
-    solution = record_of(hands, tasks).solve()
+    solution = solved(record_of(hands, tasks))
     assert solution.solvable == winnable(hands, tasks, leader)
     if solution:
         assert solution.record.result == "the mission is won"
@@ -87,7 +104,7 @@ def test_from_the_middle_of_a_record(mission, data):
     before = [taken for trick in whole if (taken := tuple(task for task in tasks if task[0] in trick))]
     hands = [record.hands[player] for player in record.agents]
     possible = "had to" not in now.mission.failure and winnable(hands, tasks, int(now.leader) - 1, now.trick, before)
-    assert record.solve().solvable == possible
+    assert solved(record).solvable == possible
 
 
 @given(missions())
@@ -99,16 +116,32 @@ def test_a_draft_is_found_if_there_is_one(mission):
         [(card, p, token) for (card, _, token), p in zip(tasks, order, strict=True)]
         for order in set(permutations(picks))
     ]
-    solution = record.solve()
+    solution = solved(record)
     assert solution.solvable == any(winnable(hands, draft, leader) for draft in drafts)
     for drafted in filter(None, [solution.record, record.quick_draft()]):
         assert sorted(int(task.player) for task in drafted.tasks) == sorted(picks)
 
 
-@pytest.mark.parametrize("case", CASES[::4])
+@pytest.mark.parametrize("case", CASES)
 def test_full_size_missions(case):
     game = Crew(sizes=map(len, case["hands"]))
     assert game.record(hands=case["hands"], tasks=case["tasks"]).solve(seconds=600).solvable == case["solvable"]
+
+
+def test_the_line_is_not_needlessly_long():
+    hands = CASES[0]["hands"]
+    record = Crew(sizes=map(len, hands)).record(hands=hands, tasks=[{"card": "P9", "player": 1}])
+    assert len(record.solve().record.tricks) == 1
+
+
+def test_the_conflict_has_a_time_budget_of_its_own():
+    record = record_of([hand.split() for hand in SMALL["hands"]], [("P4", 2, None), ("B3", 2, None)])
+    patient, hurried = record.solve(seconds=60), record.solve(seconds=60)
+    with mock.patch("kripke.limits.time.monotonic", return_value=1e12):
+        assert patient.summary == "not solvable: P4 for 2 cannot be completed"
+    with mock.patch.object(Deadline, "check", side_effect=OutOfTime("late")):
+        assert "not proved minimal" in hurried.summary
+    assert (hurried.solvable, "P4" in [task.card for task in hurried.conflict]) == (False, True)
 
 
 def test_the_command(kripke):

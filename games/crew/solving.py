@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from games.crew import missions
@@ -29,7 +30,7 @@ class Solution(Displayed):
     record: CrewRecord | None = None
     _start: int = 0  # the cards that had been played already
     _reason: str = ""
-    _encoding: Encoding | None = field(default=None, compare=False)
+    _explain: Callable[[], tuple[list[Task], bool]] | None = field(default=None, compare=False)
     _drafted: bool = False
 
     def __bool__(self) -> bool:
@@ -42,21 +43,16 @@ class Solution(Displayed):
 
     @property
     def conflict(self) -> list[Task]:
-        """Tasks that cannot all be completed, though without any one of them the rest can."""
+        """Tasks that cannot all be completed, though without any one of them the rest can.
+
+        The search has a time budget of its own. If that runs out, some may be needless, and `summary` says so.
+        """
         return self._conflict[0]
 
     @cached_property
     def _conflict(self) -> tuple[list[Task], bool]:
         """With whether it is known to be minimal."""
-        if (encoding := self._encoding) is None:
-            return [], True
-        tasks = encoding.culprits()
-        with suppress(OutOfTime):
-            for task in list(tasks):
-                if task in tasks and not encoding.can_complete(other for other in tasks if other != task):
-                    tasks = encoding.culprits()
-            return tasks, True
-        return tasks, False
+        return self._explain() if self._explain else ([], True)
 
     @property
     def summary(self) -> str:
@@ -65,7 +61,7 @@ class Solution(Displayed):
         if self.solvable is None or not self.conflict:
             return f"{'unknown' if self.solvable is None else 'not solvable'}: {self._reason}"
         claim = "cannot be completed" if len(self.conflict) == 1 else "cannot all be completed"
-        doubt = "" if self._conflict[1] else " (the time ran out before this set was shown to be minimal)"
+        doubt = "" if self._conflict[1] else " (not proved minimal: the time ran out, and fewer tasks may conflict)"
         return f"not solvable{' by any draft' * self._drafted}: {listing(self.conflict, 36)} {claim}{doubt}"
 
     @property
@@ -107,18 +103,37 @@ def solve(record: CrewRecord, seconds: float) -> Solution:
     try:
         if not encoding.can_complete(now.mission.open):
             reason = "the tokens allow no order of the tasks"
-            return Solution(False, _reason=reason, _encoding=encoding, _drafted=bool(picks))
+            explain = partial(_minimal, encoding, encoding.culprits(), seconds)
+            return Solution(False, _reason=reason, _explain=explain, _drafted=bool(picks))
     except OutOfTime as late:
         return Solution(None, _reason=str(late))
-    record = drafted(record, encoding.owners()) if picks else record
+    owners, tricks = encoding.line()
+    record = drafted(record, owners) if picks else record
     now, line = record._standing, []
-    for trick in encoding.tricks():
-        for _ in range(len(trick) - len(now.trick) if now.trick or not now.mission.won else 0):
+    for trick in tricks:
+        for _ in range(len(trick) - len(now.trick)):
             line.append(trick[now.to_play])
             now = now.after(line[-1])
     played = record.then(*line)
     assert played._standing.mission.won, "the rules confirm every line"
     return Solution(True, played, sum(map(len, record.tricks)))
+
+
+def _minimal(encoding: Encoding, tasks: list[Task], seconds: float) -> tuple[list[Task], bool]:
+    """Those of these conflicting tasks that are needed for a conflict, and whether there was time to prove that."""
+    encoding.allow(Deadline(seconds))
+    with suppress(OutOfTime):
+        doubtful = deque(tasks)
+        while doubtful:
+            if (task := doubtful.popleft()) not in tasks:
+                continue
+            possible = encoding.attempt([other for other in tasks if other != task])
+            if possible is None:
+                doubtful.append(task)  # dropping another task first may settle it
+            elif not possible:
+                tasks = encoding.culprits()
+        return tasks, True
+    return tasks, False
 
 
 def drafted(record: CrewRecord, owners: Mapping[str, str]) -> CrewRecord:
