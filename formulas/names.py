@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 RESERVED = r"(?:not|and|or|true|false|[ECD]|(?:Kw|Kv|[KBMP])(?:[0-9]+|_\w+))(?!\w)"
 # \w leaves out combining marks, which many scripts need inside a word.
@@ -27,3 +28,16 @@ def quote(name: str, bare: str) -> str:
     if re.fullmatch(bare, name):
         return name
     return "'" + name.replace("\\", "\\\\").replace("'", "\\'") + "'"
+
+
+def nested(name: str, arguments: Sequence[str]) -> str:
+    """An argument that has arguments of its own, as in holds(ann, card(3, hearts)), is kept as its text."""
+    return f"{name}({', '.join(arguments)})"
+
+
+def is_nested(argument: str) -> bool:
+    """Whether it reads back the same without quotes."""
+    simpler = None
+    while simpler != argument:
+        simpler, argument = argument, re.sub(rf"(?<![^ (]){WORD}\({WORD}(?:, {WORD})*\)(?![^,)])", "x", argument)
+    return bool(re.fullmatch(WORD, argument))

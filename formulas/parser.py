@@ -194,6 +194,12 @@ class _Builder(Transformer[Token, s.Node]):
     def agent(self, name: Token) -> str:
         return names.unquote(name.removeprefix("_") if name.type == "SUBSCRIPT" else name)
 
+    def argument(self, name: Token, arguments: tuple[str, ...] | None) -> str:
+        return names.unquote(name) if arguments is None else names.nested(names.unquote(name), arguments)
+
+    def arguments(self, *arguments: str) -> tuple[str, ...]:
+        return arguments
+
     def words(self, *words: Token) -> tuple[str, ...]:
         return tuple(map(names.unquote, words))
 

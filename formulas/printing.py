@@ -49,7 +49,7 @@ class Printer:
             case s.Constant(value):
                 return Level.PRIMARY, [self.sign("true" if value else "false")]
             case s.Atom(name, args) | s.Variable(name, args):
-                arguments = ", ".join(self.name(arg, names.WORD) for arg in args)
+                arguments = ", ".join(self.name(arg, "(?s).+" if names.is_nested(arg) else names.WORD) for arg in args)
                 return Level.PRIMARY, [self.name(name, names.NAME), f"({arguments})" if args else ""]
             case s.Number(value):
                 return Level.PRIMARY, [self.number(value)]

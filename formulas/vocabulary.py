@@ -15,6 +15,11 @@ class Vocabulary:
     pools: tuple[frozenset[str], ...]  # the groups of two or more under D
     probabilities: bool
 
+    @property
+    def atoms(self) -> list[s.Atom]:
+        """The symbols, with each variable as the atom of the same name."""
+        return list(dict.fromkeys(s.Atom(symbol.name, symbol.args) for symbol in self.symbols))
+
     @classmethod
     def of(cls, roots: Iterable[s.Node], everyone: Sequence[str]) -> "Vocabulary":
         """`everyone` is who E, C and D are about when they name no group."""

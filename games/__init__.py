@@ -1,11 +1,11 @@
 """Card games and their deals, at full size, and the contract for games of your own."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from games import puzzles
 from games.deals.deal import Deal
 from games.sources import load
+from kripke.lazy import on_first_use
 
 if TYPE_CHECKING:
     from games.cards.game import CardGame
@@ -27,16 +27,8 @@ __all__ = [
     "ZwartePieten", "load", "play", "puzzles", "simulate",
 ]  # fmt: skip
 
-# What a small check does not need loads on first use.
 _LATER = ["cards.steps", "cards.game", "playing", "turns", "panel", "simulation"]
-_LATER += ["zwarte_pieten", "ezelen.game", "dou_dizhu.game", "crew.game"]
-
-
-def __getattr__(name: str) -> object:
-    for module in _LATER if name in __all__ else ():
-        if hasattr(loaded := import_module(f"games.{module}"), name):
-            return getattr(loaded, name)
-    raise AttributeError(f"module 'games' has no attribute {name!r}")
+__getattr__ = on_first_use(__name__, __all__, [*_LATER, "zwarte_pieten", "ezelen.game", "dou_dizhu.game", "crew.game"])
 
 
 def __dir__() -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -59,6 +60,7 @@ class Game(ABC):
     agents: ClassVar[Mapping[str, type[Agent]]] = {"random": Agent}  # the first is the default
     atoms: Iterable[str] = ()  # needed only for those that are rarely true, to tell them from typing errors
     move_limit: int = 1000  # `play` stops an endless game here, as a draw
+    _par = 0  # the payoff above which a seat has won
 
     @abstractmethod
     def start(self) -> State: ...
@@ -145,16 +147,26 @@ class Game(ABC):
                 found |= self._values(state)
         return found
 
+    def _may_hold(self, symbol: Atom) -> bool:
+        return symbol in self._symbols
+
+    @property
+    def _title(self) -> str:
+        return self.name
+
+    def _move_name(self, move: Move) -> str:
+        return _words(move)
+
     def _name(self, moves: Sequence[Move]) -> str:
         """The name of a history."""
-        return " / ".join(map(_words, moves)) or "start"
+        return " / ".join(map(self._move_name, moves)) or "start"
 
     def _named(self, name: str) -> Sequence[Move]:
         from games.histories import options
 
         state, moves = self.start(), []
         for words in [] if name == "start" else name.split(" / "):
-            legal = {_words(move): move for move, _ in options(self, state)}
+            legal = {self._move_name(move): move for move, _ in options(self, state)}
             if words.strip() not in legal:
                 raise IllegalMove(f"in the history {name}, '{words}' is none of the legal moves: {listing(legal)}")
             moves.append(legal[words.strip()])
@@ -170,7 +182,8 @@ class Game(ABC):
         return False
 
     def _chance(self, state: State, random: Random) -> Move:
-        moves = self.moves(state, CHANCE)
+        if not (moves := self.moves(state, CHANCE)):
+            raise InputError("it is the turn of chance, which has no legal move")
         return random.choices(moves, [self.odds(state, move) for move in moves])[0]
 
     def _at_random(self, random: Random) -> tuple[int, Mapping[str, float]] | None:
@@ -204,6 +217,10 @@ class Game(ABC):
 
     def _header(self, opening: Sequence[Move]) -> dict[str, Any]:
         """The keys that `_opening` reads."""
+        return {}
+
+    def _header_in(self, folder: Path) -> dict[str, Any]:
+        """Those that depend on where the record is saved."""
         return {}
 
     def _record_type(self) -> type[Record]:

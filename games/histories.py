@@ -16,6 +16,7 @@ from kripke.engine.bits import Bits
 from kripke.engine.columns import Column
 from kripke.engine.labels import Labels
 from kripke.engine.naming import Naming
+from kripke.engine.reach import reached
 from kripke.engine.relations import Clusters
 from kripke.engine.structure import Losses, Structure
 from kripke.engine.valuation import Valuation
@@ -41,6 +42,7 @@ def options(game: Game, state: State) -> Iterator[tuple[Move, Fraction]]:
     yield from ((move, Fraction(1)) for moves in game.interjections(state).values() for move in moves)
     movers = game.turn(state)
     own = [game.moves(state, mover) for mover in movers]
+    require_memory(_BYTES_PER_HISTORY * (size := prod(map(len, own))), f"listing {rough(size)} joint moves")
     joints = list(product(*own)) if movers else []
     moves = [joint if len(movers) > 1 else joint[0] for joint in joints]
     looks = [None if list(movers) == [CHANCE] else game._looks(state, move) for move in moves]
@@ -79,11 +81,18 @@ class Listing:
                 found.count += bundle.count
                 found.weight += bundle.weight * weight
             if done % 256 == 0:
-                report(f"listing the histories of {game.name} to move {self.length + 1}", done, len(self.bundles))
+                report(f"listing the histories of {game._title} to move {self.length + 1}", done, len(self.bundles))
                 expected = len(bundles) * len(self.bundles) // (done + 1) // 4 if done > 2000 else 0
                 size = max(len(bundles), expected)
                 require_memory(size * _BYTES_PER_HISTORY, f"listing over {rough(size)} histories")
         self.bundles, self.length = bundles, self.length + 1
+
+    def keep_connected(self, moves: Sequence[Move]) -> None:
+        """Drop the histories that no chain of the followed players' views leads to from this one."""
+        keys, size = list(self.bundles), len(self.bundles)
+        views = [Clusters.partition(Labels.of(key[1][seat] for key in keys)) for seat in range(len(self.followed))]
+        near = reached(views, Bits.of([keys.index(self.key_of(moves))], size), Bits.all(size))
+        self.bundles = {keys[number]: self.bundles[keys[number]] for number in near}
 
     def _steps(self, state: State, required: Sight) -> Iterator[tuple[Move, Fraction, State, list[Hashable]]]:
         game = self.game
@@ -108,7 +117,7 @@ class Listing:
     def structure(self, symbols: Sequence[Atom], spelling: Spelling, actual: str | None, whole: bool) -> Structure:
         """`whole` says that no history was left out because a player can rule it out."""
         if not self.bundles:
-            raise InputError(f"no game of {self.game.name} lasts {self.length} moves")
+            raise InputError(f"no game of {self.game._title} lasts {self.length} moves")
         worlds, bundles = _Worlds(self, dict(self.bundles), symbols, spelling), self.bundles.values()
         unit = lcm(*{bundle.weight.denominator for bundle in bundles})
         views = [Labels.of(key[1][seat] for key in self.bundles) for seat in range(len(self.followed))]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import takewhile
@@ -11,7 +10,7 @@ from textwrap import fill, indent
 from typing import Any, NamedTuple
 
 from games.records import Chances, Record, Spot
-from kripke import Refusal, Table
+from kripke import Table
 from kripke.display import Displayed
 from kripke.errors import unknown
 from kripke.progress import report
@@ -138,27 +137,23 @@ def _in_words(claims: Iterator[Claim]) -> str:
 
 
 def panel_of(record: Record, players: Sequence[str]) -> Panel:
-    """One pass through the game for each player and one for the public. Only the cells in doubt cost more."""
+    """One pass through the game for each player. Only what everyone knows costs more."""
     past = {player: _chances_by_turn(record, player) for player in record.agents}
     spots = record._spots(chances[-1] for chances in past.values())
     cells = {player: {spot: _cell(spot, chances) for spot in spots} for player, chances in past.items()}
-    public = None
-    with suppress(Refusal):
-        public = _chances_by_turn(record, None)[-1]
     views = {spot: {own[spot].probability for own in cells.values()} for spot in spots}
     known = {spot: 1 in seen for spot, seen in views.items() if seen in ({0}, {1})}
-    doubts = {spot: true for spot, true in known.items() if public is None or public.get(spot, 0) != true}
-    found = record._are_common(doubts) if doubts else {}
-    common = {spot: true for spot, true in known.items() if found.get(spot, True)}
-    undecided = [spot for spot in doubts if found[spot] is None]
+    found = record._are_common(known) if known else {}
+    common = {spot: true for spot, true in known.items() if found[spot]}
+    undecided = [spot for spot in known if found[spot] is None]
     shown, hands = {player: cells[player] for player in players}, record._hands()
     return Panel(record.turn, record.story[-1], shown, common, undecided, hands.get("table", ()), hands)
 
 
-def _chances_by_turn(record: Record, player: str | None) -> list[Chances]:
+def _chances_by_turn(record: Record, player: str) -> list[Chances]:
     found: list[Chances] = record._shared.setdefault(("chances", player), [])
     for turn in range(len(found), record.turn + 1):
-        report(f"following {f'player {player}' if player else 'the public'}", turn, record.turn + 1)
+        report(f"following player {player}", turn, record.turn + 1)
         found.append(record.at_turn(turn)._chances(player))
     return found[: record.turn + 1]
 

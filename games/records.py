@@ -8,23 +8,24 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Self
 
-from formulas import C
 from formulas.operators import Name
 from formulas.syntax import Atom, Node, Variable
 from formulas.vocabulary import Vocabulary
 from games.contract import BadRules, Game, IllegalMove, Move, State
 from games.histories import Listing, Spelling
 from games.turns import Turns
-from kripke import InputError, Refusal, reading
+from kripke import InputError, Refusal, memory_limit, reading
 from kripke.engine.structure import Structure
 from kripke.errors import listing, plural, unknown
 from kripke.files import documents
+from kripke.limits import memory_allowed
 
 if TYPE_CHECKING:
     from games.panel import Panel
 
 Spot = tuple[str, str]  # a row and a column of the knowledge panel: a card and a place, or an atom and ""
 Chances = Mapping[Spot, Fraction]  # leaving out what is impossible
+_QUICK = 100_000_000  # bytes
 
 
 class Record(Turns):
@@ -47,7 +48,7 @@ class Record(Turns):
             raise IllegalMove(f"the opening is not over: it is the turn of {listing(game.turn(self._states[-1]))}")
         self._start = len(self._plies)
         for number, written in enumerate(moves, 1):
-            self._add(written, f"move {number} ({written if isinstance(written, str) else reading.shown(written)})")
+            self._add(written, f"move {number} ({str(written)[:80]})")
         self._last = self._turn = len(self._plies) - self._start
 
     def _add(self, written: object, what: str) -> None:
@@ -69,7 +70,7 @@ class Record(Turns):
 
     def save(self, path: documents.FilePath) -> None:
         """Write a record file, up to this turn: JSON or TOML, by the extension."""
-        documents.write(path, self.to_dict())
+        documents.write(path, self.to_dict() | self.game._header_in(documents.as_path(path).absolute().parent))
 
     @property
     def agents(self) -> tuple[str, ...]:
@@ -126,7 +127,8 @@ class Record(Turns):
     def at(self, world: str) -> Self:
         """Another history that looks the same in public, by the name that a reason gives it."""
         plies = self._plies_named(reading.name(world, "a history"))
-        other = type(self)(self.game, plies[: self._start], plies[self._start :])
+        with reading.within(f"the record cannot have led to {world}"):
+            other = type(self)(self.game, plies[: self._start], plies[self._start :])
         if other._seen(None) != self._seen(None):
             raise InputError(f"the history {world} does not look the same in public as the record")
         other._actions = self._actions
@@ -162,32 +164,42 @@ class Record(Turns):
 
     def _require_symbol(self, symbol: Atom | Variable) -> None:
         atom = Atom(symbol.name, symbol.args)
-        if atom not in self.game._symbols and all(atom not in self.game._values(state) for state in self._states):
-            known = self.game._symbols
-            if atom not in self._listing(()).structure((), self._spelling, None, True).valuation.symbols:
-                raise unknown("atom", symbol, known, "(if it is just rarely true, list it in the game's `atoms`)")
+        if not self.game._may_hold(atom) and all(atom not in self.game._values(state) for state in self._states):
+            advice = "(if it is just rarely true, list it in the game's `atoms`)" * (self.game.name != "gdl")
+            raise unknown("atom", symbol, self.game._symbols, advice)
 
     def _structure(self, roots: Sequence[Node], *, reduce: bool = True, local: bool = False) -> Structure:
         vocabulary = Vocabulary.of(roots, self.agents)
         followed = vocabulary.agents if reduce and roots else self.agents
-        # From the actual history, one player only ever considers those that they see alike.
-        fixed = (followed or self.agents) if reduce and local and len(followed) <= 1 else ()
-        symbols = list(dict.fromkeys(Atom(symbol.name, symbol.args) for symbol in vocabulary.symbols))
-        return self._listing(followed, fixed, reduce).structure(symbols, self._spelling, self.actual[0], not fixed)
+        listed = self._listing(followed, (followed or self.agents) if reduce and local else None, reduce)
+        return listed.structure(vocabulary.atoms, self._spelling, self.actual[0], whole=not (reduce and local))
+
+    def _overview(self, roots: Sequence[Node], limit: int) -> Structure:
+        return self._structure(roots, local=True)
 
     @property
     def _spelling(self) -> Spelling:
         return Spelling(self._name, self._plies_named)
 
-    def _listing(self, followed: Sequence[str], fixed: Sequence[str] = (), merging: bool = True) -> Listing:
-        """The latest listing is kept, so that a later turn can go on from it."""
-        key, listed = self._shared.get("listing", (None, None))
-        if key != (followed, fixed, merging) or listed.length > self._ply:
-            listed = Listing(self.game, followed, merging)
-            self._shared["listing"] = (followed, fixed, merging), listed
+    def _listing(self, followed: Sequence[str], near: Sequence[str] | None, merging: bool = True) -> Listing:
+        """With `near`, only the histories that those players' doubts lead to from this one.
+
+        They remember everything, so a history that is cut off from this one stays so.
+        """
+        listed = self._resumed(followed, near, merging, self._ply)
+        fixed = near if near is not None and len(followed) <= 1 else ()
         for ply in range(listed.length, self._ply):
             step = self._states[ply], self._plies[ply], self._states[ply + 1]
             listed.advance({who: self.game._sights(*step, who) for who in (None, *fixed)})
+            if near is not None and not fixed:
+                listed.keep_connected(self._plies[: ply + 1])
+        return listed
+
+    def _resumed(self, followed: Sequence[str], near: Sequence[str] | None, merging: bool, length: int) -> Listing:
+        """The latest listing is kept, so that a later turn can go on from it."""
+        key, listed = self._shared.get("listing", (None, None))
+        if key != (followed, near, merging) or listed.length > length:
+            self._shared["listing"] = (followed, near, merging), (listed := Listing(self.game, followed, merging))
         assert isinstance(listed, Listing)
         return listed
 
@@ -196,27 +208,27 @@ class Record(Turns):
         bundles = self._listing((), [player] if player else []).bundles
         whole, found = sum(bundle.weight for bundle in bundles.values()), dict[Spot, Fraction]()
         for (state, *_), bundle in bundles.items():
-            for symbol, value in self.game._values(state).items():
-                spot = (str(symbol) if value is True else f"{symbol} = {value}", "")
-                if value is not False:
-                    found[spot] = found.get(spot, 0) + bundle.weight / whole
+            for spot in self._spots_in(state):
+                found[spot] = found.get(spot, 0) + bundle.weight / whole
         return found
+
+    def _spots_in(self, state: State) -> set[Spot]:
+        values = self.game._values(state).items()
+        return {(str(atom) if v is True else f"{atom} = {v}", "") for atom, v in values if v is not False}
 
     def _spots(self, chances: Iterable[Chances]) -> Sequence[Spot]:
         """The spots that the panel has at this turn."""
-        return sorted({spot for each in [*chances, self._chances(None)] for spot in each})
+        return sorted({spot for each in chances for spot in each})
 
     def _hands(self) -> Mapping[str, Sequence[str]]:
         return {}
 
     def _are_common(self, claims: Mapping[Spot, bool]) -> Mapping[Spot, bool | None]:
         """For each spot, whether it is common knowledge that it is true, or false. None if not quickly found."""
-        found: dict[Spot, bool | None] = dict.fromkeys(claims)
-        with suppress(Refusal):
-            for spot, true in claims.items():
-                claim = self.read(spot[0])
-                found[spot] = self.holds(C(claim if true else ~claim))
-        return found
+        with suppress(Refusal), memory_limit(min(_QUICK, memory_allowed())):
+            worlds = list(map(self._spots_in, {state for state, *_ in self._listing(self.agents, self.agents).bundles}))
+            return {spot: all((spot in world) == true for world in worlds) for spot, true in claims.items()}
+        return dict.fromkeys(claims)
 
     def __repr__(self) -> str:
-        return f"<Record: {self.game.name}, {plural(len(self.agents), 'player')}, turn {self._turn} of {self._last}>"
+        return f"<Record: {self.game._title}, {plural(len(self.agents), 'player')}, turn {self._turn} of {self._last}>"

@@ -8,18 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from games.contract import Game
+from games.names import GAMES, GDL_EXAMPLES, is_gdl, usual_name
 from kripke import InputError, reading
 from kripke.errors import listing, unknown
 from kripke.files import documents
 
-# Each game's module loads only when it is wanted.
-GAMES = {
-    "zwarte-pieten": "games.zwarte_pieten:ZwartePieten",
-    "old-maid": "games.zwarte_pieten:OldMaid",
-    "ezelen": "games.ezelen.game:Ezelen",
-    "dou-dizhu": "games.dou_dizhu.game:DouDizhu",
-    "crew": "games.crew.game:Crew",
-}
 GameLike = Game | type[Game] | str | Path
 
 
@@ -31,16 +24,21 @@ def game_of(game: GameLike, players: int | None = None, settings: Mapping[str, o
         for name in settings.keys() - known:
             raise unknown("setting", name, known, f"for {found.name}")
         found = found(**({"players": players} if players is not None and "players" in known else {}), **settings)
+    elif settings:
+        raise InputError(f"{found._title} has no settings")
     if players not in (None, len(found._inspected.players)):
         raise InputError(f"{found.name} is for {len(found.players)} players, not {players}")
     return found
 
 
-def game_in(document: Mapping[str, Any], game: GameLike | None) -> Game:
+def game_in(document: Mapping[str, Any], game: GameLike | None, folder: Path) -> Game:
     """The game of a record. A record never makes code run: a user's game must be given."""
     name = reading.name(documents.entry(document, "game", getattr(game, "name", "")), "the game")
+    if game is None and usual_name(name) == "gdl":
+        path = reading.name(documents.required(document, "rules"), "the file with the rules")
+        game = _gdl(path if path in GDL_EXAMPLES else folder / path)
     if game is None and usual_name(name) not in GAMES:
-        raise unknown("game", name, ["deal", *GAMES], "(give your own with --game FILE.py, or game= in Python)")
+        raise unknown("game", name, ["deal", "gdl", *GAMES], "(give your own with --game FILE.py, or game= in Python)")
     found = rules_of(usual_name(name) if game is None else game)
     rules = found._for_record(document) if isinstance(found, type) else found
     if usual_name(rules.name) != usual_name(name):
@@ -48,13 +46,10 @@ def game_in(document: Mapping[str, Any], game: GameLike | None) -> Game:
     return rules
 
 
-def is_game(source: str) -> bool:
-    """Whether this names rules, and not a record or a model."""
-    return usual_name(source) in GAMES or Path(source).suffix.lower() == ".py"
+def _gdl(path: str | Path) -> Game:
+    from games.gdl.game import GdlGame
 
-
-def usual_name(name: str) -> str:
-    return "-".join(name.lower().replace("_", " ").split()).removeprefix("the-")
+    return GdlGame.load(path)
 
 
 def rules_of(game: GameLike) -> Game | type[Game]:
@@ -66,8 +61,10 @@ def rules_of(game: GameLike) -> Game | type[Game]:
         module, _, name = GAMES[usual_name(str(game))].partition(":")
         found: type[Game] = getattr(import_module(module), name)
         return found
+    if is_gdl(game):
+        return _gdl(game)
     if Path(game).suffix.lower() != ".py":
-        raise unknown("game", game, GAMES, "(neither built in nor a .py file)")
+        raise unknown("game", game, [*GAMES, *GDL_EXAMPLES], "(neither built in nor a .gdl, .kif or .py file)")
     return _defined_in(Path(game))
 
 

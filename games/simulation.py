@@ -14,9 +14,11 @@ from games.contract import Agent, Game
 from games.playing import Strategy, playout, strategies
 from games.rulebook import GameLike, game_of
 from kripke import Table, reading
+from kripke.batches import spread
 from kripke.display import Displayed
 from kripke.errors import plural
-from kripke.progress import report
+
+_BATCHES = 100
 
 
 class Outcome(NamedTuple):
@@ -29,12 +31,15 @@ def simulate(
     game: GameLike, games: int = 1000, *, seed: int = 0, agents: Strategy | Sequence[Strategy] = ()
 ) -> Simulation:
     """Play seeded games. The strategies move up one seat each game, so that none profits from its seat."""
-    rules, outcomes = game_of(game), []
-    one = partial(_outcome, rules, strategies(rules, agents), reading.whole_number(seed, "the seed"))
-    for number in range(reading.whole_number(games, "the number of games", least=1)):
-        report(f"playing {rules.name}", number, games)
-        outcomes.append(one(number))
-    return Simulation(rules.name, outcomes)
+    rules, numbers = game_of(game), range(reading.whole_number(games, "the number of games", least=1))
+    some = partial(_outcomes, rules, strategies(rules, agents), reading.whole_number(seed, "the seed"))
+    size = -(-games // _BATCHES)
+    batches = spread(f"playing {rules._title}", some, [numbers[start : start + size] for start in numbers[::size]])
+    return Simulation(rules._title, [outcome for batch in batches for outcome in batch], rules._par)
+
+
+def _outcomes(game: Game, agents: Sequence[type[Agent]], seed: int, numbers: range) -> list[Outcome]:
+    return [_outcome(game, agents, seed, number) for number in numbers]
 
 
 def _outcome(game: Game, agents: Sequence[type[Agent]], seed: int, number: int) -> Outcome:
@@ -54,10 +59,11 @@ def _played(game: Game, seats: Sequence[type[Agent]], random: Random) -> tuple[i
 
 @dataclass(frozen=True, repr=False)
 class Simulation(Displayed):
-    """A seat wins if its payoff is above 0. A game that reaches the move limit is a draw, and has no length."""
+    """A seat wins if its payoff is above 0, or in GDL 50. A game that reaches the move limit is a draw."""
 
     game: str
     outcomes: Sequence[Outcome]
+    _par: int = 0
 
     @property
     def lengths(self) -> Counter[int]:
@@ -70,7 +76,7 @@ class Simulation(Displayed):
         for outcome in self.outcomes:
             for seat, name in enumerate(outcome.strategies):
                 scores.setdefault(name, []).append(outcome.payoffs[seat] if outcome.payoffs else 0)
-        spread = lengths and {
+        summary = lengths and {
             "mean": fmean(lengths), "median": median(lengths),
             "95th percentile": lengths[-(-len(lengths) * 95 // 100) - 1], "longest": lengths[-1],
         }  # fmt: skip
@@ -78,11 +84,13 @@ class Simulation(Displayed):
             "game": self.game,
             "games": len(self.outcomes),
             "finished": len(lengths),
-            "several_winners": sum(sum(payoff > 0 for payoff in each.payoffs or ()) > 1 for each in self.outcomes),
-            "length": spread or {},
+            "several_winners": sum(
+                sum(payoff > self._par for payoff in each.payoffs or ()) > 1 for each in self.outcomes
+            ),
+            "length": summary or {},
             "lengths": self.lengths,
             "strategies": {
-                name: {"seats": len(own), "wins": sum(score > 0 for score in own), "mean_payoff": fmean(own)}
+                name: {"seats": len(own), "wins": sum(score > self._par for score in own), "mean_payoff": fmean(own)}
                 for name, own in scores.items()
             },
         }

@@ -13,6 +13,7 @@ import kripke
 from games import puzzles
 from games.deals.deal import Deal
 from games.ezelen import models as ezelen
+from games.names import GAMES, GDL_EXAMPLES, is_gdl, usual_name
 from kripke import InputError, Model, Situation, reading
 from kripke.errors import unknown
 from kripke.files import documents
@@ -39,12 +40,15 @@ def load(source: documents.FilePath, game: GameLike | None = None) -> Situation:
     name, _, arguments = str(source).partition(":")
     if isinstance(source, str) and name.lower() in BUILT_IN:
         return _built_in(name.lower(), arguments)
-    if not os.path.lexists(documents.as_path(source)) and name == Path(name).stem and len(name) > 1:
-        from games.rulebook import GAMES, usual_name
+    if is_gdl(documents.as_path(source)) or source in GDL_EXAMPLES:
+        from games.gdl.game import GdlGame
+        from games.gdl.situations import Histories
 
+        return Histories(GdlGame.load(source))
+    if not os.path.lexists(documents.as_path(source)) and name == Path(name).stem and len(name) > 1:
         if usual_name(name) in GAMES:
             raise InputError(f"{name} is a game; make a record of it first, with: kripke play {name} -o game.json")
-        raise unknown("source", source, BUILT_IN, "(neither a file nor built in)")
+        raise unknown("source", source, [*BUILT_IN, *GDL_EXAMPLES], "(neither a file nor built in)")
     if is_smcdel(source):
         return kripke.SmcdelFile.load(source).model
     document = documents.read(source)
@@ -56,7 +60,7 @@ def load(source: documents.FilePath, game: GameLike | None = None) -> Situation:
             return Deal.from_dict(document)
         from games.rulebook import game_in
 
-        rules = game_in(document, game)
+        rules = game_in(document, game, Path(source).parent)
         moves = reading.items(documents.entry(document, "moves", []), "moves")
         return rules._record_type()(rules, rules._opening(document), moves)
 

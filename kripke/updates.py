@@ -20,7 +20,7 @@ def updated(structure: Structure, action: Action) -> Structure:
     after = before.updated(action)
     result = after.snapshot()
     if not after.sources(after.worlds) or (structure.actual and not result.actual):
-        where = f"at the actual {structure.naming.noun}" if after.sources(after.worlds) else "everywhere"
+        where = f"at the actual {structure.naming.noun}" if structure.actual else "everywhere"
         if isinstance(action, Telling) and action.manner == "!":
             raise InputError(f"{brief(action.formula)} cannot be truthfully announced: it is false {where}")
         raise InputError(f"[{brief(action)}] cannot happen: its precondition is false {where}")

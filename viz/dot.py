@@ -40,10 +40,10 @@ def source_of(picture: Picture) -> str:
         graph.node("then", "⟹", shape="plain", style="", fontsize="24")
         (_, before), (_, after) = picture.frames
         onward = [link for link in picture.links if link.source != link.target]
-        for box in [box for box in before if all(link.source != box for link in onward)] or before:
-            graph.edge(f"w{box}", "then", style="invis")
-        for box in [box for box in after if all(link.target != box for link in onward)] or after:
-            graph.edge("then", f"w{box}", style="invis")
+        for number in [each for each in before if all(link.source != each for link in onward)] or before:
+            graph.edge(f"w{number}", "then", style="invis")
+        for number in [each for each in after if all(link.target != each for link in onward)] or after:
+            graph.edge("then", f"w{number}", style="invis")
     return str(graph.source)
 
 

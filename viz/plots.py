@@ -35,6 +35,7 @@ class Plot(Displayed):
             lengths, wins = figure.subplots(1, 2, width_ratios=[2, 1])
             lengths.bar(list(data["lengths"]), list(data["lengths"].values()), color=_BLUE)
             lengths.set(xlabel=f"moves in a finished game ({data['games'] - data['finished']:,} drawn)", ylabel="games")
+            lengths.locator_params(integer=True, min_n_ticks=1)
             shares = {name: 100 * row["wins"] / row["seats"] for name, row in data["strategies"].items()}
             wins.bar_label(wins.bar(list(shares), list(shares.values()), 0.6, color=_BLUE), fmt="%.1f")
             wins.set(xlabel="strategy", ylabel="% of its seats that won", xlim=(-1, len(shares)))

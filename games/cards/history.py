@@ -78,7 +78,8 @@ class History:
         try:
             return self.ending_in(self._layout.read(parts[1]), picks)
         except ValueError as error:
-            raise error if isinstance(error, InputError) else InputError(f"the moves cannot lead to {name}") from None
+            problem = error if isinstance(error, InputError) else "the moves cannot lead there"
+            raise InputError(f"{problem}; give the hands as they are at this turn, like '{self.name}'") from None
 
     def ending_in(self, hands: Hands, picks: Sequence[str] = ()) -> History:
         """The history with these public events and private cards that leads to these hands."""

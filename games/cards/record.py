@@ -134,6 +134,13 @@ class CardRecord(Record):
         return replace(structure, notes=(note,)), Bits.where(np.array(marked)) if marked else None
 
     def _are_common(self, claims: Mapping[Spot, bool]) -> Mapping[Spot, bool | None]:
+        public = None
+        with suppress(Refusal):
+            public = self._chances(None)
+        doubts = {spot: true for spot, true in claims.items() if public is None or public.get(spot, 0) != true}
+        return dict.fromkeys(claims, True) | (self._settled(doubts) if doubts else {})
+
+    def _settled(self, claims: Mapping[Spot, bool]) -> dict[Spot, bool | None]:
         """One random walk refutes most claims. The rest are tried one by one, until one is out of easy reach."""
         found: dict[Spot, bool | None] = dict.fromkeys(claims)
         viewers = list(map(Viewer.of, self.agents))

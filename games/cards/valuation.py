@@ -1,9 +1,9 @@
 """The valuation of a model that was built for a few atoms about cards."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from formulas.syntax import Atom, Variable
+from formulas.syntax import Atom
 from games.cards.atoms import Holding
 from kripke.engine.arrays import Array
 from kripke.engine.columns import Column
@@ -21,10 +21,6 @@ class Asked:
 
     symbols: Sequence[Atom]
     holding: Callable[[Atom], Holding]
-
-    @classmethod
-    def of(cls, symbols: Iterable[Atom | Variable], holding: Callable[[Atom], Holding]) -> "Asked":
-        return cls(list(dict.fromkeys(Atom(symbol.name, symbol.args) for symbol in symbols)), holding)
 
     @property
     def held(self) -> list[Held]:

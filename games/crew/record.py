@@ -47,6 +47,8 @@ class CrewRecord(PublicRecord):
         mission = self._standing.mission
         if mission.failure or (mission.open and self.payoffs is not None):
             return f"the mission is lost: {mission.failure or 'the tricks have run out'}"
+        if not mission.tasks:
+            return "there are no tasks"
         return "the mission is won" if mission.won else f"{len(mission.done)} of {len(mission.tasks)} tasks are done"
 
     def solve(self, *, seconds: float = SECONDS) -> Solution:
@@ -73,7 +75,7 @@ class CrewRecord(PublicRecord):
         """
         (who,) = self._chosen(player)
         if not (options := self.game.interjections(self.state).get(who)):
-            raise InputError(f"{who} cannot communicate now: each does so once, after the draft and between tricks")
+            raise InputError(f"{who} cannot communicate now: {self._why_silent(who)}")
         cards = {task.card for task in self._standing.mission.open} - set(self.hands[TABLE])
         listeners = [*(other for other in self.agents if other != who), None]
         before, rows = [self._chances(listener) for listener in listeners], []
@@ -89,6 +91,17 @@ class CrewRecord(PublicRecord):
         ]
         header = ["signal", "mean", *(f"to {other}" for other in listeners[:-1]), "to an onlooker"]
         return Table(header, ranked, f"bits about who holds {' '.join(self.game.deck.sort(cards)) or 'no task card'}")
+
+    def _why_silent(self, player: str) -> str:
+        if any(task.player is None for task in self.tasks):
+            return "the tasks are not drafted yet"
+        if self._standing.trick:
+            return "a trick is under way; choose a turn between tricks"
+        return (
+            "they have done so already"
+            if any(card[0] != "R" for card in self.hands[player])
+            else "they have no colour card"
+        )
 
     @property
     def _standing(self) -> Standing:

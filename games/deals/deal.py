@@ -152,7 +152,7 @@ class Deal(Situation):
             named,
             fixed,
             self._hands or self._layout.first_deal(),
-            list(dict.fromkeys(Atom(symbol.name, symbol.args) for symbol in vocabulary.symbols)),
+            vocabulary.atoms,
         )
 
     def _unreduced(self) -> Reduction:

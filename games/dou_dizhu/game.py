@@ -49,6 +49,8 @@ class DouDizhu(CardGame):
     @staticmethod
     def legal(hand: Iterable[str] | str, last: Iterable[str] | str | None = None) -> list[str]:
         """The plays that a hand can lead, or else its answers to the last play, "pass" included."""
+        if str(last).strip().lower() == PASS:
+            raise InputError("give the last play that was not a pass; after two passes, give none")
         return sorted(_answers(_in_deck(hand), None if last is None else play_of("".join(_in_deck(last)))))
 
     def rules(self, sizes: Mapping[str, int]) -> Rules:

@@ -156,7 +156,7 @@ class Beliefs(Turns):
         followed = vocabulary.agents if reduce and roots else self.agents
         seats = {(self.agents.index(player) + step) % size for player in followed for step in (0, 1)}
         seats |= {self._meaning(symbol)[0] for symbol in vocabulary.symbols if symbol.name != "collects"}
-        symbols = list(dict.fromkeys(Atom(symbol.name, symbol.args) for symbol in vocabulary.symbols))
+        symbols = vocabulary.atoms
         return _Grid(self, [*range(size), *(size + seat for seat in sorted(seats))], symbols).structure(followed)
 
     def _overview(self, roots: Sequence[Node], limit: int) -> Structure:

@@ -31,7 +31,7 @@ class HiddenQuestion(Question):
         self, history: History, roots: Sequence[Node], holding: Callable[[Atom], Holding], sweeps: Sweeps
     ) -> None:
         super().__init__(history, roots)
-        self.asked, self._sweeps = Asked.of(self.vocabulary.symbols, holding), sweeps
+        self.asked, self._sweeps = Asked(self.vocabulary.atoms, holding), sweeps
         self._named = named_sets(history, self.asked.held)
 
     def unfolded(self) -> Structure:

@@ -29,6 +29,7 @@ from kripke.engine.relations import Clusters
 from kripke.engine.structure import Losses, Structure
 from kripke.engine.tuples import label_rows
 from kripke.engine.valuation import Valuation
+from kripke.limits import require_memory, rough
 
 
 class PublicQuestion(Question):
@@ -37,7 +38,7 @@ class PublicQuestion(Question):
     ) -> None:
         super().__init__(history, roots)
         self._position = position
-        self._meanings = {atom: meaning(atom) for atom in (s.Atom(x.name, x.args) for x in self.vocabulary.symbols)}
+        self._meanings = {atom: meaning(atom) for atom in self.vocabulary.atoms}
 
     def unfolded(self) -> Structure:
         """World 0 is the actual deal, and then come the rows of one layer for each path of viewers."""
@@ -81,6 +82,8 @@ class PublicQuestion(Question):
 
     def unreduced(self) -> Structure:
         tallies, position = self._tallies(rounded=False), self._position
+        if (amounts := Layer(position, (), (), (), weighted=True).amounts) is not None:
+            require_memory(300 * int(amounts[0, 1]), f"listing {rough(int(amounts[0, 1]))} deals")
         singly = [frozenset([spread.card]) for spread in position.spreads if len(spread.ways) > 1]
         layer = Layer(position, list(tallies.values()), position.places, singly, weighted=True)
         return self._structure(layer, tallies, self.history.game.players, Losses(ADVICE))

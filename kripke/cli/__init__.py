@@ -10,7 +10,7 @@ from kripke.cli.terminal import guarded
 
 _COMMANDS = [
     "check", "draw", "list", "play", "knows", "replay", "explore", "simulate",
-    "crew", "dou-dizhu", "valid", "frame", "axioms", "compare",
+    "crew", "dou-dizhu", "gdl", "valid", "frame", "axioms", "compare",
 ]  # fmt: skip
 
 

@@ -3,7 +3,8 @@
 import click
 
 from games import sources
-from games.rulebook import GAMES, game_of
+from games.names import GAMES, GDL_EXAMPLES
+from games.rulebook import game_of
 from kripke.cli import options, terminal
 
 
@@ -18,10 +19,12 @@ def command(as_json: bool) -> None:
         if not as_json:
             actions = f"; actions {', '.join(situation.actions)}" * bool(situation.actions)
             print(f"{sources.usage(name)}\n    {about}\n    agents {', '.join(situation.agents)}{actions}")
-    rules = [game_of(name) for name in GAMES]
+    rules = [game_of(name) for name in [*GAMES, *GDL_EXAMPLES]]
     if as_json:
-        terminal.print_json({"sources": entries, "games": [{"name": g.name, "agents": list(g.agents)} for g in rules]})
+        terminal.print_json(
+            {"sources": entries, "games": [{"name": g._title, "agents": list(g.agents)} for g in rules]}
+        )
     else:
         print(
-            "\nGames, for kripke play:", *(f"{g.name}\n    strategies {', '.join(g.agents)}" for g in rules), sep="\n"
+            "\nGames, for kripke play:", *(f"{g._title}\n    strategies {', '.join(g.agents)}" for g in rules), sep="\n"
         )

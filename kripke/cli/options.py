@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 import games
+import kripke
 from games.sources import narrowed
 from kripke import memory_limit
 from kripke.cli.terminal import progress_bar
@@ -41,6 +42,17 @@ def seconds(default: float) -> Decorator:
 
 def listed(text: str) -> list[str]:
     return text.replace(",", " ").split()
+
+
+def workers(command: Callable[..., Any]) -> Callable[..., Any]:
+    @click.option("--jobs", type=click.IntRange(1), default=1, metavar="N", help="Spread the work over N processes.")
+    @click.option("--scheduler", metavar="ADDRESS", help="Spread the work over this Dask cluster.")
+    @wraps(command)
+    def with_workers(*given: Any, jobs: int, scheduler: str | None, **rest: Any) -> None:
+        with kripke.workers(jobs, scheduler=scheduler):
+            command(*given, **rest)
+
+    return with_workers
 
 
 def how_to_play(command: Callable[..., Any]) -> Callable[..., Any]:

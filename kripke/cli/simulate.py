@@ -12,6 +12,7 @@ from kripke.cli import options, terminal
 @options.playing
 @click.option("-n", "--games", "number", type=click.IntRange(1), default=1000, show_default=True, help="How many.")
 @click.option("--plot", type=options.PATH, metavar="FILE", help="Plot lengths and wins, as .svg, .png or .pdf.")
+@options.workers
 @options.as_json
 def command(game: games.Game, seed: int, agents: str, number: int, plot: Path | None, as_json: bool) -> None:
     """Play many seeded games, and report their lengths and the wins by strategy."""

@@ -70,7 +70,7 @@ def entry(document: Mapping[str, Any], key: str, default: Any = None) -> Any:
 
 def required(document: Mapping[str, Any], key: str) -> Any:
     if (value := entry(document, key)) is None:
-        raise InputError(f'the key "{key}" is missing; the keys are {listing(document)}')
+        raise InputError(f'the key "{key}" is missing; the file has only {listing(document)}')
     return value
 
 
@@ -84,6 +84,14 @@ def write(path: FilePath, document: Mapping[str, Any]) -> None:
         write_bytes(path, (_json(document) + "\n").encode())
     else:
         raise InputError(f"cannot tell which format to write {path} in; end the name with .json or .toml")
+
+
+def require_writable(path: FilePath, *suffixes: str) -> None:
+    """For before long work, whose result would otherwise be lost."""
+    if as_path(path).suffix.lower() not in suffixes:
+        raise InputError(f"end the name {path} with {' or '.join(suffixes)}")
+    if not os.access(as_path(path).resolve().parent, os.W_OK) or as_path(path).is_dir():
+        raise InputError(f"cannot write {path}: its folder is missing or closed, or it is a folder itself")
 
 
 def write_bytes(path: FilePath, data: bytes) -> None:

@@ -14,7 +14,7 @@ from games.cards.record import CardRecord
 from games.records import Record
 from kripke import InputError, Situation, reading
 from kripke.display import Displayed
-from kripke.files.documents import FilePath, as_path, write_bytes
+from kripke.files.documents import FilePath, require_writable, write_bytes
 from kripke.progress import report
 from viz.faces import face_of
 from viz.web.knowledge import answer_data, panel_data
@@ -28,8 +28,7 @@ class Page(Displayed):
     html: str
 
     def save(self, path: FilePath) -> None:
-        if as_path(path).suffix.lower() not in (".html", ".htm"):
-            raise InputError(f"a page is HTML; end the name {path} with .html")
+        require_writable(path, ".html", ".htm")
         write_bytes(path, self.html.encode())
 
     def __repr__(self) -> str:
@@ -45,7 +44,8 @@ def replay(record: Record, *watch: FormulaLike) -> Page:
 
 def replay_page(record: Record, watch: tuple[FormulaLike, ...], live: bool) -> Page:
     formulas, turns = [record.read(each) for each in watch], list(map(record.at_turn, range(record.turn + 1)))
-    panels = [turn.knows() for turn in reversed(turns)][::-1]  # the last turn's passes serve all the others
+    last = record.knows()  # its passes through the game serve all the other turns
+    panels = [*(turn.knows() for turn in turns[:-1]), last]
     data: Data = {"players": record.agents, "live": live, "watch": [], "faces": _faces(record)}
     data["turns"] = [
         scene_of(turn) | panel_data(panel, before)
@@ -56,7 +56,7 @@ def replay_page(record: Record, watch: tuple[FormulaLike, ...], live: bool) -> P
         for turn in turns:
             report("explaining each turn", turn.turn, len(turns))
             data["watch"][-1].append(answer_data(turn, formula))
-    return _page(record.game.name.replace("-", " ").title(), data, "replay")
+    return _page(record.game._title.replace("-", " ").title(), data, "replay")
 
 
 def model_page(situation: Situation, title: str) -> Page:

@@ -1,0 +1,16 @@
+"""Games in the Game Description Language, with or without `random` and `sees`: run, check, build and evolve them."""
+
+from typing import TYPE_CHECKING
+
+from games.gdl.game import GdlGame
+from kripke.lazy import on_first_use
+
+if TYPE_CHECKING:
+    from games.gdl.blocks import Blocks
+    from games.gdl.checking import Report, check
+    from games.gdl.counting import count
+    from games.gdl.evolution import Invention, evolve
+
+__all__ = ["Blocks", "GdlGame", "Invention", "Report", "check", "count", "evolve"]
+
+__getattr__ = on_first_use(__name__, __all__, ["counting", "checking", "blocks", "evolution"])

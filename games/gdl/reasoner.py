@@ -1,0 +1,73 @@
+"""What the rules say about one state."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from games.gdl.compiler import MOST_FACTS, Compiler, Step, require_small
+from games.gdl.kif import Term, written
+from games.gdl.rules import INIT, ROLE, SEES, Program
+from kripke import InputError, Refusal
+
+RANDOM = "random"
+State = frozenset[Term]
+Joint = tuple[Term, ...]  # a move for each role
+
+
+class Node(NamedTuple):
+    terminal: bool
+    legal: Sequence[Sequence[Term]]  # by role, in a fixed order
+    goals: set[Term]
+    step: Step
+
+
+class Reasoner:
+    def __init__(self, text: str) -> None:
+        self.program = program = Program(text)
+        try:
+            compiler = Compiler(program)
+            self._evaluate = compiler.evaluator()
+        except (RecursionError, SyntaxError, MemoryError):
+            raise Refusal("a rule is too long or too deeply nested to compile") from None
+        self._text = cache(written)
+        declared = [*program.facts.get(ROLE, ()), *sorted(compiler.static(ROLE), key=written)]
+        self.roles = tuple(dict.fromkeys(fact[1] for fact in declared))
+        if not self.roles:
+            raise InputError("the game has no role; declare one, as in (role player)")
+        self.names = tuple(map(written, self.roles))
+        self.start: State = frozenset(compiler.static(INIT))
+        self.hides = RANDOM in self.roles or SEES in program.rules or SEES in program.facts  # whether it is GDL-II
+        self._fluents = set(self.start)
+
+    def at(self, state: State) -> Node:
+        terminal, legal, goals, step = self._evaluate(state)
+        moves = [sorted([fact[2] for fact in legal if fact[1] == role], key=self._text) for role in self.roles]
+        return Node(bool(terminal), moves, goals, step)
+
+    def after(self, here: Node, joint: Joint) -> tuple[State, set[Term]]:
+        """The next state, and the facts about who sees what."""
+        fluents, sees = here.step([("does", role, move) for role, move in zip(self.roles, joint, strict=False)])
+        if not fluents <= self._fluents:
+            require_small(fluents - self._fluents, "play")
+            self._fluents |= fluents
+            if len(self._fluents) > MOST_FACTS:
+                raise Refusal(f"play has made over {MOST_FACTS:,} different fluents true")
+        return frozenset(fluents), sees
+
+    def sight(self, seat: int, joint: Joint, sees: set[Term]) -> tuple[Term, frozenset[Term]]:
+        """A role's own move and its percepts. In plain GDL, everyone sees every move."""
+        role = self.roles[seat]
+        return joint[seat], frozenset(
+            [fact[2] for fact in sees if fact[1] == role] if self.hides else [("moves", *joint)]
+        )
+
+    def goals(self, here: Node, seat: int) -> list[int]:
+        values = [written(fact[2]) for fact in here.goals if fact[1] == self.roles[seat]]
+        if strange := [value for value in values if not (value.removeprefix("-").isdecimal() and len(value) < 19)]:
+            raise InputError(f"the goal value {strange[0]} of {self.names[seat]} is not a whole number")
+        return sorted(map(int, values))
+
+    def words(self, joint: Joint) -> str:
+        return " ".join(map(self._text, joint))

@@ -1,0 +1,28 @@
+"""The names of the built-in games, which can be told without loading any."""
+
+from pathlib import Path
+
+from kripke.files import documents
+
+# Each game's module loads only when it is wanted.
+GAMES = {
+    "zwarte-pieten": "games.zwarte_pieten:ZwartePieten",
+    "old-maid": "games.zwarte_pieten:OldMaid",
+    "ezelen": "games.ezelen.game:Ezelen",
+    "dou-dizhu": "games.dou_dizhu.game:DouDizhu",
+    "crew": "games.crew.game:Crew",
+}
+GDL_EXAMPLES = ("monty-hall", "kuhn-poker", "war")
+
+
+def is_game(source: str) -> bool:
+    """Whether this names rules, and not a record or a model."""
+    return usual_name(source) in GAMES or is_gdl(source) or Path(source).suffix.lower() == ".py"
+
+
+def is_gdl(source: documents.FilePath) -> bool:
+    return source in GDL_EXAMPLES or Path(source).suffix.lower() in (".gdl", ".kif")
+
+
+def usual_name(name: str) -> str:
+    return "-".join(name.lower().replace("_", " ").split()).removeprefix("the-")
