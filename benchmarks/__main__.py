@@ -6,5 +6,5 @@ from importlib import import_module
 from benchmarks.timing import prepare
 
 prepare()
-for name in sys.argv[1:] or ["deals", "logic", "private_moves", "public_moves", "pages", "gdl", "evolution"]:
+for name in sys.argv[1:] or ["deals", "logic", "private_moves", "public_moves", "pages", "gdl", "growth", "evolution"]:
     import_module(f"benchmarks.{name}").run()

@@ -8,6 +8,7 @@ from games.sources import load
 from kripke.lazy import on_first_use
 
 if TYPE_CHECKING:
+    from games import gdl
     from games.cards.game import CardGame
     from games.cards.steps import Discard, Draw, Pass, Play, Reveal, Say, Show, TurnUp
     from games.contract import CHANCE, Agent, Game, IllegalMove
@@ -24,11 +25,13 @@ if TYPE_CHECKING:
 __all__ = [
     "CHANCE", "Agent", "CardGame", "Crew", "Deal", "Discard", "DouDizhu", "Draw", "Ezelen", "Game", "IllegalMove",
     "OldMaid", "Panel", "Pass", "Play", "Record", "Reveal", "Say", "Show", "Simulation", "Timeline", "TurnUp",
-    "ZwartePieten", "load", "play", "puzzles", "simulate",
+    "ZwartePieten", "gdl", "load", "play", "puzzles", "simulate",
 ]  # fmt: skip
 
 _LATER = ["cards.steps", "cards.game", "playing", "turns", "panel", "simulation"]
-__getattr__ = on_first_use(__name__, __all__, [*_LATER, "zwarte_pieten", "ezelen.game", "dou_dizhu.game", "crew.game"])
+__getattr__ = on_first_use(
+    __name__, __all__, [*_LATER, "zwarte_pieten", "ezelen.game", "dou_dizhu.game", "crew.game", "gdl"]
+)
 
 
 def __dir__() -> list[str]:

@@ -63,6 +63,16 @@ class Record(Turns):
         except InputError as error:
             raise IllegalMove(f"{what} is illegal: {error}") from None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """States need not be picklable, so a copy in another process plays the moves again."""
+        plies = self._plies[: self._start], self._plies[self._start :]
+        return type(self), (self.game, *plies), {"_turn": self._turn, "_actions": self._actions}
+
+    def __copy__(self) -> Self:
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        return other
+
     def to_dict(self) -> dict[str, Any]:
         """The record up to this turn, as in a file."""
         header = self.game._header(self._plies[: self._start])

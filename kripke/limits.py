@@ -32,8 +32,10 @@ def memory_allowed() -> int:
 
 def require_memory(size: int, work: str) -> None:
     if size > memory_allowed():
+        needed, limit = _readable(size), _readable(memory_allowed())
+        excess = "more than" if needed == limit else f"about {needed}, over"
         raise Refusal(
-            f"{work} needs about {_readable(size)}, over the limit of {_readable(memory_allowed())}. "
+            f"{work} needs {excess} the limit of {limit}. "
             "Raise it with --max-memory, or kripke.memory_limit() in Python"
         )
 

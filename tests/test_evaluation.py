@@ -1,6 +1,7 @@
 """Every fast path against the textbook."""
 
 import random
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -165,3 +166,14 @@ def test_common_knowledge_along_a_long_chain():
 def test_work_over_the_limit_is_refused():
     with memory_limit("1MB"), pytest.raises(Refusal, match=r"needs about .* over the limit of 1 MB.*--max-memory"):
         Model.from_variables([f"p{n}" for n in range(30)], {})
+
+
+@pytest.mark.parametrize("closure", [None, "S5", "KD45"])
+@pytest.mark.parametrize("seed", range(25))
+def test_following_changes_finds_the_same_bisimulation(closure, seed):
+    dice, names = random.Random(seed), list(map(str, range(14)))
+    edges = {agent: [dice.sample(names, 2) for _ in range(dice.randrange(4, 16))] for agent in "ab"}
+    model = Model.from_edges({name: ["p"] * (dice.random() < 0.2) for name in names}, edges, closure=closure)
+    whole = model.contract().to_dict()
+    with mock.patch("kripke.engine.bisimulation.WHOLE_PASSES", seed % 2):
+        assert model.contract().to_dict() == whole

@@ -130,6 +130,13 @@ def test_bad_files(tmp_path, data, says):
         Model.load(tmp_path / "m.json")
 
 
+def test_a_file_too_large_is_refused_unread(tmp_path):
+    with (path := tmp_path / "large.json").open("wb") as file:
+        file.truncate(10**9)
+    with pytest.raises(Refusal, match="needs about 40 GB"):
+        games.load(path)
+
+
 def test_a_failed_save_leaves_nothing_behind(three, tmp_path):
     (tmp_path / "m.json").mkdir()
     with pytest.raises(InputError, match="cannot write"):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Collection, Generator, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from math import prod
@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING, Any, Self
 from games.cards.atoms import STOCK, TABLE
 from games.cards.decks import Deck, deck_for, split_cards
 from games.cards.events import Dealt, Event, Hands, applied, told
+from games.cards.progress import Progress
+from games.cards.progress import Rules as Rules
 from games.cards.steps import Step
 from games.contract import CHANCE, BadRules, Game, IllegalMove, Move
 from games.deals.layout import require_distinct
 from games.deals.tables import multinomial
-from games.inspection import payoffs_of
 from kripke import InputError, reading
 from kripke.errors import listing, plural
 from kripke.files import documents
@@ -26,64 +27,15 @@ from kripke.limits import require_memory, rough
 if TYPE_CHECKING:
     from games.records import Record
 
-Rules = Generator[Step, Any, Mapping[str, float]]
-Sizes = dict[str, int]
 _DEALING_TRIES = 100_000
 _MOST_EVENTS = 10_000  # in one move
-
-
-class _Progress:
-    """How far the rules have got. They hear only what is public, so all histories that look alike share this."""
-
-    def __init__(self, game: CardGame, before: _Progress | None, answer: Hashable, sizes: Sizes) -> None:
-        self._game, self._before, self._answer, self._sizes = game, before, answer, sizes
-        self._next: dict[Hashable, _Progress] = {}
-        self.step: Step | None = None
-        self.payoffs: Mapping[str, float] = {}
-        rules, table = self._running = (None, {}) if before is None else before._take()
-        if rules is None:
-            rules, table = self._running = game.rules(table := dict(sizes)), table
-        if not isinstance(rules, Generator):
-            raise BadRules("rules must yield its steps, as in `yield Draw(...)`")
-        table.update(sizes)
-        try:
-            step = rules.send(answer)
-        except StopIteration as end:
-            self.payoffs = payoffs_of(game, {} if end.value is None else end.value)
-            return
-        if not isinstance(step, Step):
-            raise BadRules(f"rules must yield steps such as Draw(...), not {reading.shown(step)}")
-        try:
-            step.check(game)
-        except InputError as error:
-            raise BadRules(f"{step}: {error}") from None
-        self.step = step
-
-    def then(self, answer: Hashable, hands: Hands) -> _Progress:
-        if answer not in self._next:
-            self._next[answer] = _Progress(self._game, self, answer, {place: len(hands[place]) for place in hands})
-        return self._next[answer]
-
-    def _take(self) -> tuple[Rules | None, Sizes]:
-        """The rules, paused here. A generator cannot be copied, so a second branch runs them again from the start."""
-        if self._running[0] is None:
-            path: list[_Progress] = [self]
-            while path[-1]._before is not None:
-                path.append(path[-1]._before)
-            again = None
-            for each in reversed(path):
-                again = _Progress(self._game, again, each._answer, each._sizes)
-            assert again is not None
-            return again._running
-        running, self._running = self._running, (None, {})
-        return running
 
 
 @dataclass(frozen=True, eq=False)
 class CardState:
     hands: Hands  # with the face-up cards as "table"
     events: tuple[Event, ...]  # of the move that led here
-    _progress: _Progress | None  # None before the deal
+    _progress: Progress | None  # None before the deal
 
 
 class CardGame(Game):
@@ -148,7 +100,7 @@ class CardGame(Game):
         hands, progress, events = state.hands, state._progress, []
         if progress is None:
             hands, events = applied(hands, move), [move]
-            progress = _Progress(self, None, None, {**self.sizes, TABLE: 0})
+            progress = Progress(self, None, None, {**self.sizes, TABLE: 0})
         while not events or (progress.step is not None and not progress.step.movers):
             if progress.step is None:
                 raise IllegalMove("the game is over")

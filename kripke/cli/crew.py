@@ -1,13 +1,15 @@
 """kripke crew"""
 
 import sys
+from functools import partial
 from pathlib import Path
 
 import click
 
 from games.crew.record import SECONDS, CrewRecord
-from kripke import InputError, Refusal, Situation
-from kripke.cli import options, terminal
+from games.sources import load, narrowed
+from kripke import InputError, Refusal
+from kripke.cli import many, options, terminal
 from kripke.errors import listing
 
 
@@ -17,39 +19,50 @@ def command() -> None:
 
 
 @command.command()
-@options.record
+@click.argument("records", metavar="RECORD...", nargs=-1, required=True)
+@options.turn
 @options.flag("--quick-draft", help="Draft by matching, which is a guess, and then solve that draft.")
 @click.option("-o", "--output", type=options.PATH, metavar="RECORD", help="Save the winning line as a record.")
 @options.seconds(SECONDS)
+@options.workers
 @options.as_json
-def solve(situation: Situation, quick_draft: bool, output: Path | None, seconds: float, as_json: bool) -> None:
+def solve(
+    records: tuple[str, ...], turn: int | None, quick_draft: bool, output: Path | None, seconds: float, as_json: bool
+) -> None:
     """Find a winning line with all hands open, or prove that there is none. Tasks without a player are drafted."""
-    record = _mission(situation)
-    if quick_draft:
-        if (drafted := record.quick_draft()) is None:
+
+    def solved(record: CrewRecord) -> many.Outcome:
+        if (drafted := record.quick_draft() if quick_draft else record) is None:
             raise Refusal("the matching finds no draft; without --quick-draft the search is exact")
-        record = drafted
-        terminal.say(f"drafted by matching: {listing(record.tasks, 36)}")
-    solution = record.solve(seconds=seconds)
-    terminal.print_json(solution.as_dict()) if as_json else print(solution)
-    if output and solution.record:
-        solution.record.save(output)
-        terminal.say(f"wrote {output}")
-    if solution.solvable is None:
-        sys.exit(terminal.OVER_LIMIT)
+        solution = drafted.solve(seconds=seconds)
+        if output and solution.record:
+            solution.record.save(output)
+            terminal.say(f"wrote {output}")
+        note = f"drafted by matching: {listing(drafted.tasks, 36)}\n" * (drafted is not record)
+        return many.Outcome(f"{note}{solution}", solution.as_dict(), terminal.OVER_LIMIT * (solution.solvable is None))
+
+    sources = [source for each in records for source in many.sources_in(each) or [each]]
+    if sources != [records[0]]:
+        if output:
+            raise InputError("--output takes one record")
+        many.run(sources, partial(_mission, turn=turn), solved, as_json)
+    outcome = solved(_mission(sources[0], turn))
+    terminal.print_json(outcome.data) if as_json else print(outcome.text)
+    sys.exit(outcome.status)
 
 
 @command.command()
-@options.record
+@click.argument("record")
+@options.turn
 @click.option("--player", required=True, help="Who is about to communicate.")
 @options.as_json
-def signals(situation: Situation, player: str, as_json: bool) -> None:
+def signals(record: str, turn: int | None, player: str, as_json: bool) -> None:
     """Rank a player's legal signals by how much each tells the others about the task cards."""
-    table = _mission(situation).signals(player)
+    table = _mission(record, turn).signals(player)
     terminal.print_json({"signals": table.as_dicts()}) if as_json else print(table)
 
 
-def _mission(situation: Situation) -> CrewRecord:
-    if not isinstance(situation, CrewRecord):
+def _mission(source: str, turn: int | None) -> CrewRecord:
+    if not isinstance(situation := narrowed(load(source), turn, None), CrewRecord):
         raise InputError("this needs a record of crew; kripke play crew makes one")
     return situation

@@ -85,20 +85,8 @@ def playing(command: Callable[..., Any]) -> Callable[..., Any]:
     return with_game
 
 
-def record(command: Callable[..., Any]) -> Callable[..., Any]:
-    """RECORD and a turn in it."""
-
-    @click.argument("record")
-    @turn
-    @wraps(command)
-    def with_record(record: str, turn: int | None, **rest: Any) -> None:
-        command(narrowed(games.load(record), turn, None), **rest)
-
-    return with_record
-
-
-def situation(command: Callable[..., Any]) -> Callable[..., Any]:
-    """SOURCE and the options that choose a situation in it. The command gets that situation instead."""
+def source(command: Callable[..., Any]) -> Callable[..., Any]:
+    """SOURCE and the options that choose a situation in it. The command also gets a function that applies them."""
 
     @click.argument("source")
     @turn
@@ -108,12 +96,22 @@ def situation(command: Callable[..., Any]) -> Callable[..., Any]:
     @click.option("--after", multiple=True, metavar="ACTION", help="First apply an action, such as '! p' or a name.")
     @max_memory
     @wraps(command)
-    def with_situation(source: str, at: str | None, after: tuple[str, ...], **rest: Any) -> None:
-        with progress_bar():
-            found = narrowed(games.load(source, rest.pop("game")), rest.pop("turn"), rest.pop("model"))
-            found = found if at is None else found.at(at)
-            for action in after:
-                found = found.update(action)
-        command(found, **rest)
+    def with_opener(source: str, at: str | None, after: tuple[str, ...], **rest: Any) -> None:
+        game, turn, model = (rest.pop(name) for name in ("game", "turn", "model"))
 
-    return with_situation
+        def opened(source: str) -> kripke.Situation:
+            with progress_bar():
+                found = narrowed(games.load(source, game), turn, model)
+                found = found if at is None else found.at(at)
+                for action in after:
+                    found = found.update(action)
+            return found
+
+        command(source, opened, **rest)
+
+    return with_opener
+
+
+def situation(command: Callable[..., Any]) -> Callable[..., Any]:
+    """The same, for a command that gets just the situation."""
+    return source(wraps(command)(lambda name, opened, **rest: command(opened(name), **rest)))

@@ -1,6 +1,7 @@
 """The coarsest bisimulation, and the quotient by it."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,6 +18,8 @@ from kripke.engine.structure import Losses, Structure
 from kripke.engine.valuation import Valuation
 from kripke.limits import require_memory, rough
 from kripke.progress import report
+
+WHOLE_PASSES = 30
 
 
 def refinements(blocks: Labels, relations: Collection[Relation]) -> Iterator[Labels]:
@@ -35,9 +38,51 @@ def refinements(blocks: Labels, relations: Collection[Relation]) -> Iterator[Lab
 
 
 def bisimilarity(blocks: Labels, relations: Collection[Relation]) -> Labels:
-    for finest in refinements(blocks, relations):  # noqa: B007
-        pass
+    for depth, finest in enumerate(refinements(blocks, relations)):
+        if depth == WHOLE_PASSES:
+            return _following_changes(finest, relations)
     return finest
+
+
+def _following_changes(start: Labels, relations: Collection[Relation]) -> Labels:
+    """In a deep model each pass splits off few worlds, so look again only at those that see one that has moved."""
+    require_memory(700 * len(start) * len(relations), f"finding bisimilar worlds among {rough(len(start))}")
+    blocks, sizes = start.codes.tolist(), np.bincount(start.codes).tolist()
+    views, tables = [relation.views.codes.tolist() for relation in relations], list(map(_lists, relations))
+    outlooks = [dict[int, frozenset[int]]() for _ in relations]
+    moved = list(range(len(blocks)))
+    while moved:
+        report("merging bisimilar worlds", len(sizes), len(blocks))
+        affected = set[int]()
+        for (members, within, holders), known in zip(tables, outlooks, strict=True):
+            for view in {view for world in moved for view in within[world]}:
+                if known.get(view) != (outlook := frozenset(blocks[world] for world in members[view])):
+                    known[view] = outlook
+                    affected.update(holders[view])
+        parts = defaultdict[tuple[int, Hashable], list[int]](list)
+        for world in affected:
+            seen = tuple(known.get(own[world]) for own, known in zip(views, outlooks, strict=True))
+            parts[blocks[world], seen].append(world)
+        moved = []
+        for (block, _), worlds in sorted(parts.items(), key=lambda part: len(part[1])):
+            if len(worlds) < sizes[block]:  # otherwise it is all that is left, and keeps the number
+                sizes[block] -= len(worlds)
+                for world in worlds:
+                    blocks[world] = len(sizes)
+                sizes.append(len(worlds))
+                moved += worlds
+    return Labels(np.array(blocks), len(sizes))
+
+
+def _lists(relation: Relation) -> list[dict[int, list[int]]]:
+    """The worlds in each view, the views that each world is in, and the worlds that have each view."""
+    views, members = relation.contents()
+    tables: list[dict[int, list[int]]] = [defaultdict(list) for _ in range(3)]
+    pairs = [(views, members), (members, views), (relation.views.codes, np.arange(len(relation.views)))]
+    for table, (keys, values) in zip(tables, pairs, strict=True):
+        for key, value in zip(keys.tolist(), values.tolist(), strict=True):
+            table[key].append(value)
+    return tables
 
 
 def _outlooks(relation: Relation, blocks: Labels) -> Labels:

@@ -9,8 +9,10 @@ from typing import Any
 
 from kripke import reading
 from kripke.errors import InputError, listing
+from kripke.limits import require_memory
 
 FORMAT = 1
+_MEMORY_PER_BYTE = 40  # of a file, once it is Python objects
 FilePath = str | os.PathLike[str]
 
 _MARKS = {
@@ -28,7 +30,7 @@ def as_path(path: object) -> Path:
 def read_text(path: FilePath) -> str:
     """UTF-8, or UTF-16 or UTF-32 with a byte-order mark. Every kind of line ending becomes a newline."""
     try:
-        data = as_path(path).read_bytes()
+        data = _contents(as_path(path))
         text = data.decode(next((name for mark, name in _MARKS.items() if data.startswith(mark)), "utf-8-sig"))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
@@ -106,6 +108,17 @@ def write_bytes(path: FilePath, data: bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _contents(path: Path) -> bytearray:
+    """Read in pieces, because a pipe or a device does not tell its size."""
+    data = bytearray()
+    with path.open("rb") as file:
+        size = os.fstat(file.fileno()).st_size
+        while piece := file.read(2**20):
+            data += piece
+            require_memory(_MEMORY_PER_BYTE * max(size, len(data)), f"reading {path}")
+    return data
 
 
 def _json(value: object, indent: str = "") -> str:
