@@ -6,15 +6,30 @@ from collections.abc import Sequence
 
 RESERVED = r"(?:not|and|or|true|false|[ECD]|(?:Kw|Kv|[KBMP])(?:[0-9]+|_\w+))(?!\w)"
 # \w leaves out combining marks, which many scripts need inside a word.
-_MARKS = r"\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0dff\u0e31-\u0e4e"
+_MARKS = (
+    r"\u0300-\u036f\u0483-\u0489\u0591-\u05c7\u0610-\u061a\u064b-\u065f\u0670\u06d6-\u06ed"
+    r"\u0900-\u109f\u1780-\u17d3\u1ab0-\u1aff\u1dc0-\u1dff\u200c\u200d"
+)
 NAME = rf"(?!{RESERVED})[^\W\d][\w{_MARKS}]*"
-WORD = rf"-?[\w{_MARKS}♣♦♥♠♧♢♡♤\ufe0f]+"
+WORD = rf"-?[\w{_MARKS}♣♦♥♠♧♢♡♤]+"
+SUBSCRIPT = rf"[0-9]+|_\w[\w{_MARKS}]*"
 QUOTED = r"""(?:'(?:[^'\\]|\\[\s\S])*'|"(?:[^"\\]|\\[\s\S])*"|[‘’][^‘’]*[‘’]|[“”„][^“”]*[“”])"""
+
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufe0e\ufe0f\ufeff]")
+_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
+_FULL_WIDTH = re.compile("[\uff01-\uff5e]")
 
 
 def normal(name: object) -> str:
-    """One spelling for a name, however its accents were typed and whether or not it is a number."""
-    return unicodedata.normalize("NFC", str(name))
+    """One spelling for text that looks the same, whatever keyboard or page it came from, and for a number."""
+    if (text := str(name)).isascii():
+        return text
+    text = _FULL_WIDTH.sub(lambda wide: chr(ord(wide[0]) - 0xFEE0), _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFC", plain_spaces(text))
+
+
+def plain_spaces(text: str) -> str:
+    return _SPACES.sub(" ", text)
 
 
 def unquote(text: str) -> str:

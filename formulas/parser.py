@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache, partial
 from pathlib import Path
@@ -17,7 +18,7 @@ from formulas.slips import hint
 
 Prefix = tuple[Token, Callable[[s.Formula], s.Formula]]
 
-_ASCII = {"==": "=", "≠": "!=", "≤": "<=", "≥": ">=", "−": "-", "×": "*", "·": "*"}
+_ASCII = {"==": "=", "≠": "!=", "≤": "<=", "≥": ">=", "−": "-", "–": "-", "×": "*", "·": "*"}
 _MODALS = {"K": s.Knows, "B": s.Believes, "M": s.Possible, "Kw": s.KnowsWhether}
 _GROUP_MODALS = {"C": s.Common, "C*": s.CommonStar, "D": s.Distributed}
 _ANNOUNCEMENTS = {
@@ -63,6 +64,11 @@ def parse_either(text: str) -> s.Node:
     """Read a formula or a term. A lone name comes back as an atom."""
     if not isinstance(text, str):
         raise InputError(f"expected the text of a formula, but got {text!r}")
+    text = names.normal(text)
+    # A shell leaves curly quotes in place. Read as one atom's name, “p -> p” would not be valid.
+    if pasted := re.fullmatch(r"\s*(?:[“”„]([^“”]*)[“”]|[‘’]([^‘’]*)[‘’])\s*", text):
+        with suppress(FormulaError):
+            return parse_either(pasted[1] or pasted[2] or "")
     try:
         node: object = _parser().parse(text)
     except _Misplaced as error:
@@ -75,7 +81,7 @@ def parse_either(text: str) -> s.Node:
 
 @cache
 def _parser() -> Lark:
-    spellings = f"NAME: /{names.NAME}/\nWORD: /{names.WORD}/\nQUOTED: /{names.QUOTED}/\n"
+    spellings = "".join(f"{each}: /{getattr(names, each)}/\n" for each in ("NAME", "WORD", "SUBSCRIPT", "QUOTED"))
     return parser_for(Path(__file__).with_name("grammar.lark"), _Builder(), spellings)
 
 

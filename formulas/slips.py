@@ -38,6 +38,8 @@ def lookalikes(formulas: Iterable[s.Formula]) -> tuple[str, ...]:
 
 def _spaced(name: str, atoms: Collection[str], agents: Iterable[str]) -> str | None:
     """`KaKbp` as `K_a K_b p`. Only likely agents and operands count, so that `King` and `Bob` stay names."""
+    if re.search("->|[&|~¬∧∨→↔]", name):  # a whole formula in quotes
+        return name
     if not re.match("[KBMECDNn]", name):
         return None
     agent = "|".join([*(re.escape(each) for each in agents if each.islower()), "[a-dij]|[0-9]+"])

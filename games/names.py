@@ -1,7 +1,9 @@
 """The names of the built-in games, which can be told without loading any."""
 
+import re
 from pathlib import Path
 
+from kripke import reading
 from kripke.files import documents
 
 # Each game's module loads only when it is wanted.
@@ -25,4 +27,6 @@ def is_gdl(source: documents.FilePath) -> bool:
 
 
 def usual_name(name: str) -> str:
-    return "-".join(name.lower().replace("_", " ").split()).removeprefix("the-")
+    """The same for "The Crew" and "crew", and for "DouDizhu" and "dou-dizhu"."""
+    usual = re.sub(r"[\s_‐-–-]+", "-", reading.word(name)).removeprefix("the-")
+    return next((each for each in (*GAMES, *GDL_EXAMPLES) if each.replace("-", "") == usual.replace("-", "")), usual)

@@ -35,8 +35,7 @@ def game_in(document: Mapping[str, Any], game: GameLike | None, folder: Path) ->
     """The game of a record. A record never makes code run: a user's game must be given."""
     name = reading.name(documents.entry(document, "game", getattr(game, "name", "")), "the game")
     if game is None and usual_name(name) == "gdl":
-        path = reading.name(documents.required(document, "rules"), "the file with the rules")
-        game = _gdl(path if path in GDL_EXAMPLES else folder / path)
+        game = _gdl(_rules_file(documents.required(document, "rules"), folder))
     if game is None and usual_name(name) not in GAMES:
         raise unknown("game", name, ["deal", "gdl", *GAMES], "(give your own with --game FILE.py, or game= in Python)")
     found = rules_of(usual_name(name) if game is None else game)
@@ -44,6 +43,13 @@ def game_in(document: Mapping[str, Any], game: GameLike | None, folder: Path) ->
     if usual_name(rules.name) != usual_name(name):
         raise InputError(f"this is a record of {name}, not of {rules.name}")
     return rules
+
+
+def _rules_file(written: object, folder: Path) -> str | Path:
+    if (example := usual_name(reading.name(written, "the file with the rules"))) in GDL_EXAMPLES:
+        return example
+    # A file's name keeps its exact spelling. A record that was typed on Windows may have backslashes.
+    return folder / str(written).strip().replace("\\", "/")
 
 
 def _gdl(path: str | Path) -> Game:

@@ -38,8 +38,10 @@ BUILT_IN: dict[str, Callable[..., Situation]] = {
 def load(source: documents.FilePath, game: GameLike | None = None) -> Situation:
     """A built-in source, such as "cheryl" or "muddy-children:5,2", or a file. Records of your own game need `game`."""
     name, _, arguments = str(source).partition(":")
-    if isinstance(source, str) and name.lower() in BUILT_IN:
-        return _built_in(name.lower(), arguments)
+    if isinstance(source, str) and usual_name(name) in BUILT_IN:
+        return _built_in(usual_name(name), arguments)
+    if isinstance(source, str) and usual_name(source) in GDL_EXAMPLES and not os.path.lexists(source):
+        source = usual_name(source)
     if is_gdl(documents.as_path(source)) or source in GDL_EXAMPLES:
         from games.gdl.game import GdlGame
         from games.gdl.situations import Histories
@@ -56,7 +58,7 @@ def load(source: documents.FilePath, game: GameLike | None = None) -> Situation:
         name = documents.entry(document, "game")
         if name is None and game is None:
             return Model.from_dict(document)
-        if str(name).strip().lower() == "deal":
+        if reading.word(name) == "deal":
             return Deal.from_dict(document)
         from games.rulebook import game_in
 

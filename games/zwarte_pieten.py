@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
-from games.cards.decks import FRENCH
+from games.cards.decks import FRENCH, hands_in
 from games.cards.game import CardGame, Rules
 from games.cards.steps import Discard, Draw, Reveal
 from games.contract import Move
@@ -69,13 +69,13 @@ class ZwartePieten(CardGame):
 
     @classmethod
     def _for_record(cls, document: Mapping[str, Any]) -> Self:
-        hands = [FRENCH.hand(hand) for hand in reading.items(documents.required(document, "hands"), "hands")]
+        hands = [FRENCH.hand(hand) for hand in hands_in(documents.required(document, "hands"))]
         cards = [card for hand in hands for card in hand]
         return cls(cards=cards, sizes=map(len, hands), first=documents.entry(document, "first", 1))
 
     def _opening(self, document: Mapping[str, Any]) -> list[object]:
         fields = documents.fields(document, "a record", ["hands"], ["game", "moves", "first", "discards"])
-        hands = [self.deck.hand(hand) for hand in reading.items(fields["hands"], "hands")]
+        hands = [self.deck.hand(hand) for hand in hands_in(fields["hands"])]
         chosen = None if fields.get("discards") is None else self._flattened(fields["discards"])
         require_distinct(chosen or [])
         opening: list[object] = [hands]

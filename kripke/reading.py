@@ -27,11 +27,16 @@ def shown(value: object) -> str:
 
 
 def name(value: object, what: str) -> str:
-    if isinstance(value, bool) or not isinstance(value, str | Integral) or not str(value).strip():
+    if isinstance(value, bool) or not isinstance(value, str | Integral) or not (text := normal(value).strip()):
         raise InputError(f"the name of {what} is text or a whole number, not {shown(value)}")
-    if any("\ud800" <= character <= "\udfff" for character in str(value)):
+    if any("\ud800" <= character <= "\udfff" for character in text):
         raise InputError(f"the name {value!a} is not valid Unicode")
-    return normal(value).strip()
+    return text
+
+
+def word(value: object) -> str:
+    """A key or another fixed word, in which letter case does not matter."""
+    return normal(value).strip().lower()
 
 
 def whole_number(value: object, what: str, least: int = 0) -> int:
@@ -58,7 +63,7 @@ def by_name(value: object, kind: str, what: str) -> dict[str, Any]:
 
 def fields(value: object, what: str, required: Sequence[str] = (), optional: Sequence[str] = ()) -> dict[str, Any]:
     """A table with fixed keys, in any letter case."""
-    found = _distinct([(str(key).strip().lower(), entry) for key, entry in table(value, what).items()], "key", what)
+    found = _distinct([(word(key), entry) for key, entry in table(value, what).items()], "key", what)
     for key in found:
         if key not in required and key not in optional:
             raise unknown("key", key, [*required, *optional], f"in {what}")

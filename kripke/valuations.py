@@ -1,9 +1,9 @@
 """Worlds and their values, from what users write. The structures here have no agents yet."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from math import prod
 from numbers import Integral
@@ -25,7 +25,7 @@ from kripke.engine.labels import Labels
 from kripke.engine.naming import Computed, Naming
 from kripke.engine.structure import Structure
 from kripke.engine.valuation import Table
-from kripke.errors import InputError, unknown
+from kripke.errors import InputError, listing, unknown
 from kripke.limits import require_memory, rough
 
 _TRY_EVERY_CHOICE = 20  # Boolean variables in a law
@@ -63,12 +63,38 @@ def listed_worlds(worlds: object, atoms: object = ()) -> Structure:
     names = list(map(str, written))
     declared: dict[Atom, dict[int, Value]] = {symbol(each): {} for each in reading.items(atoms, "atoms")}
     columns = {key: _column(key, values, names) for key, values in (declared | entries).items()}
+    for key in entries:
+        if key not in declared and _runs_together(key, columns):
+            raise InputError(f'is {key} one atom or several? List each by itself, or declare this one in "atoms"')
     structure = _bare(columns, len(names), Computed.listed(names) if named else None)
+    structure = replace(structure, notes=tuple(_near_twins(columns, declared)))
     if not named:
         alike = agreement(columns.values(), len(names))
         if len(repeats := np.flatnonzero(alike.examples()[alike.codes] != np.arange(len(names)))):
             raise InputError(f"two worlds have the values {structure.naming.name(repeats[0])}; give the worlds names")
     return structure
+
+
+def _runs_together(key: Atom, known: Container[Atom]) -> bool:
+    """Whether this looks like "p, q" written for ["p", "q"], which would make p false without a word."""
+    parts = [part.strip() for part in re.findall(r"(?:[^,;&=(]|\([^()]*\))+", key.name)]
+    words = key.name.split()
+    if len(parts) > 1:
+        return any(symbol(part) in known for part in parts if part[:1].isalpha())
+    return len(words) > 1 and all(Atom(word) in known for word in words)
+
+
+def _near_twins(columns: Mapping[Atom, Column], declared: Container[Atom]) -> Iterator[str]:
+    """A note for names that differ only in letter case, spaces or quotes. That is legal, but mostly a slip."""
+    texts = [list(map(str, column.values)) for column in columns.values() if column.is_text]
+    alike: dict[object, list[str]] = {}
+    for number, names in enumerate([[key.key for key in columns], *texts]):
+        for name in dict.fromkeys(names):
+            alike.setdefault((number, re.sub(r"[\s'\"‘’“”]", "", name.casefold())), []).append(name)
+    meant = {key.key for key in columns if key in declared}
+    for twins in alike.values():
+        if len(twins) > 1 and not meant.issuperset(twins):
+            yield f"{listing(map(repr, twins))} are read as different names"
 
 
 def all_worlds(variables: object, law: Formula) -> Structure:
@@ -215,7 +241,7 @@ class _ByValues(Naming):
         for key, column in self.columns.items():
             wanted = stated.pop(key.key, "False")
             found &= column.where(lambda value: str(value) == wanted)  # noqa: B023
-        if found and set(stated) <= {"none"}:
+        if found and set(stated) <= {"none"} and len({key.strip() for key, _, _ in parts}) == len(parts):
             return found.first()
         names = [self.name(world) for world in range(min(self.size, 5000))]
         if name in names:  # a value with a comma or bracket in it

@@ -7,7 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
+from typing import Any
 
+from formulas.names import normal
 from kripke import reading
 from kripke.errors import InputError, unknown
 
@@ -25,7 +27,7 @@ class Deck:
         for card in deck.cards:
             if re.search(r"[|,:]", card):
                 raise InputError(f"the name of card '{card}' may not contain | or , or :")
-        return deck.grouped(groups or {})
+        return deck.grouped({} if groups is None else groups)
 
     def grouped(self, groups: object) -> Deck:
         named = reading.by_name(groups, "group", "groups")
@@ -44,7 +46,7 @@ class Deck:
         text = reading.name(written, "a card")
         if text in self._places or text in self.groups:
             return text
-        folded = " ".join(text.replace("\ufe0f", "").casefold().split())
+        folded = " ".join(text.casefold().split())
         return self.aliases.get(folded) or self._folded.get(folded) or text
 
     def knows(self, written: object) -> bool:
@@ -57,17 +59,20 @@ class Deck:
 
     def hand(self, written: object) -> list[str]:
         """Cards from a list, or from text such as "AH KD", "AH, KD" or "AHKD"."""
-        if isinstance(written, str):
-            written = [written] if written.strip() and self.knows(written) else self._split(written)
-        return [self.card(each) for each in reading.items(written, "a hand")]
+        listed = self._split(written) if isinstance(written, str) else reading.items(written, "a hand")
+        return [self.card(each) for each in listed]
 
     def _split(self, text: str) -> list[str]:
-        cards: list[str] = []
-        for word in split_cards(text):
-            pieces = re.findall("10|." if len(self.cards[0]) == 1 else r"(?:10|.).\ufe0f?", word)
-            run_together = not self.knows(word) and "".join(pieces) == word and all(map(self.knows, pieces))
-            cards += pieces if run_together else [word]
-        return cards
+        words = split_cards(text)
+        return [text] if words and self.knows(text) else [card for word in words for card in self._pieces(word)]
+
+    def _pieces(self, word: str) -> list[str]:
+        """Cards may run together if all have names of one length: among 1 to 12, "13" is a slip and not 1 and 3."""
+        if self.knows(word) or len(widths := set(map(len, self.cards))) != 1:
+            return [word]
+        text = re.sub(r"[\s;]", "", word)
+        pieces = re.findall("(?:10|.)" + "." * (widths.pop() - 1), text)
+        return pieces if "".join(pieces) == text and all(map(self.knows, pieces)) else [word]
 
     def matching(self, written: object) -> frozenset[str]:
         """The cards that a card, rank or suit names."""
@@ -96,7 +101,15 @@ class Deck:
 
 
 def split_cards(text: str) -> list[str]:
+    text = normal(text)
     return [word.strip() for word in text.split("," if "," in text else None) if word.strip()]
+
+
+def hands_in(written: object) -> list[Any]:
+    """A list of hands, or text such as "AH KD | QS AC" or "1: AH KD | 2: QS AC"."""
+    if not isinstance(written, str) or "|" not in written:
+        return reading.items(written, "hands")
+    return [re.sub(rf"^\s*{seat}\s*:", "", hand) for seat, hand in enumerate(written.split("|"), 1)]
 
 
 def _french() -> Deck:
@@ -133,10 +146,11 @@ def deck_for(hands: Sequence[object], name: object = None) -> Deck:
     if name is None:
         # One familiar card settles it, so that a typing error is not taken for a home-made card.
         for deck in DECKS.values():
-            if any(deck.knows(piece) for card in cards for piece in [card, *deck._split(card)]):
+            texts = [*cards, *(hand for hand in hands if isinstance(hand, str))]
+            if any(deck.knows(piece) for text in texts for piece in deck._split(text)):
                 return deck
         return Deck.plain(list(dict.fromkeys(cards)))
-    word = str(name).strip().lower()
+    word = reading.word(name)
     if word not in (*DECKS, "plain"):
         raise unknown("deck", name, [*DECKS, "plain"])
     return DECKS.get(word) or Deck.plain(list(dict.fromkeys(cards)))

@@ -11,7 +11,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, Self
 
 from games.cards.atoms import STOCK, TABLE
-from games.cards.decks import Deck, deck_for, split_cards
+from games.cards.decks import Deck, deck_for, hands_in, split_cards
 from games.cards.events import Dealt, Event, Hands, applied, told
 from games.cards.progress import Progress
 from games.cards.progress import Rules as Rules
@@ -151,7 +151,7 @@ class CardGame(Game):
     def _read(self, state: CardState, written: Any) -> Move:
         if state._progress is not None:
             return self._step(state).read(self, written)
-        listed = [hand for _, hand in written.hands] if isinstance(written, Dealt) else reading.items(written, "hands")
+        listed = [hand for _, hand in written.hands] if isinstance(written, Dealt) else hands_in(written)
         hands = [self.deck.hand(hand) for hand in listed]
         left = list(self._pack())
         for card in (card for hand in hands for card in hand):
@@ -169,7 +169,7 @@ class CardGame(Game):
 
     def _opening(self, document: Mapping[str, Any]) -> list[object]:
         fields = documents.fields(document, "a record", ["hands"], ["game", "moves", "stock", "opening"])
-        hands = [*reading.items(fields["hands"], "hands"), *([fields["stock"]] if fields.get("stock") else [])]
+        hands = [*hands_in(fields["hands"]), *([fields["stock"]] if fields.get("stock") else [])]
         return [hands, *reading.items(fields.get("opening", []), "opening")]
 
     def _header(self, opening: Sequence[Move]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
-from games.cards.decks import CREW
+from games.cards.decks import CREW, hands_in
 from games.cards.game import CardGame, Rules
 from games.contract import Move
 from games.crew import missions
@@ -71,7 +71,7 @@ class Crew(CardGame):
 
     @classmethod
     def _for_record(cls, document: Mapping[str, Any]) -> Self:
-        hands = [CREW.hand(hand) for hand in reading.items(documents.required(document, "hands"), "hands")]
+        hands = [CREW.hand(hand) for hand in hands_in(documents.required(document, "hands"))]
         return cls(tasks=0, cards=[card for hand in hands for card in hand], sizes=map(len, hands))
 
     def _opening(self, document: Mapping[str, Any]) -> list[object]:

@@ -99,7 +99,7 @@ def winning_card(trick: Sequence[str]) -> str:
 
 
 def token_of(written: object) -> str | None:
-    word = "" if written is None else str(written).strip().lower()
+    word = "" if written is None else reading.word(written)
     token = {"": None, "-": None, "none": None, "omega": LAST, "ω": LAST}.get(word, word)
     if token is not None and token not in TOKENS:
         raise unknown("token", written, TOKENS)

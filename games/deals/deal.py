@@ -12,7 +12,7 @@ from formulas.operators import FormulaLike
 from formulas.syntax import Atom, Node, Variable
 from formulas.vocabulary import Vocabulary
 from games.cards.atoms import STOCK, Holding, interchangeable
-from games.cards.decks import deck_for
+from games.cards.decks import deck_for, hands_in
 from games.deals.layout import Hands, Layout, require_distinct
 from games.deals.reduction import Reduction
 from games.deals.tables import multinomial
@@ -44,10 +44,7 @@ class Deal(Situation):
         groups: Mapping[str, Cards] | None = None,
     ) -> None:
         if hands is not None and cards is None and sizes is None:
-            piles = [
-                *reading.items(hands.split("|") if isinstance(hands, str) and "|" in hands else hands, "hands"),
-                stock or [],
-            ]
+            piles = [*hands_in(hands), [] if stock is None else stock]
         elif hands is None and stock is None and cards is not None and sizes is not None:
             piles = [cards]
         else:
@@ -63,7 +60,8 @@ class Deal(Situation):
         if (spare := len(in_play) - sum(by_place.values())) < 0:
             raise InputError(f"the sizes add up to {sum(by_place.values())}, but there are only {len(in_play)} cards")
         self._layout = Layout(
-            whole_deck.only(in_play).grouped(groups or {}), by_place | ({STOCK: spare} if spare else {})
+            whole_deck.only(in_play).grouped({} if groups is None else groups),
+            by_place | ({STOCK: spare} if spare else {}),
         )
         self._hands: Hands | None = None if hands is None else self._layout.read(dealt[:-1])
         self._announced: tuple[Formula, ...] = ()

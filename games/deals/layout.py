@@ -41,7 +41,7 @@ class Layout:
         for place, hand in zip(self.sizes, listed, strict=False):
             if isinstance(hand, str) and ":" in hand:
                 label, _, hand = hand.partition(":")
-                if (place := label.strip().lower().replace("kitty", STOCK)) not in self.sizes:
+                if (place := reading.word(label).replace("kitty", STOCK)) not in self.sizes:
                     raise unknown("player", place, self.sizes)
             if place in hands:
                 raise InputError(f"the deal gives the hand of {place} twice")

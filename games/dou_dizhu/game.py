@@ -11,7 +11,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from games.cards.atoms import STOCK
-from games.cards.decks import Deck
+from games.cards.decks import Deck, hands_in
 from games.cards.events import Hands, Played, Said
 from games.cards.game import CardGame, Rules
 from games.cards.steps import Outcome, Step, TurnUp, require_held
@@ -81,7 +81,7 @@ class DouDizhu(CardGame):
 
     @classmethod
     def _for_record(cls, document: Mapping[str, Any]) -> Self:
-        hands = [DECK.hand(_text(hand)) for hand in reading.items(documents.required(document, "hands"), "hands")]
+        hands = [DECK.hand(_text(hand)) for hand in hands_in(documents.required(document, "hands"))]
         kitty = DECK.hand(_text(documents.required(document, "kitty")))
         if len(hands) != 3 or len(set(map(len, hands))) > 1:
             raise InputError(f"a deal has three hands of one size, without the kitty, not {list(map(len, hands))}")
@@ -90,7 +90,7 @@ class DouDizhu(CardGame):
     def _opening(self, document: Mapping[str, Any]) -> list[object]:
         fields = documents.fields(document, "a record", ["hands"], ["game", "moves", "kitty"])
         kitty = [fields["kitty"]] if fields.get("kitty") else []
-        return [[_text(hand) for hand in [*reading.items(fields["hands"], "hands"), *kitty]]]
+        return [[_text(hand) for hand in [*hands_in(fields["hands"]), *kitty]]]
 
     def _header(self, opening: Sequence[Move]) -> dict[str, Any]:
         hands = {place: "".join(hand) for place, hand in opening[0].hands}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from games.cards.decks import FRENCH
+from games.cards.decks import FRENCH, hands_in
 from games.cards.game import CardGame, Rules
 from games.cards.steps import Pass, Reveal
 from games.contract import Agent
@@ -47,7 +47,7 @@ class Ezelen(CardGame):
 
     @classmethod
     def _for_record(cls, document: Mapping[str, Any]) -> Self:
-        hands = reading.items(documents.required(document, "hands"), "hands")
+        hands = hands_in(documents.required(document, "hands"))
         return cls(len(hands), cards=[card for hand in hands for card in FRENCH.hand(hand)])
 
     def _record_type(self) -> type[Record]:

@@ -3,10 +3,12 @@
 import codecs
 import json
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from formulas.names import plain_spaces
 from kripke import reading
 from kripke.errors import InputError, listing
 from kripke.limits import require_memory
@@ -43,7 +45,7 @@ def read_text(path: FilePath) -> str:
 
 def read(path: FilePath) -> dict[str, Any]:
     """The table in a JSON or TOML file."""
-    text, suffix = read_text(path), Path(path).suffix.lower()
+    text, suffix = plain_spaces(read_text(path)), Path(path).suffix.lower()
     is_json = suffix == ".json" or (suffix != ".toml" and text.lstrip().startswith("{"))
     with reading.within(path):
         if not text.strip():
@@ -53,21 +55,21 @@ def read(path: FilePath) -> dict[str, Any]:
         except InputError:
             raise
         except (ValueError, RecursionError) as error:
-            raise InputError(f"not valid {'JSON' if is_json else 'TOML'}: {error}") from None
+            raise InputError(f"not valid {'JSON' if is_json else 'TOML'}: {error}{_line_of(error, text)}") from None
         return dict(reading.table(document, "the file"))
 
 
 def fields(document: object, what: str, required: list[str], optional: list[str]) -> dict[str, Any]:
     """The document's keys, once its format is known to be one that this version reads."""
     version = entry(reading.table(document, what), "format", FORMAT)
-    if version != FORMAT or isinstance(version, bool):
+    if reading.word(version) not in (f"{FORMAT}", f"{FORMAT}.0"):
         raise InputError(f"the file has format {reading.shown(version)}, and this version reads format {FORMAT}")
     return reading.fields(document, what, required, [*optional, "format"])
 
 
 def entry(document: Mapping[str, Any], key: str, default: Any = None) -> Any:
     """One key's value, in any letter case."""
-    return next((value for written, value in document.items() if str(written).strip().lower() == key), default)
+    return next((value for written, value in document.items() if reading.word(written) == key), default)
 
 
 def required(document: Mapping[str, Any], key: str) -> Any:
@@ -135,6 +137,16 @@ def _without_nulls(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {key: _without_nulls(each) for key, each in value.items() if each is not None}
     return list(map(_without_nulls, value)) if isinstance(value, list | tuple) else value
+
+
+def _line_of(error: Exception, text: str) -> str:
+    """The parsers give only a position, even for a key that is repeated."""
+    place = re.search(r"line (\d+),? column (\d+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
+    end = (int(place[2]) if place else len(line)) + 20
+    shown = line[max(end - 100, 0) : end].strip()
+    advice = "\n  Use straight quotes, not curly ones" * bool(re.search("[“”‘’]", shown))
+    return f"\n  {shown}{advice}" if shown else ""
 
 
 def _toml(text: str) -> dict[str, Any]:

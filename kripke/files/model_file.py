@@ -20,7 +20,7 @@ _OPTIONAL = ["agents", "actual", "atoms", "counts", "weights", "regions", "actio
 def to_structure(document: Mapping[str, Any]) -> Structure:
     if documents.entry(reading.table(document, "a model"), "game") is not None:
         raise InputError("this is a deal or a game record; open it with games.load")
-    if documents.entry(document, "worlds") is None and {"hands", "cards"} & {str(key).lower() for key in document}:
+    if documents.entry(document, "worlds") is None and {"hands", "cards"} & set(map(reading.word, document)):
         raise InputError('a deal needs the key "game", as in "game": "deal"')
     fields = documents.fields(document, "a model", ["worlds", "relations"], _OPTIONAL)
     structure = with_relations(

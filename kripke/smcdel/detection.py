@@ -9,4 +9,4 @@ def is_smcdel(source: FilePath) -> bool:
     path = as_path(source)
     if path.suffix.lower() in (".json", ".toml") or not path.is_file():
         return False
-    return ".smcdel" in path.name.lower() or bool(re.match(r"(?:\s|--.*\n)*VARS\b", read_text(path)))
+    return ".smcdel" in path.name.lower() or bool(re.match(r"(?:\s|--.*\n)*+(?i:VARS)\b(?!\s*[=.])", read_text(path)))

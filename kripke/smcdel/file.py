@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, replace
 
 from formulas import Formula
+from formulas.names import normal
 from kripke import reading
 from kripke.errors import InputError, Refusal
 from kripke.files.documents import FilePath, read_text
@@ -40,7 +41,7 @@ class SmcdelFile:
     """The `model` and `queries` in the text of an SMCDEL file. Its variable 3 is the atom p3."""
 
     def __init__(self, text: str) -> None:
-        contents = read(text)
+        contents = read(text := normal(text))
         plain = Model.from_variables(contents.variables, contents.observes, law=contents.law)
         starts = [question.keyword.start_pos or 0 for question in contents.questions]
         ends = [*starts, len(text)]

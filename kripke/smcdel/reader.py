@@ -84,7 +84,7 @@ def _hint(error: UnexpectedInput, before: str, rest: str) -> str:
     for terminal, words in (
         ("VARS", "VARS"),
         ("TOP", "a formula"),
-        ("_KNOWS_THAT", "'knows that', 'knows whether' or their kin, with one space"),
+        ("_KNOWS_THAT", "'knows that', 'knows whether' or their kin"),
         ("NUMBER", "the number of an atom"),
         ("COLON", "':'"),
     ):

@@ -17,7 +17,7 @@ from kripke.files import documents
 class Blocks:
     """The arguments are the keys of a description file."""
 
-    def __init__(self, **description: Any) -> None:
+    def __init__(self, /, **description: Any) -> None:
         self._given, self._description = description, Description.read(description)
 
     @classmethod
