@@ -32,7 +32,7 @@ def solutions(law: s.Formula, atoms: Sequence[s.Atom], require_room: Callable[[i
 
 
 def _one_by_one(circuit: Circuit, root: int, variables: Sequence[int]) -> Array | None:
-    solver = Solver(Deadline(inf), len(circuit.gates), "glucose4")
+    solver = Solver(Deadline(inf), len(circuit.gates))
     for clause in [*circuit.clauses(), [root]]:
         solver.add(clause)
     rows: list[list[bool]] = []

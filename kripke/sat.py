@@ -11,13 +11,12 @@ _CONFLICTS_PER_CALL = 2000
 class Solver:
     """Variables are numbers from 1, and a negative number is a negated variable."""
 
-    def __init__(self, deadline: Deadline, reserved: int = 0, name: str = "cadical195") -> None:
+    def __init__(self, deadline: Deadline, reserved: int = 0) -> None:
         """The variables up to `reserved` are the caller's, and `fresh` hands out the rest."""
         from pysat.solvers import Solver
 
-        self._solver, self.deadline = Solver(name=name), deadline
-        # Glucose can finish its call before Ctrl-C takes effect, and so stay fit for another question.
-        self._finishes = name.startswith("glucose")
+        # Glucose starts quicker than CaDiCaL, which suits thousands of small calls, and keeps up on our large ones.
+        self._solver, self.deadline = Solver(name="glucose4"), deadline
         self.fresh = count(reserved + 1).__next__
         self.add = self._solver.solver.add_clause  # past a wrapper that is costly for short clauses
         self.true = self.fresh()  # declaring it declares all reserved variables too
@@ -34,14 +33,10 @@ class Solver:
 
     def attempt(self, assumptions: Sequence[int], conflicts: int) -> bool | None:
         """Like `solve`, but None after about so many conflicts. What was learnt is kept."""
-        from pysolvers import error
-
         self.deadline.check()
         self._solver.conf_budget(conflicts)
-        try:
-            answer: bool | None = self._solver.solve_limited(list(assumptions), expect_interrupt=self._finishes)
-        except error:  # how the solver reports Ctrl-C
-            raise KeyboardInterrupt from None
+        # This turns PySAT's own handling of Ctrl-C off, which would leave the solver unfit for another question.
+        answer: bool | None = self._solver.solve_limited(list(assumptions), expect_interrupt=True)
         return answer
 
     def assignment(self) -> frozenset[int]:

@@ -48,9 +48,23 @@ def test_a_worker_is_lost_part_way(cluster, tmp_path):
         workers(scheduler=cluster.scheduler_address),
         on_progress(lambda _, share: share and tmp_path.joinpath("begun").touch()),
     ):
-        survived = games.simulate("ezelen", 60, agents=Mortal)
+        survived = games.simulate("zwarte-pieten", 40, agents=Mortal)
     assert tmp_path.joinpath("lost").exists()
-    assert survived == games.simulate("ezelen", 60, agents=Mortal)
+    assert survived == games.simulate("zwarte-pieten", 40, agents=Mortal)
+
+
+def test_a_lost_process_is_a_refusal():
+    with workers(2), pytest.raises(Refusal, match="a worker was lost"):
+        list(spread("", os._exit, [1]))
+
+
+def test_the_first_failure_in_order_is_the_one_raised():
+    def fail(seconds):
+        time.sleep(seconds)
+        raise Refusal(f"after {seconds}")
+
+    with workers(2), pytest.raises(Refusal, match="after 1"):
+        list(spread("", fail, [1, 0, 0]))
 
 
 def test_workers_keep_to_the_memory_limit():

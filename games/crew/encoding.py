@@ -22,7 +22,7 @@ class Encoding:
     """Tricks count from the present one. A task binds only while it is assumed, so that conflicts can be found."""
 
     def __init__(self, hands: Hands, now: Standing, picks: Sequence[str], deadline: Deadline) -> None:
-        self._solver = solver = Solver(deadline, name="glucose4")  # starts quicker than CaDiCaL, and keeps up
+        self._solver = solver = Solver(deadline)
         self._add, self._now = solver.add, now
         self._hands = {player: list(hands[player]) for player in now.players}
         for position, card in enumerate(now.trick):

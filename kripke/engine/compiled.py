@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, reduce
 from itertools import pairwise
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 import numba
@@ -23,10 +24,21 @@ _ONE = np.uint64(1)
 
 @cache
 def jit(loop: Loop) -> Loop:
+    """Keeps the machine code on disk if it can. Numba loads and saves it before the loop runs, so a retry is safe."""
+    afresh = numba.njit(loop, nogil=True)
     try:
-        return cast(Loop, numba.njit(loop, nogil=True, cache=True))
-    except RuntimeError:  # no folder to keep the machine code in
-        return cast(Loop, numba.njit(loop, nogil=True))
+        choices = [numba.njit(loop, nogil=True, cache=True)]
+    except RuntimeError:  # no folder for it
+        return cast(Loop, afresh)
+
+    def run(*arguments: Any) -> Any:
+        try:
+            return choices[-1](*arguments)
+        except (OSError, EOFError, UnpicklingError):  # a full disk, or a damaged file
+            choices.append(afresh)
+            return afresh(*arguments)
+
+    return cast(Loop, run)
 
 
 def _in_threads(size: int, table_size: int, work: Callable[[slice, slice], T]) -> list[T]:
@@ -101,7 +113,7 @@ def _join(parents: Array, left: Array, right: Array, shift: np.uint64, words: Ar
                     parents[max(a, b)] = min(a, b)
 
 
-@jit
+@numba.njit  # type: ignore[untyped-decorator]  # becomes part of _join
 def _root(parents: Array, node: Any) -> Any:
     root = node
     while parents[root] != root:

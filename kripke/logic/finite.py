@@ -14,7 +14,7 @@ Arrows = Mapping[str, Sequence[Mapping[int, int]]]  # by agent, source and targe
 class Encoding:
     def __init__(self, circuit: Circuit, size: int, deadline: Deadline) -> None:
         self._circuit, self._worlds, self._deadline = circuit, range(size), deadline
-        self.solver = Solver(deadline, len(circuit.gates) * size, "glucose4")
+        self.solver = Solver(deadline, len(circuit.gates) * size)
         self._ways_out: dict[tuple[int, int], dict[int, int]] = {}  # by box and world: successors that may refute it
 
     def at(self, literal: int, world: int) -> int:

@@ -30,8 +30,7 @@ class Search:
     def __init__(self, circuit: Circuit, properties: Collection[str], everywhere: int, deadline: Deadline) -> None:
         self._gates, self._everywhere, self._deadline = circuit.gates, everywhere, deadline
         self._rules = Rules(circuit, properties)
-        # Thousands of small calls suit MiniSat's descendants better than CaDiCaL.
-        self._solver = Solver(deadline, len(circuit.gates), "glucose4")
+        self._solver = Solver(deadline, len(circuit.gates))
         for clause in [*circuit.clauses(), *self._rules.clauses(), [everywhere]]:
             self._solver.add(clause)
         self._solver.prefer(number for number, gate in self._gates.items() if isinstance(gate, Box))
