@@ -131,7 +131,7 @@ class Game(ABC):
         facts = self.facts(state)
         return valuations.values_of(facts if isinstance(facts, Mapping) else list(facts))
 
-    def _value(self, values: Mapping[Atom, Value], symbol: Atom) -> Value:
+    def _value(self, state: State, values: Mapping[Atom, Value], symbol: Atom) -> Value:
         if symbol not in values and not isinstance(self._symbols.get(symbol, False), bool):
             raise InputError(f"the facts of {self.name} give {symbol} a value in some states, but not in all")
         return values.get(symbol, False)

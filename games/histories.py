@@ -158,7 +158,7 @@ class _Worlds(Naming, Valuation):
         self._examples = [bundle.example for bundle in bundles.values()]
         self._numbers = {key: world for world, key in enumerate(bundles)}
         self._states = Labels.of(key[0] for key in bundles)
-        self._values = [listing.game._values(state) for state in dict.fromkeys(key[0] for key in bundles)]
+        self._values = {state: listing.game._values(state) for state in dict.fromkeys(key[0] for key in bundles)}
 
     def name(self, world: int) -> str:
         return self._spelling.write(self._examples[world])
@@ -170,7 +170,7 @@ class _Worlds(Naming, Valuation):
 
     @property
     def symbols(self) -> Sequence[Atom]:
-        return self._symbols or list(dict.fromkeys(symbol for values in self._values for symbol in values))
+        return self._symbols or list(dict.fromkeys(symbol for values in self._values.values() for symbol in values))
 
     def column(self, symbol: Atom) -> Column:
-        return Column(self._states, [self._listing.game._value(values, symbol) for values in self._values])
+        return Column(self._states, [self._listing.game._value(*each, symbol) for each in self._values.items()])

@@ -15,7 +15,6 @@ from kripke.display import Displayed
 from kripke.errors import unknown
 from kripke.progress import report
 
-KEY = "yes: known; no: ruled out; otherwise the probability. (n): since turn n, where that is not turn 0."
 Claim = tuple[str, list[str]]  # such as "2 holds", and the cards
 
 
@@ -78,7 +77,8 @@ class Panel(Displayed):
         if self.table:
             yield "On the table: " + " ".join(self.table)
         common, doubts = (_in_words(claims) for claims in (self._common_claims(), self._undecided_claims()))
-        yield "Common knowledge: " + (common or ("nothing else" if self.table else "none of these"))
+        nothing = "nothing else" if self.table else "no single card's place" if self._hands else "no single fact"
+        yield "Common knowledge: " + (common or nothing)
         if doubts:
             yield "Everyone knows, but it is undecided whether it is common knowledge: " + doubts
 
@@ -96,12 +96,16 @@ class Panel(Displayed):
         return list(dict.fromkeys(place for _, place in self.cells[player] if place != player))
 
     def _subjects(self, player: str) -> list[str]:
-        """Those that are worth a row: neither settled for everyone, nor simply in the player's hand."""
+        """Those that are worth a row: neither settled for everyone, nor simply in the player's hand.
+
+        A fact that the player rules out has none, since it would give away what the others consider possible.
+        """
         cells, settled, places = self.cells[player], self._settled(self.common), self._places(player)
         return [
             subject
             for subject in dict.fromkeys(subject for subject, _ in cells if subject not in settled)
-            if subject not in self._hands.get(player, ()) or any(cells[subject, place].probability for place in places)
+            if (self._hands and subject not in self._hands.get(player, ()))
+            or any(cells[subject, place].probability for place in places)
         ]
 
     def _settled(self, certain: Mapping[Spot, bool]) -> set[str]:
@@ -119,11 +123,16 @@ class Panel(Displayed):
         grid = [[", ".join(names) if places == [""] else " ".join(names), *row] for row, names in rows.items()]
         return heading, Table(["", *(place and f"with {place}" for place in places)], grid) if grid else None
 
+    @property
+    def _key(self) -> str:
+        answers = "yes: known; no: ruled out;" if self._hands else "yes: known; not listed: ruled out;"
+        return f"{answers} otherwise the probability. (n): since turn n, where that is not turn 0."
+
     def __repr__(self) -> str:
         lines = [fill(line, 110, subsequent_indent="  ") for line in self._shared_lines()]
         for heading, grid in map(self._section, self.cells):
             lines += ["", heading, *([indent(repr(grid).strip("\n"), "  ")] if grid else [])]
-        return "\n".join([*lines, "", KEY])
+        return "\n".join([*lines, "", self._key])
 
 
 def _claims(spots: Sequence[Spot], true: bool) -> Iterator[Claim]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Self
 
@@ -185,7 +186,12 @@ class Record(Turns):
         return listed.structure(vocabulary.atoms, self._spelling, self.actual[0], whole=not (reduce and local))
 
     def _overview(self, roots: Sequence[Node], limit: int) -> Structure:
-        return self._structure(roots, local=True)
+        """With every player's doubts, whoever the formula names. It is exact at each history that it has."""
+        with suppress(Refusal), memory_limit(min(_QUICK // 10, memory_allowed())):
+            if len((whole := self._structure([])).worlds) <= limit:
+                return whole
+        near = self._listing(self.agents, self.agents).structure((), self._spelling, self.actual[0], whole=False)
+        return replace(near, notes=("Histories that no chain of doubts leads to are left out.",))
 
     @property
     def _spelling(self) -> Spelling:

@@ -129,3 +129,8 @@ def test_names_stay_text_in_tikz():
     tex = viz.draw(Model.from_classes({name: ["p"], "v": []}, {name: [[name, "v"]]}), "p").render("tex").decode()
     escaped = r"$\backslash$input\{x\} 100\% \$a\_b\$ \#1 \& \textasciitilde{}\textasciicircum{}"
     assert (tex.count(escaped), r"\input" in tex, tex.count(r"\draw[semithick")) == (3, False, 1)
+
+
+def test_formulas_are_mathematics_in_tikz(three):
+    assert r"shaded: $K_{a}\,\neg p$" in viz.draw(three, "K_a ~p").render("tex").decode()
+    assert r"Why $K_{b}\,q$ is false" in viz.draw(three.explain("K_b q")).render("tex").decode()

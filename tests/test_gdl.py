@@ -202,3 +202,35 @@ def test_a_partial_check_never_contradicts_the_whole(text):
         part = gdl.check(GdlGame(text), max_states=most)
         assert part.reachable_states is None
         assert all(part[name] in (None, whole[name]) for name in whole._findings)
+
+
+def kuhn(deal, *moves):
+    return GdlGame.load("kuhn-poker").record([["noop", "noop", f"(deal {deal})"], *moves])
+
+
+def test_a_formula_only_shades_a_drawing():
+    for situation in games.load("kuhn-poker").at_turn(1), kuhn("queen king"):
+        plain, shaded = (viz.draw(situation, formula)._picture for formula in (None, "holds(bob, king)"))
+        assert (len(shaded.boxes), sum(box.marked for box in shaded.boxes), shaded.links) == (6, 2, plain.links)
+
+
+def test_a_panel_shows_a_player_nothing_that_they_cannot_see():
+    one, other = (repr(kuhn(deal).knows("ann")).split("\n")[1:] for deal in ("queen king", "queen jack"))
+    assert one == other
+
+
+def test_the_end_and_goals_are_atoms():
+    hidden = GdlGame("""(role a) (role random) (init wait) (legal a go) (legal random heads) (legal random tails)
+        (<= (next ?side) (does random ?side)) (<= terminal (not (true wait)))
+        (<= (goal a 100) (true heads)) (<= (goal a 0) (not (true heads)))""").record([["go", "heads"]])
+    assert hidden.holds("K_a terminal & goal(a, 100) & P_a(goal(a, 100)) = 1/2")
+    assert hidden.at_turn(0).holds("~terminal & goal(a, 0)")
+    named = GdlGame("(role a) (init (goal a 1)) (init (goal b 2)) (goal a 2) (legal a go)").record([])
+    assert named.holds("goal(a, 1) & ~terminal")
+
+
+def test_a_report_takes_names_as_it_prints_them():
+    report = gdl.check(GdlGame.load("monty-hall"))
+    assert report["weakly winnable"] is report["weakly_winnable"] is True
+    with pytest.raises(InputError, match="terminates"):
+        report["terminate"]

@@ -157,3 +157,11 @@ def test_three_players_passing_at_once():
         "P_2([! M_1 has(3, A)] K_1 has(2, K))",
     ]
     assert record.check(" & ".join(f"{term} = {record.value(term)}" for term in terms), reduce=False).holds
+
+
+@given(asked())
+def test_a_drawing_after_an_update_is_shaded_right_at_every_history(case):
+    record, model, worlds, formula = case
+    structure, shaded = record.announce("true")._drawn(record.read(formula), 40)
+    true = model.where(formula)
+    assert all((worlds[structure.naming.name(w)] in true) == (w in shaded) for w in structure.worlds)

@@ -81,6 +81,8 @@ def test_stepping_through_a_game(tab, tmp_path):
     assert hand(tab, 2)[-1] == "QS, known"
 
     tab.click(".timeline button >> nth=2")
+    assert tab.is_hidden("#why .world >> nth=0")
+    tab.click("#why summary")
     assert (tab.locator("#why .world").count(), tab.inner_text("#why .arrow").split()[0]) == (2, "3")
     tab.click("text=Next")
     tab.keyboard.press("ArrowRight")
@@ -143,6 +145,12 @@ def test_exploring_a_record(tab):
         tab.wait_for_selector(".verdict .false")
         tab.click("text=Next")
         assert tab.wait_for_selector(".verdict .true").inner_text() == "true"
+
+
+def test_a_history_can_be_made_actual():
+    with serving(games.load("kuhn-poker").at_turn(1)) as port:
+        steps = [{"at": "noop noop (deal king jack)"}, {"announce": "holds(ann, king)"}]
+        assert [len(json.loads(post(port, {"steps": steps[:n]})[1])["worlds"]) for n in range(3)] == [6, 6, 2]
 
 
 def test_the_server_answers_only_its_own_page(three):

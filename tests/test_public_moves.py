@@ -157,3 +157,11 @@ def test_merging_cards_keeps_every_answer_with_more_cards(seed, players, data):
     with mock.patch.multiple(views, _merge_slack=mock.DEFAULT, _merge_bounds=mock.DEFAULT):
         plain = record.check(formula, count=True)
     assert (record.holds(formula), merged.holds, merged.count) == (plain.holds, plain.holds, plain.count)
+
+
+@given(asked())
+def test_a_drawing_after_an_update_is_shaded_right_at_every_deal(case):
+    record, model, formula = case
+    structure, shaded = record.announce("true")._drawn(record.read(formula), 40)
+    true = model.where(formula)
+    assert all((structure.naming.name(w) in true) == (w in shaded) for w in structure.worlds)

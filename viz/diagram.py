@@ -5,13 +5,12 @@ import shutil
 import subprocess
 from dataclasses import dataclass
 from functools import cached_property
+from threading import Lock
 
 from formulas import Action
 from formulas.operators import FormulaLike, as_action
-from formulas.printing import UNICODE
 from kripke import Explanation, InputError, Situation, Tableau, WorldSet, reading
 from kripke.display import Displayed
-from kripke.explanation import brief
 from kripke.files.documents import FilePath, as_path, write_bytes
 from kripke.logic.decisions import Decision
 from viz import actions, dot, models, reasons, tikz
@@ -22,6 +21,7 @@ NO_RENDERER = (
     "drawing needs Graphviz. Run `pip install 'pygraphviz>=2'`, which includes it, or install it for the whole system "
     "(`apt install graphviz`, `brew install graphviz`). A .dot file can be written without it"
 )
+_LIBRARY = Lock()  # Graphviz's is not safe for threads
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,8 +52,9 @@ class Diagram(Displayed):
             import pygraphviz
         except ImportError:
             raise InputError(NO_RENDERER) from None
-        graph = pygraphviz.AGraph(string=self.dot)
-        return bytes(graph.draw(format=format, prog="dot", args=" ".join(options)))
+        with _LIBRARY:
+            graph = pygraphviz.AGraph(string=self.dot)
+            return bytes(graph.draw(format=format, prog="dot", args=" ".join(options)))
 
     def save(self, path: FilePath) -> None:
         """The extension picks the format: .svg, .png, .pdf, .dot, or .tex for TikZ."""
@@ -85,7 +86,7 @@ def draw(
             action = thing._checked(as_action(then))
             later = thing.update(action)
             later_picture = models.picture_of(*later._drawn(formula, limit), formula, limit)
-            picture = picture.then(later_picture, f"after [{brief(action, 70, UNICODE)}]")
+            picture = picture.then(later_picture, f"after [{picture.written(action, 70)}]")
     elif highlight is not None or then is not None:
         raise InputError("only a model, deal or record can have a formula highlighted or an action applied")
     elif isinstance(thing, WorldSet):
@@ -98,7 +99,7 @@ def draw(
         if thing._model is None:
             raise InputError(f"there is no model to draw: the formula is {thing.verdict}")
         picture = models.picture_of(thing._model._own, None, None, limit)
-        claim = f"{brief(thing.formula, 200, UNICODE)} is {str(thing.holds).lower()} at w0"
+        claim = f"{picture.written(thing.formula, 200)} is {str(thing.holds).lower()} at w0"
         picture.captions.insert(0, f"A {'smallest ' * thing.smallest}{thing._NOUN} in {thing.logic}:\n{claim}")
         picture.captions += thing.notes
     elif isinstance(thing, Tableau):

@@ -9,14 +9,12 @@ from itertools import combinations, islice, zip_longest
 import numpy as np
 
 from formulas import Formula
-from formulas.printing import UNICODE
 from formulas.vocabulary import Vocabulary
 from kripke.engine.bisimulation import contract
 from kripke.engine.bits import Bits
 from kripke.engine.relations import Clusters
 from kripke.engine.structure import Structure
 from kripke.errors import Refusal, listing, plural
-from kripke.explanation import brief
 from viz.picture import Link, Picture, box_of
 
 _CONTRACT_UP_TO = 20_000  # beyond this, a quotient is slow to find and seldom small
@@ -58,11 +56,10 @@ def picture_of(structure: Structure, marked: Bits | None, formula: Formula | Non
             "To see more, raise --max-worlds."
         )
     if marked is not None and not marked:
-        captions.append("No world is shaded." if formula is None else "The formula holds nowhere.")
+        captions.append("No world is shaded." if formula is None else "The formula holds at none of these.")
 
-    picture = Picture(
-        structure.agents, captions=captions, mark=brief(formula, 80, UNICODE) if formula is not None else "in the set"
-    )
+    picture = Picture(structure.agents, captions=captions)
+    picture.mark = "in the set" if formula is None else picture.written(formula, 80)
     for world in shown:
         box = box_of(structure, world, structure.naming.caption(world), structure.naming.name(world))
         if structure.counts is not None and real != size:

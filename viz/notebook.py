@@ -5,7 +5,7 @@ from html import escape
 from formulas.printing import UNICODE
 from formulas.syntax import Node
 from games.crew.solving import Solution
-from games.panel import KEY, Panel
+from games.panel import Panel
 from games.simulation import Simulation
 from games.turns import Timeline
 from kripke import Explanation, Frame, InputError, Refusal, Table, Tableau, WorldSet
@@ -56,7 +56,7 @@ def _panel(panel: Panel) -> str:
         for head, grid in map(panel._section, panel.cells)
     ]
     players = f'<div style="display:flex;flex-wrap:wrap;gap:1em 2em;margin:1em 0">{"".join(parts)}</div>'
-    return f'<div class="{_PLAIN}">{lines}{players}<small>{KEY}</small></div>'
+    return f'<div class="{_PLAIN}">{lines}{players}<small>{panel._key}</small></div>'
 
 
 def _tableau(tableau: Tableau) -> str:

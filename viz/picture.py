@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from formulas.printing import LATEX, UNICODE
+from formulas.syntax import Node
 from kripke.engine.structure import Structure
+from kripke.explanation import brief
 from kripke.valuations import describe
 from viz.faces import Face, face_of, hand_in
 
@@ -42,6 +45,12 @@ class Picture:
     mark: str = ""  # what a marked box means
     captions: list[str] = field(default_factory=list)
     in_sequence: bool = False  # whether the two frames are a model before and after an update
+    maths: dict[str, str] = field(default_factory=dict)  # LaTeX for the formulas that its text has
+
+    def written(self, formula: Node, limit: int) -> str:
+        if not (text := brief(formula, limit, UNICODE)).endswith(" ..."):
+            self.maths[text] = LATEX.write(formula)
+        return text
 
     @property
     def drawn_agents(self) -> list[str]:
@@ -64,7 +73,8 @@ class Picture:
             for when, own, other in (("Before", self, later), ("After", later, self))
             for caption in own.captions
         ]
-        return Picture(self.agents, boxes, links, frames, self.mark, list(dict.fromkeys(captions)), in_sequence=True)
+        captions = list(dict.fromkeys(captions))
+        return replace(self, boxes=boxes, links=links, frames=frames, captions=captions, in_sequence=True)
 
 
 def box_of(structure: Structure, world: int, description: str | None, name: str) -> Box:

@@ -2,16 +2,15 @@
 
 from formulas import syntax as s
 from formulas.actions import action_of
-from formulas.printing import UNICODE
 from kripke import Explanation
-from kripke.explanation import brief
 from viz.picture import Link, Picture, box_of
 
 _LONGEST_CHAIN = 12
 
 
 def picture_of(explanation: Explanation) -> Picture:
-    drawing = _Drawing(Picture(explanation._structure.agents, captions=[f"Why {_claim(explanation, 100)}"]))
+    drawing = _Drawing(Picture(explanation._structure.agents))
+    drawing.picture.captions.append(f"Why {drawing.claim(explanation, 100)}")
     start, picture = drawing.box(explanation, explanation.world), drawing.picture
     picture.boxes[start].actual = explanation.world in explanation._structure.actual.values()
     drawing.add(explanation, start, "")
@@ -21,14 +20,13 @@ def picture_of(explanation: Explanation) -> Picture:
     return picture
 
 
-def _claim(explanation: Explanation, limit: int) -> str:
-    return f"{brief(explanation.formula, limit, UNICODE)} is {str(explanation.holds).lower()}"
-
-
 class _Drawing:
     def __init__(self, picture: Picture) -> None:
         self.picture = picture
         self._places: dict[str, int] = {}
+
+    def claim(self, explanation: Explanation, limit: int) -> str:
+        return f"{self.picture.written(explanation.formula, limit)} is {str(explanation.holds).lower()}"
 
     def box(self, explanation: Explanation, name: str, shared: bool = True) -> int:
         """A world is drawn once, unless it is one of the examples in a frame."""
@@ -51,7 +49,7 @@ class _Drawing:
     def add(self, explanation: Explanation, here: int, context: str) -> None:
         chain, formula, captions = explanation.chain, explanation.formula, self.picture.captions
         if chain or explanation.ranged_over is not None or not explanation.because:
-            self._note(here, context + _claim(explanation, 40))
+            self._note(here, context + self.claim(explanation, 40))
         for place, step in enumerate(chain):
             if place < _LONGEST_CHAIN - 1 or place == len(chain) - 1:
                 there = self.box(explanation, step.world)
@@ -65,7 +63,7 @@ class _Drawing:
             self._add_range(explanation, here)
         for part in explanation.because:
             if isinstance(formula, s.Announcement | s.Update) and part.formula is formula.body:
-                captions.append(f"Then: after [{brief(action_of(formula), 70, UNICODE)}].")
+                captions.append(f"Then: after [{self.picture.written(action_of(formula), 70)}].")
                 moved = self.box(part, part.world)
                 if moved != here:
                     self._link(Link(here, moved, (), "none"))

@@ -1,5 +1,6 @@
 """Pictures as TikZ, in the places that Graphviz chose."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -32,18 +33,20 @@ def source_of(picture: Picture, layout: Mapping[str, Any]) -> str:
         if corners := things.get(f"cluster_{number}", {}).get("bb"):
             left, bottom, right, top = corners.split(",")
             lines.append(rf"\draw[dotted, rounded corners] ({left},{bottom}) rectangle ({right},{top});")
-            lines.append(rf"\node[below] at ({(float(left) + float(right)) / 2},{top}) {{{_text(label)}}};")
+            lines.append(
+                rf"\node[below] at ({(float(left) + float(right)) / 2},{top}) {{{_sentence(label, picture)}}};"
+            )
     for number, link in enumerate(picture.links):
         lines += _line(link, edges[f"link{number}"], picture.agents)
     for number, box in enumerate(picture.boxes):
-        lines.append(_node(box, things[f"w{number}"], bool(picture.mark)))
+        lines.append(_node(box, things[f"w{number}"], picture))
     if "then" in things:
         lines.append(rf"\node[font=\Large] at ({things['then']['pos']}) {{{_text('⟹')}}};")
     legend = r"\\ ".join(_legend(picture))
     lines.append(rf"\node[below=6pt, align=center, font=\footnotesize] at (current bounding box.south) {{{legend}}};")
     body = textwrap.indent("\n".join(lines), "  ")
     return (
-        "\\documentclass[tikz, border=4pt]{standalone}\n\\usepackage{amssymb}\n\\usetikzlibrary{arrows.meta}\n"
+        "\\documentclass[tikz, border=4pt]{standalone}\n\\usepackage{amsmath, amssymb}\n\\usetikzlibrary{arrows.meta}\n"
         f"\\begin{{document}}\n\\begin{{tikzpicture}}[x={_SCALE}bp, y={_SCALE}bp, font=\\small]\n{body}\n"
         "\\end{tikzpicture}\n\\end{document}\n"
     )
@@ -54,6 +57,13 @@ def _text(text: str) -> str:
     return "".join(f"${_MATHS[c]}$" if c in _MATHS else _TEXT.get(c, c) for c in dot.visible(text))
 
 
+def _sentence(text: str, picture: Picture) -> str:
+    """With the formulas in it as mathematics."""
+    formulas = "|".join(map(re.escape, sorted(picture.maths, key=len, reverse=True))) or "(?!)"
+    parts = re.split(rf"(?:^|(?<=: )|(?<=\[)|(?<=^Why )|(?<=^then ))({formulas})(?= is |\]|$)", text)
+    return "".join(f"${picture.maths[part]}$" if place % 2 else _text(part) for place, part in enumerate(parts))
+
+
 def _inked(colour: str, tex: str) -> str:
     return rf"\textcolor{{kripke{colour[1:]}}}{{{tex}}}"
 
@@ -62,11 +72,11 @@ def _card(face: Face) -> str:
     return rf"{{\fboxsep=1.2pt\fbox{{{_inked(INKS[face.ink], _text(face.rank + face.sign))}}}}}"
 
 
-def _node(box: Box, laid: Mapping[str, str], marking: bool) -> str:
+def _node(box: Box, laid: Mapping[str, str], picture: Picture) -> str:
     rows = [rf"\textbf{{{_text(box.title)}}}"] * bool(box.title)
     rows += [rf"{_text(place)}: " + r"\,".join(map(_card, faces)) for place, faces in box.hands]
-    rows += [*map(_text, box.lines), *(rf"\textit{{{_text(note)}}}" for note in box.notes)]
-    rows[0] += " " + _text("✓") if marking and box.marked else ""
+    rows += [*map(_text, box.lines), *(rf"\textit{{{_sentence(note, picture)}}}" for note in box.notes)]
+    rows[0] += " " + _text("✓") if picture.mark and box.marked else ""
     style = ["draw", "rounded corners", "inner sep=2pt", f"align={'center' if box.title else 'left'}"]
     style += [f"minimum {side}={float(laid[side]) * 72 * _SCALE:.1f}bp" for side in ("width", "height")]
     style += ["fill=yellow!25" if box.marked else "fill=white", *["double, double distance=1.5pt"] * box.actual]
@@ -94,4 +104,4 @@ def _legend(picture: Picture) -> Iterator[str]:
     rule = r"\rule[.5ex]{1.5em}{1pt}"
     keys = [f"{_inked(dot.colour_of(agent, picture.agents), rule)} {_text(agent)}" for agent in picture.drawn_agents]
     yield r"\quad ".join([*keys, *["double border: actual"] * any(box.actual for box in picture.boxes)]) or "{}"
-    yield from map(_text, picture.key)
+    yield from (_sentence(line, picture) for line in picture.key)

@@ -121,6 +121,16 @@ class CardRecord(Record):
     @abstractmethod
     def _question(self, roots: Sequence[s.Node]) -> Question: ...
 
+    def _overview(self, roots: Sequence[s.Node], limit: int) -> Structure:
+        """For a drawing after an update, whose shading must be right at every history and not just the actual one."""
+        question = self._question(roots)
+        whose = (
+            f"Only the doubts of {listing(question.followed)} are drawn."
+            if question.followed
+            else "No doubts are drawn."
+        )
+        return replace(question.whole(connected=True), notes=(whose,))
+
     def _drawn(self, formula: s.Formula | None, limit: int) -> tuple[Structure, Bits | None]:
         """The actual history and a few that each player considers possible."""
         question, random = self._question([] if formula is None else [formula]), np.random.default_rng(0)

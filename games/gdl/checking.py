@@ -12,7 +12,7 @@ from games.gdl.graph import Graph
 from games.gdl.kif import written
 from games.gdl.properties import Finding
 from kripke import reading
-from kripke.errors import plural
+from kripke.errors import plural, unknown
 from kripke.limits import Deadline
 
 MOST_STATES, SECONDS = 500_000, 60
@@ -22,14 +22,16 @@ _WORDS = {True: "proved", False: "refuted", None: "unknown"}
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """`report[name]` is True, False, or None if unknown. The names are the keys of `as_dict()`."""
+    """`report[name]` is True, False, or None if unknown. Names are spelt as printed, or as in `as_dict()`."""
 
     _findings: Mapping[str, Finding]
     _explored: int
     _stopped: str
 
     def __getitem__(self, name: str) -> bool | None:
-        return self._findings[name].holds
+        if (key := str(name).replace(" ", "_")) not in self._findings:
+            raise unknown("property", name, self._findings)
+        return self._findings[key].holds
 
     @property
     def reachable_states(self) -> int | None:

@@ -14,7 +14,7 @@ from formulas.syntax import Atom
 from games.contract import CHANCE, Game, IllegalMove, Move
 from games.gdl.kif import Term, may_match, symbols_in, term_of, written
 from games.gdl.reasoner import RANDOM, Joint, Node, Reasoner, State
-from games.gdl.rules import INIT, NEXT
+from games.gdl.rules import INIT, NEXT, relation_of
 from games.names import GDL_EXAMPLES
 from kripke import InputError, reading
 from kripke.errors import listing
@@ -100,10 +100,31 @@ class GdlGame(Game):
     def _values(self, state: State) -> Mapping[Atom, bool]:
         return dict.fromkeys(sorted(map(_atom, state), key=lambda atom: (atom.name, atom.args)), True)
 
-    def _value(self, values: Mapping[Atom, Any], symbol: Atom) -> bool:
-        return symbol in values
+    def _value(self, state: State, values: Mapping[Atom, Any], symbol: Atom) -> bool:
+        if symbol in values or not self._is_outcome(symbol):
+            return symbol in values
+        here = self._at(state)
+        if symbol.name == "terminal":
+            return here.terminal
+        return int(symbol.args[1]) in self._reasoner.goals(here, self.roles.index(symbol.args[0]))
 
     def _may_hold(self, symbol: Atom) -> bool:
+        return self._is_outcome(symbol) or self._is_fluent(symbol)
+
+    def _is_outcome(self, symbol: Atom) -> bool:
+        """Whether it is `terminal` or like `goal(ann, 100)`, and no fluent has that name."""
+        match symbol.name, symbol.args:
+            case "terminal", ():
+                return symbol.name not in self._fluent_names
+            case "goal", (role, value) if role in self.roles and re.fullmatch("[0-9]{1,18}", value):
+                return symbol.name not in self._fluent_names
+        return False
+
+    @cached_property
+    def _fluent_names(self) -> set[str]:
+        return {relation_of(shape)[0] for shape in self._shapes}
+
+    def _is_fluent(self, symbol: Atom) -> bool:
         """Whether the file has these symbols, and some rule concludes a fluent of this shape."""
         arguments = [term_of(_as_kif(argument)) for argument in symbol.args]
         fluent = (symbol.name, *arguments) if arguments else symbol.name

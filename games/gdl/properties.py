@@ -36,9 +36,8 @@ def terminates(graph: Graph) -> Finding:
             done.add(path.popitem()[0])
         elif (target := targets[path[number]]) in path:
             loop = [graph.vertices[each].joint(edge) for each, edge in path.items()][list(path).index(target) :]
-            return Finding(
-                False, f"the last {len(loop)} of these moves can repeat for ever", [graph.line_to(target) + loop]
-            )
+            last = f"the last {len(loop)}" if len(loop) > 1 else "the last"
+            return Finding(False, f"{last} of these moves can repeat for ever", [graph.line_to(target) + loop])
         elif target not in done:
             path[target] = -1
     return _otherwise(graph)
@@ -73,7 +72,9 @@ def weakly_winnable(graph: Graph, seat: int) -> Finding:
     if graph.stopped or not ends:
         return Finding(None) if graph.stopped else Finding(False, "no line of play ends")
     return Finding(
-        False, f"the best end for {graph.reasoner.names[seat]} is {max(ends)[0]}", [graph.line_to(-max(ends)[1])]
+        False,
+        f"the best end for {graph.reasoner.names[seat]} is {max(ends)[0]}, not {BEST}",
+        [graph.line_to(-max(ends)[1])],
     )
 
 
@@ -92,7 +93,7 @@ def strongly_winnable(graph: Graph, seat: int) -> Finding:
         edge = next(edge for edge, target in enumerate(targets) if target not in forced)
         line.append(graph.vertices[number].joint(edge))
         number = targets[edge]
-    return Finding(False, f"the others have an answer to every plan of {graph.reasoner.names[seat]}, such as", [line])
+    return Finding(False, f"every plan of {graph.reasoner.names[seat]} can fail, as in", [line])
 
 
 def _forced(graph: Graph, seat: int, goal: set[int]) -> set[int]:

@@ -50,7 +50,7 @@ class Reasoner:
         """The next state, and the facts about who sees what."""
         fluents, sees = here.step([("does", role, move) for role, move in zip(self.roles, joint, strict=False)])
         if not fluents <= self._fluents:
-            require_small(fluents - self._fluents, "play")
+            require_small(fluents - self._fluents, "a rule for next, applied move after move,")
             self._fluents |= fluents
             if len(self._fluents) > MOST_FACTS:
                 raise Refusal(f"play has made over {MOST_FACTS:,} different fluents true")

@@ -102,5 +102,9 @@ class Histories(Turns):
             listing.advance({})
         return listing.structure(vocabulary.atoms, self._start._spelling, None, whole=True)
 
+    def _overview(self, roots: Sequence[s.Node], limit: int) -> Structure:
+        hint = ["This is the start. Choose a later turn with --turn."] * (self._turn == 0)
+        return replace(self._structure([]), notes=tuple(hint))
+
     def __repr__(self) -> str:
         return f"<Histories: {self.game._title}, {plural(self._turn, 'move')}>"

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from games.records import Record
 from kripke import Situation
 from kripke.cli import options, terminal
 from viz.web.server import LOOPBACK, server_for
@@ -17,10 +18,12 @@ from viz.web.server import LOOPBACK, server_for
 @options.seconds(60)
 def command(situation: Situation, watch: tuple[str, ...], port: int, browse: bool, seconds: float) -> None:
     """Serve a page on this machine that answers formulas as you type them."""
-    title = Path(click.get_current_context().params["source"]).name
+    given = click.get_current_context().params
+    title, chosen = Path(given["source"]).name, (given["turn"], given["at"]) != (None, None)
+    link = f"#turn={situation.turn}" if chosen and isinstance(situation, Record) else ""
     with terminal.progress_bar():
         server = server_for(situation, title, watch, port, seconds)
-    print(address := f"http://{LOOPBACK}:{server.port}/", flush=True)
+    print(address := f"http://{LOOPBACK}:{server.port}/{link}", flush=True)
     terminal.say("open that address in a browser; Ctrl-C stops the server")
     if browse:
         click.launch(address)

@@ -80,6 +80,8 @@ def evolve(
     require_writable(output, ".gdl", ".kif")
     with terminal.progress_bar():
         found = gdl.evolve(seed, **size, resume=resume, at_random=at_random, on_generation=tell)[:keep]
+    if len(found) < keep:
+        terminal.say(f"only {len(found)} of the games passed the gate")
     paths = [output, *(output.with_stem(f"{output.stem}-{rank}") for rank in range(2, len(found) + 1))]
     for invention, path in zip(found, paths, strict=True):
         invention.save(path)

@@ -22,6 +22,7 @@ function show(reply) {
   const focused = document.activeElement.getAttribute("data-world");
   // Graphviz has escaped every name in the picture.
   fill(diagram, new DOMParser().parseFromString(reply.svg, "image/svg+xml").documentElement);
+  diagram.firstChild.style.maxWidth = `${2 * diagram.firstChild.viewBox.baseVal.width}px`;
   diagram.querySelectorAll("title").forEach((title) => title.remove());
   reply.worlds.forEach((name, number) => {
     const node = diagram.querySelector(`#world${number}`);

@@ -11,6 +11,7 @@ from importlib.resources import files
 
 from formulas.operators import FormulaLike
 from games.cards.record import CardRecord
+from games.dou_dizhu.record import DouDizhuRecord
 from games.records import Record
 from kripke import InputError, Situation, reading
 from kripke.display import Displayed
@@ -47,6 +48,7 @@ def replay_page(record: Record, watch: tuple[FormulaLike, ...], live: bool) -> P
     last = record.knows()  # its passes through the game serve all the other turns
     panels = [*(turn.knows() for turn in turns[:-1]), last]
     data: Data = {"players": record.agents, "live": live, "watch": [], "faces": _faces(record)}
+    data["copies"] = isinstance(record, DouDizhuRecord)
     data["turns"] = [
         scene_of(turn) | panel_data(panel, before)
         for turn, panel, before in zip(turns, panels, [None, *panels], strict=False)

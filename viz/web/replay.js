@@ -94,17 +94,17 @@ function gridView(now, player) {
     rows.length ? el("table", {},
       el("tr", {}, el("td", {}), places.map((place) => el("th", { scope: "col" }, place && `with ${place}`))),
       rows.map(([names, cells]) => el("tr", {}, el("th", { scope: "row" }, names.map((name) => chip(name))), cells.map(cellView))))
-      : el("p.quiet", {}, "Nothing beyond their own hand and what is common knowledge."),
+      : el("p.quiet", {}, `Nothing beyond ${now.facts ? "" : "their own hand and "}what is common knowledge.`),
     now.states && [el("p.quiet", {}, `Collects ${now.targets[player]}. In the state, F marks which of ${now.ranks.join(" ")} they think nobody else wants.`),
       statesView(now.ranks, now.states[player])]);
 }
 
 function commonView(now) {
   const claim = ([words, names]) => el("span.claim", {}, words, names.map((name) => chip(name)));
-  const otherwise = now.table?.length ? "only the cards on the table" : "none of these";
+  const otherwise = now.table?.length ? "only the cards on the table" : now.facts ? "no single fact" : "no single card's place";
   return el("section.common", {},
     el("p", {}, el("b", {}, "Common knowledge"), now.common.length ? now.common.map(claim) : el("span.quiet", {}, otherwise)),
-    now.undecided.length > 0 && el("p", {}, el("b", {}, "Known to all, undecided if common"), now.undecided.map(claim)));
+    !state.view && now.undecided.length > 0 && el("p", {}, el("b", {}, "Known to all, undecided if common"), now.undecided.map(claim)));
 }
 
 function watchView(answers, number) {
@@ -117,12 +117,13 @@ function watchView(answers, number) {
 
 function render() {
   const now = data.turns[state.turn];
+  main.dataset.view = state.view;
   slider.value = state.turn;
   eyes.value = state.view;
   back.setAttribute("aria-disabled", state.turn === 0);
   next.setAttribute("aria-disabled", state.turn === last);
   permalink.textContent = `Turn ${state.turn} of ${last}`;
-  fill(words, now.words[state.view], now.result && el("span.badge", {}, now.result));
+  fill(words, now.words[state.view], !(state.view && now.facts) && now.result && el("span.badge", {}, now.result));
   fill(table, tableView(now));
   fill(panel, commonView(now), el("div.grids", {}, (state.view ? [state.view] : data.players).map((player) => gridView(now, player))));
   for (const line of watches) {
@@ -139,17 +140,20 @@ const eyes = el("select", { onchange: () => go({ view: eyes.value }) }, el("opti
   data.players.map((player) => el("option", { value: player }, `as ${seatName(player)}`)));
 const words = el("p.words", { "aria-live": "polite" });
 const [table, panel, why] = ["table", "panel", "why"].map((id) => el("div", { id }));
+const aside = () => el("p.quiet.aside", {}, "Formulas are answered about the real game, so this player may not know the verdicts.");
 const watches = data.watch.map(watchView);
 const box = data.live ? formulaBox(`K_${data.players[0]} ...`, () => ({ turn: state.turn })) : null;
 
 fill(main,
   el("header", {}, el("h1", {}, document.title), el("nav", {}, back, next, slider, permalink), el("label", {}, "See ", eyes)),
   words, table,
-  box && el("section.box", {}, box.label, box.output),
-  watches.length > 0 && el("section.box", {}, watches, why),
+  box && el("section.box", {}, box.label, aside(), box.output),
+  watches.length > 0 && el("section.box", {}, watches, aside(), why),
   panel,
   el("p.quiet", {}, "✓ known, ✗ ruled out, or the rounded probability; hover for the exact one. ▲ ▼ and “new” mark what changed on this turn. ",
-    "A raised card has just been received. A card with a dashed edge is known without being seen. The arrow keys, Home and End step through the game."));
+    data.turns[0].facts ? "A fact that is not listed is ruled out. "
+      : "A raised card has just been received. A card with a dashed edge is known without being seen. ",
+    data.copies && "A cell is about holding at least one card of that rank. ", "The arrow keys, Home and End step through the game."));
 
 document.onkeydown = (event) => {
   const turn = { ArrowLeft: state.turn - 1, ArrowRight: state.turn + 1, Home: 0, End: last }[event.key];

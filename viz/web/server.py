@@ -80,6 +80,7 @@ def _within(seconds: float) -> Any:
 
 def _answer(situation: Situation, question: object) -> Data:
     fields = reading.fields(question, "the request", [], ["formula", "turn", "steps"])
+    replaying = isinstance(situation, Record)
     if isinstance(situation, Record):
         situation = situation.at_turn(fields.get("turn", situation.turn))
     for step in reading.items(fields.get("steps", []), "steps"):
@@ -89,7 +90,7 @@ def _answer(situation: Situation, question: object) -> Data:
         raise InputError(f"a formula is text, not {reading.shown(text)}")
     formula = situation.read(text) if text.strip() else None
     answer: Data = {"answer": None if formula is None else answer_data(situation, formula)}
-    if isinstance(situation, Record):
+    if replaying:
         return answer
     diagram = draw(situation, formula)
     svg = diagram.render("svg").decode()

@@ -67,7 +67,9 @@ function answerView(answer) {
   return [
     el("p.verdict", {}, el(`b.${verdictOf(answer)}`, {}, verdictOf(answer)), el("code", {}, answer.formula),
       el("span.quiet", {}, answer.refused ?? answer.details)),
-    answer.reason && reasonView(answer.reason),
+    answer.reason && (main.dataset.view
+      ? el("details", {}, el("summary", {}, "Show the reason, which gives away what is hidden"), reasonView(answer.reason))
+      : reasonView(answer.reason)),
   ];
 }
 

@@ -28,7 +28,8 @@ def paragraphs(game: Description) -> Iterator[str]:
         + (f", and each player is dealt {game.dealt[name]} of them." if name in game.dealt else ".")
         for name, (ranks, copies) in game.decks.items()
     ]
-    limit = [f"Nobody draws or takes a card while holding {game.limit} or more."] * (game.limit is not None)
+    limited = game.limit is not None and any(move.kind in ("deal", "draw", "take") for move in game.moves)
+    limit = [f"Nobody draws or takes a card while holding {game.limit} or more."] * limited
     counters = [
         f"Each player's {name} starts at {start}, and stays between 0 and {most}."
         for name, (start, most) in game.counters.items()
