@@ -18,6 +18,7 @@ from formulas.slips import hint
 
 Prefix = tuple[Token, Callable[[s.Formula], s.Formula]]
 
+_MOST_DIGITS = 4300  # past which Python neither reads nor prints a number
 _ASCII = {"==": "=", "≠": "!=", "≤": "<=", "≥": ">=", "−": "-", "–": "-", "×": "*", "·": "*"}
 _MODALS = {"K": s.Knows, "B": s.Believes, "M": s.Possible, "Kw": s.KnowsWhether}
 _GROUP_MODALS = {"C": s.Common, "C*": s.CommonStar, "D": s.Distributed}
@@ -111,12 +112,12 @@ def _operands(row: tuple[s.Node | Token, ...]) -> tuple[s.Formula, ...]:
 
 
 def _fraction(token: Token) -> Fraction:
+    if len(digits := re.sub(r"\s", "", token)) > _MOST_DIGITS:
+        raise _Misplaced("this number has too many digits", token)
     try:
-        return Fraction(re.sub(r"\s", "", token))
+        return Fraction(digits)
     except ZeroDivisionError:
         raise _Misplaced("a fraction cannot have 0 below the line", token) from None
-    except ValueError:
-        raise _Misplaced("this number has too many digits", token) from None
 
 
 def _group(agents: tuple[str, ...] | None) -> s.Group:

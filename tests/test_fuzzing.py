@@ -69,6 +69,7 @@ DOCUMENTS = {
         "tasks": [{"card": "P3", "player": 1, "token": 1}, {"card": "B1", "player": 2, "token": None}],
         "moves": [{"player": 2, "show": "P2", "as": "only"}, "P1", "P2", "P3"],
     },
+    "gdl": {"game": "gdl", "rules": "monty-hall", "moves": [["(pick 1)", "(hide 2)"], ["noop", "(open 3)"]]},
 }  # fmt: skip
 BLOCKS = {
     "players": ["ann", "bob"], "teams": {"us": ["ann"]}, "turns": "simultaneous", "tricks": "score",
@@ -184,6 +185,41 @@ def test_the_originals_are_valid(path):
     assert len(list(map(parse, FORMULAS))) == len(SmcdelFile(SMCDEL).answers()) == 3
     assert GdlGame(GDL).players == ("a",)
     assert Blocks(**BLOCKS).game.players == ("ann", "bob")
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ('{"game": "gdl", "rules": "monty-hall", "moves": [1]}', "a joint move must be a list"),
+        ('{"game": "old-maid", "hands": "QS | ", "discards": ' + "[" * 600 + "]" * 600 + "}", "nested over"),
+        ("game = 'ezelen'\nhands = 'AS KS | AH KH'\n[[moves]]\n" + "a." * 1100 + "b = 1", "nested over"),
+        ("relations = {}\nworlds = [{x = 0x" + "f" * 4000 + "}]", "too many digits"),
+    ],
+    ids=range(4),
+)
+def test_documents_that_could_crash_a_message(text, says, tmp_path):
+    (tmp_path / "file.txt").write_text(text)
+    with pytest.raises(InputError, match=says):
+        games.load(tmp_path / "file.txt")
+
+
+def test_a_number_that_could_not_be_printed():
+    with pytest.raises(InputError, match="too many digits"):
+        parse(f"x = {'9' * 3000}.{'9' * 3000}")
+
+
+@pytest.mark.parametrize(
+    ("keys", "says"),
+    [
+        ({"self": 1}, "unknown key 'self'"),
+        ({"players": ["ann", "bob", *"cdefghi"]}, "players is at most 8"),
+        ({"hands": {"size": {"stock": 1, "Stock": 2}}}, "'stock' appears twice"),
+        ({"hands": {"size": {"stokc": 0}}}, "unknown deck 'stokc'"),
+    ],
+)
+def test_bad_blocks(keys, says):
+    with pytest.raises(InputError, match=says):
+        Blocks(**BLOCKS | keys)
 
 
 @given(st.sampled_from(FORMULAS), randoms)

@@ -157,7 +157,7 @@ class GdlGame(Game):
 
     def _read(self, state: State, given: object) -> Move:
         if (
-            not isinstance(given, list)
+            (isinstance(given, tuple) or len(self.roles) == 1)
             and all(map(_is_in, parts := self._joint(given), self._at(state).legal))
             and len(parts) == len(self.roles)
         ):

@@ -15,6 +15,7 @@ from kripke.limits import require_memory
 
 FORMAT = 1
 _MEMORY_PER_BYTE = 40  # of a file, once it is Python objects
+_DEEPEST, _MOST_BITS = 50, 14_284  # Python prints at most 4,300 digits
 FilePath = str | os.PathLike[str]
 
 _MARKS = {
@@ -52,6 +53,7 @@ def read(path: FilePath) -> dict[str, Any]:
             raise InputError("the file is empty")
         try:
             document = json.loads(text, object_pairs_hook=_without_repeats) if is_json else _toml(text)
+            _require_printable(document)
         except InputError:
             raise
         except (ValueError, RecursionError) as error:
@@ -137,6 +139,18 @@ def _without_nulls(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {key: _without_nulls(each) for key, each in value.items() if each is not None}
     return list(map(_without_nulls, value)) if isinstance(value, list | tuple) else value
+
+
+def _require_printable(document: object) -> None:
+    """Messages quote what they are about, which fails on values that the parsers let through."""
+    level = [document]
+    for _ in range(_DEEPEST):
+        if any(type(each) is int and each.bit_length() > _MOST_BITS for each in level):
+            raise InputError("a number has too many digits")
+        tables = [each.values() for each in level if type(each) is dict]
+        level = [part for each in [*tables, *(each for each in level if type(each) is list)] for part in each]
+    if level:
+        raise InputError(f"lists and tables are nested over {_DEEPEST} deep")
 
 
 def _line_of(error: Exception, text: str) -> str:

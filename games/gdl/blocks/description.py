@@ -15,6 +15,7 @@ KINDS = ("deal", "draw", "take", "discard", "give", "show", "play", "guess", "wa
 WITH_RANK = ("discard", "play")  # whose card everyone sees, so that its rank may count
 HAND, DISCARD, RANK = "hand", "discard", "rank"
 LARGEST = 200  # number of cards, value of a counter, or number of rounds
+MOST_PLAYERS = 8
 _RESERVED = ("random", "chance", "noop", "skip", "settle", "trick", "not", "or", "and", "distinct", HAND, DISCARD, RANK)
 
 
@@ -82,9 +83,12 @@ class Description:
         fields = documents.fields(document, "a description", ["players", "decks", "moves", "end", "scoring"], optional)
         given = fields["players"]
         listed = (
-            [f"p{seat + 1}" for seat in range(_number(given, "players", 1, 8))] if isinstance(given, int) else given
+            [f"p{seat + 1}" for seat in range(_number(given, "players", 1, MOST_PLAYERS))]
+            if isinstance(given, int)
+            else given
         )
         players = reading.names(map(_symbol, reading.items(listed, "players")), "player", "players")
+        _number(len(players), "the number of players", 0, MOST_PLAYERS)
         decks = {name: _deck(deck) for name, deck in _table(fields["decks"], "deck").items()}
         counters = {name: _counter(each) for name, each in _table(fields.get("counters", {}), "counter").items()}
         teams = {name: _among(own, players, "player") for name, own in _table(fields.get("teams", {}), "team").items()}
@@ -111,6 +115,7 @@ class Description:
             if isinstance(hands.get("size"), Mapping)
             else dict.fromkeys([*decks][:1], hands.get("size", 0))
         )
+        dealt = {_one_of(deck, decks, "deck"): _number(n, "a hand size") for deck, n in _table(sizes, "deck").items()}
         end = reading.fields(fields["end"], "end", ["rounds"], ["when"])
         scoring = reading.fields(fields["scoring"], "scoring", [], ["most", "fewest"])
         if not players or not decks or not moves or len(scoring) != 1:
@@ -123,9 +128,7 @@ class Description:
             simultaneous=_one_of(fields.get("turns", "alternating"), ["alternating", "simultaneous"], "turns")
             != "alternating",
             decks=decks,
-            dealt={
-                _one_of(deck, decks, "deck"): _number(size, "a hand size") for deck, size in sizes.items() if size != 0
-            },
+            dealt={deck: size for deck, size in dealt.items() if size},
             limit=_number(hands["limit"], "the limit of a hand", 1) if "limit" in hands else None,
             counters=counters,
             prize=_one_of(fields["tricks"], counters, "counter") if "tricks" in fields else None,
@@ -174,7 +177,7 @@ def _number(written: object, what: str, least: int = 0, most: int = LARGEST) -> 
 
 
 def _one_of(written: object, known: Collection[str], kind: str) -> str:
-    if (word := reading.name(written, f"a {kind}").lower()) not in known:
+    if (word := reading.name(written, f"the {kind}").lower()) not in known:
         raise unknown(kind, word, known)
     return word
 
@@ -197,7 +200,7 @@ def _counter(written: object) -> Counter:
 def _conditions(written: object, counters: Collection[str]) -> list[Condition]:
     conditions, known = [], [*counters, HAND]
     for text in [written] if isinstance(written, str) else reading.items(written, "when"):
-        if not (parts := re.fullmatch(r"\s*([\w-]+)\s*(<=|>=|!=|==?|<|>)\s*([\w-]+)\s*", str(text))):
+        if not (parts := re.fullmatch(r"\s*([\w-]+)\s*(<=|>=|!=|==?|<|>)\s*([\w-]+)\s*", reading.word(text))):
             raise InputError(f"cannot read the condition {reading.shown(text)}; write it like 'score >= 2'")
         other = (
             _number(int(parts[3]), "a number")
@@ -217,8 +220,8 @@ def _move(
     source = _one_of(fields["from"], sources, f"source for {kind}") if "from" in fields else None
 
     def amount(given: object) -> int | str:
-        if str(given).lower() in (RANK, f"-{RANK}") and kind in WITH_RANK:
-            return str(given).lower()
+        if reading.word(given) in (RANK, f"-{RANK}") and kind in WITH_RANK:
+            return reading.word(given)
         if isinstance(given, bool) or not isinstance(given, int) or abs(given) > LARGEST:
             raise InputError(
                 f'an amount is a whole number, or for {" and ".join(WITH_RANK)} "rank" or "-rank"; not {given!r}'
