@@ -10,6 +10,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from formulas.syntax import Atom
+from games import settings
 from kripke import InputError, reading, valuations
 from kripke.engine.columns import Value
 from kripke.errors import listing
@@ -61,6 +62,15 @@ class Game(ABC):
     atoms: Iterable[str] = ()  # needed only for those that are rarely true, to tell them from typing errors
     move_limit: int = 1000  # `play` stops an endless game here, as a draw
     _par = 0  # the payoff above which a seat has won
+    _in_its_records = False  # whether a record's other keys say all that the arguments do
+    _settings: Mapping[str, object] = {}
+
+    def __new__(cls, *arguments: Any, **named: Any) -> Self:
+        """Keeps the arguments for records, which would otherwise be read as another game."""
+        game = super().__new__(cls)
+        if not cls._in_its_records:
+            vars(game)["_settings"] = settings.given(cls, arguments, named)
+        return game
 
     @abstractmethod
     def start(self) -> State: ...
@@ -118,7 +128,7 @@ class Game(ABC):
 
     @classmethod
     def _for_record(cls, document: Mapping[str, Any]) -> Self:
-        return cls()
+        return cls(**settings.arguments(cls, document))
 
     def _sights(self, state: State, move: Move, following: State, player: str | None) -> Hashable:
         """The same as `sees`, for a game that can use the state after the move."""
@@ -133,7 +143,9 @@ class Game(ABC):
 
     def _value(self, state: State, values: Mapping[Atom, Value], symbol: Atom) -> Value:
         if symbol not in values and not isinstance(self._symbols.get(symbol, False), bool):
-            raise InputError(f"the facts of {self.name} give {symbol} a value in some states, but not in all")
+            raise BadRules(
+                f"facts gives {symbol} a value in some states only; give it one such as 'unset' in the others"
+            )
         return values.get(symbol, False)
 
     @cached_property
@@ -212,7 +224,7 @@ class Game(ABC):
 
     def _opening(self, document: Mapping[str, Any]) -> list[object]:
         """The moves before turn 0, from a record's keys."""
-        documents.fields(document, "a record", [], ["game", "moves"])
+        documents.fields(document, "a record", [], ["game", "moves", "settings"])
         return []
 
     def _header(self, opening: Sequence[Move]) -> dict[str, Any]:

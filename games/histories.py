@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -53,11 +52,20 @@ def options(game: Game, state: State) -> Iterator[tuple[Move, Fraction]]:
             whole = sum(odds.values())
             shares.append([Fraction(odds[joint[seat]], whole) for joint in joints])
         else:
-            keys = [(joint[:seat], joint[seat + 1 :], look) for joint, look in zip(joints, looks, strict=True)]
-            alike = Counter(keys)
-            shares.append([Fraction(1, alike[key]) for key in keys])
+            scenes = [(joint[:seat], joint[seat + 1 :], look) for joint, look in zip(joints, looks, strict=True)]
+            shares.append(_shares([joint[seat] for joint in joints], scenes))
     weights = (prod(parts, start=Fraction(1)) for parts in zip(*shares, strict=True))
     yield from ((move, weight) for move, weight in zip(moves, weights, strict=True) if weight)
+
+
+def _shares(choices: Sequence[Move], scenes: Sequence[Hashable]) -> list[Fraction]:
+    """Choices that can look alike share a weight of 1, so no weight depends on what the others choose meanwhile."""
+    alike, first = {choice: {choice} for choice in choices}, dict[Hashable, Move]()
+    for choice, scene in zip(choices, scenes, strict=True):
+        if (own := alike[choice]) is not (other := alike[first.setdefault(scene, choice)]):
+            other |= own
+            alike |= dict.fromkeys(own, other)
+    return [Fraction(1, len(alike[choice])) for choice in choices]
 
 
 class Listing:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from itertools import islice
 from numbers import Integral, Real
 from random import Random
 
-from games.contract import CHANCE, BadRules, Game, State
+from games.contract import CHANCE, BadRules, Game, Move, State
 from kripke import reading
 from kripke.errors import listing
 
-_GAMES, _MOVES = 5, 100
+_GAMES, _MOVES, _ALTERNATIVES = 5, 100, 12
 
 
 def inspect_game(game: Game) -> None:
@@ -31,6 +32,11 @@ def inspect_game(game: Game) -> None:
             move = tuple(parts) if len(parts) > 1 else parts[0]
             for player in (None, *players):
                 _require_hashable(game.sees(state, move, player), "what a player sees")
+            for seat, mover in enumerate(movers):
+                others = [
+                    (*parts[:seat], own, *parts[seat + 1 :]) for own in islice(game.moves(state, mover), _ALTERNATIVES)
+                ]
+                _require_public_is_seen(game, state, [move, *(each if len(each) > 1 else each[0] for each in others)])
             state = game.after(state, move)
 
 
@@ -52,6 +58,18 @@ def _moves(game: Game, state: State, mover: str) -> Sequence[object]:
     if not all(isinstance(each, Integral) and each >= 0 for each in odds) or not any(odds):
         raise BadRules(f"odds are whole numbers, and not all 0; they are {listing(odds)}")
     return moves
+
+
+def _require_public_is_seen(game: Game, state: State, moves: Sequence[Move]) -> None:
+    for player in game.players:
+        first: dict[Hashable, Move] = {}
+        for move in moves:
+            _require_hashable(sight := game.sees(state, move, player), "what a player sees")
+            if game.sees(state, move, None) != game.sees(state, other := first.setdefault(sight, move), None):
+                raise BadRules(
+                    f"the moves {reading.shown(other)} and {reading.shown(move)} look alike to {player}, but not in "
+                    "public; with None as the player, sees must give only what every player sees"
+                )
 
 
 def _is_list(value: object) -> bool:

@@ -131,7 +131,8 @@ class Panel(Displayed):
     def __repr__(self) -> str:
         lines = [fill(line, 110, subsequent_indent="  ") for line in self._shared_lines()]
         for heading, grid in map(self._section, self.cells):
-            lines += ["", heading, *([indent(repr(grid).strip("\n"), "  ")] if grid else [])]
+            nothing = [] if self._hands else ["  nothing more"]
+            lines += ["", heading, *([indent(repr(grid).strip("\n"), "  ")] if grid else nothing)]
         return "\n".join([*lines, "", self._key])
 
 

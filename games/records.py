@@ -76,7 +76,8 @@ class Record(Turns):
 
     def to_dict(self) -> dict[str, Any]:
         """The record up to this turn, as in a file."""
-        header = self.game._header(self._plies[: self._start])
+        header = {"settings": dict(self.game._settings)} if self.game._settings else {}
+        header |= self.game._header(self._plies[: self._start])
         return {"format": documents.FORMAT, "game": self.game.name, **header, "moves": self._written(self._start)}
 
     def save(self, path: documents.FilePath) -> None:

@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from games import settings
 from games.contract import Game
 from games.names import GAMES, GDL_EXAMPLES, is_gdl, usual_name
 from kripke import InputError, reading
@@ -16,15 +17,13 @@ from kripke.files import documents
 GameLike = Game | type[Game] | str | Path
 
 
-def game_of(game: GameLike, players: int | None = None, settings: Mapping[str, object] = {}) -> Game:
-    """`settings` are arguments for the game's class."""
+def game_of(game: GameLike, players: int | None = None, chosen: Mapping[str, object] = {}) -> Game:
+    """`chosen` has arguments for the game's class."""
     found = rules_of(game)
     if isinstance(found, type):
-        known = inspect.signature(found).parameters
-        for name in settings.keys() - known:
-            raise unknown("setting", name, known, f"for {found.name}")
-        found = found(**({"players": players} if players is not None and "players" in known else {}), **settings)
-    elif settings:
+        number = {"players": players} if players is not None and settings.takes(found, "players") else {}
+        found = found(**settings.require_known(found, {**chosen, **number}))
+    elif chosen:
         raise InputError(f"{found._title} has no settings")
     if players not in (None, len(found._inspected.players)):
         raise InputError(f"{found.name} is for {len(found.players)} players, not {players}")
@@ -42,6 +41,9 @@ def game_in(document: Mapping[str, Any], game: GameLike | None, folder: Path) ->
     rules = found._for_record(document) if isinstance(found, type) else found
     if usual_name(rules.name) != usual_name(name):
         raise InputError(f"this is a record of {name}, not of {rules.name}")
+    for key, value in settings.saved(document).items():
+        if rules._settings.get(key) != value:
+            raise InputError(f"this is a record of {name} with {key} = {reading.shown(value)}, unlike the game given")
     return rules
 
 

@@ -51,6 +51,8 @@ def load(source: documents.FilePath, game: GameLike | None = None) -> Situation:
         if usual_name(name) in GAMES:
             raise InputError(f"{name} is a game; make a record of it first, with: kripke play {name} -o game.json")
         raise unknown("source", source, [*BUILT_IN, *GDL_EXAMPLES], "(neither a file nor built in)")
+    if Path(source).suffix.lower() == ".py":
+        raise InputError(f"{source} holds rules; make a record with kripke play, and give the rules with --game")
     if is_smcdel(source):
         return kripke.SmcdelFile.load(source).model
     document = documents.read(source)

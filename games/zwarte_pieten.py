@@ -19,6 +19,7 @@ class ZwartePieten(CardGame):
     """The jack of spades never pairs. By default the cards are 7 to ace, without the jack of clubs."""
 
     name = "zwarte-pieten"
+    _in_its_records = True
     _LEFT_OUT = "JC"
     _LONERS = frozenset({"JS"})
 

@@ -86,6 +86,7 @@ def draw(
             action = thing._checked(as_action(then))
             later = thing.update(action)
             later_picture = models.picture_of(*later._drawn(formula, limit), formula, limit)
+            later_picture.captions = [c.replace(f"[{action}] leaves", "it leaves") for c in later_picture.captions]
             picture = picture.then(later_picture, f"after [{picture.written(action, 70)}]")
     elif highlight is not None or then is not None:
         raise InputError("only a model, deal or record can have a formula highlighted or an action applied")

@@ -15,8 +15,12 @@ _MATHS = {
     "≠": r"\neq", "≤": r"\leq", "≥": r"\geq", "⟨": r"\langle", "⟩": r"\rangle", "×": r"\times", "·": r"\cdot", "−": "-",
     "♠": r"\spadesuit", "♥": r"\heartsuit", "♦": r"\diamondsuit", "♣": r"\clubsuit", "✓": r"\checkmark",
     "■": r"\blacksquare", "●": r"\bullet", "▲": r"\blacktriangle", "✚": "+", "✦": r"\blacklozenge",
-    "★": r"\bigstar", "☆": r"\star", "⟹": r"\Longrightarrow", "<": "<", ">": ">", "|": "|", "\\": r"\backslash",
+    "★": r"\bigstar", "☆": r"\star", "⟹": r"\Longrightarrow", "′": r"{}^\prime", "<": "<", ">": ">", "|": "|", "\\": r"\backslash",
 }  # fmt: skip
+_GREEK = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi - pi rho varsigma sigma tau"
+_GREEK += " upsilon varphi chi psi omega"
+_MATHS |= {chr(code): "o" if name == "-" else "\\" + name for code, name in enumerate(_GREEK.split(), ord("α"))}
+_MATHS |= {chr(ord("₀") + digit): f"{{}}_{digit}" for digit in range(10)}
 _TEXT = {c: "\\" + c for c in "#$%&_{}"} | {c: f"{{{c}}}" for c in "[]-`'!?"}
 _TEXT |= {"~": r"\textasciitilde{}", "^": r"\textasciicircum{}", '"': r"\texttt{\char34}", "–": "--"}
 _TIPS = {"none": "", "forward": "-Stealth", "both": "Stealth-Stealth"}
@@ -46,7 +50,8 @@ def source_of(picture: Picture, layout: Mapping[str, Any]) -> str:
     lines.append(rf"\node[below=6pt, align=center, font=\footnotesize] at (current bounding box.south) {{{legend}}};")
     body = textwrap.indent("\n".join(lines), "  ")
     return (
-        "\\documentclass[tikz, border=4pt]{standalone}\n\\usepackage{amsmath, amssymb}\n\\usetikzlibrary{arrows.meta}\n"
+        "\\documentclass[tikz, border=4pt]{standalone}\n\\usepackage[T1]{fontenc}\n"
+        "\\usepackage{amsmath, amssymb}\n\\usetikzlibrary{arrows.meta}\n"
         f"\\begin{{document}}\n\\begin{{tikzpicture}}[x={_SCALE}bp, y={_SCALE}bp, font=\\small]\n{body}\n"
         "\\end{tikzpicture}\n\\end{document}\n"
     )
@@ -61,7 +66,12 @@ def _sentence(text: str, picture: Picture) -> str:
     """With the formulas in it as mathematics."""
     formulas = "|".join(map(re.escape, sorted(picture.maths, key=len, reverse=True))) or "(?!)"
     parts = re.split(rf"(?:^|(?<=: )|(?<=\[)|(?<=^Why )|(?<=^then ))({formulas})(?= is |\]|$)", text)
-    return "".join(f"${picture.maths[part]}$" if place % 2 else _text(part) for place, part in enumerate(parts))
+    return "".join(_maths(picture.maths[part]) if place % 2 else _text(part) for place, part in enumerate(parts))
+
+
+def _maths(latex: str) -> str:
+    """A notebook shows Greek letters as they are, but TeX needs their commands."""
+    return "$" + re.sub(r"\\text\{([^ -~])\}", lambda found: f"{{{_MATHS.get(found[1], found[0])}}}", latex) + "$"
 
 
 def _inked(colour: str, tex: str) -> str:
@@ -103,5 +113,7 @@ def _line(link: Link, laid: Mapping[str, str], everyone: Sequence[str]) -> Itera
 def _legend(picture: Picture) -> Iterator[str]:
     rule = r"\rule[.5ex]{1.5em}{1pt}"
     keys = [f"{_inked(dot.colour_of(agent, picture.agents), rule)} {_text(agent)}" for agent in picture.drawn_agents]
+    shared = any(len(link.agents) > 1 for link in picture.links)
+    keys += [rf"\textcolor{{darkgray}}{{{rule}}} several agents"] * shared
     yield r"\quad ".join([*keys, *["double border: actual"] * any(box.actual for box in picture.boxes)]) or "{}"
     yield from (_sentence(line, picture) for line in picture.key)

@@ -145,9 +145,15 @@ def deck_for(hands: Sequence[object], name: object = None) -> Deck:
     cards = [reading.name(card, "a card") for hand in listed for card in hand]
     if name is None:
         # One familiar card settles it, so that a typing error is not taken for a home-made card.
-        for deck in DECKS.values():
+        for guess, deck in DECKS.items():
             texts = [*cards, *(hand for hand in hands if isinstance(hand, str))]
             if any(deck.knows(piece) for text in texts for piece in deck._split(text)):
+                try:
+                    list(map(deck.hand, hands))
+                except InputError as error:
+                    raise InputError(
+                        f'{error}\n  the deck was taken to be {guess}; for names of your own, set deck to "plain"'
+                    ) from None
                 return deck
         return Deck.plain(list(dict.fromkeys(cards)))
     word = reading.word(name)

@@ -42,7 +42,7 @@ class CardGame(Game):
     """Give the cards and the hand sizes, and write `rules`. Cards left over are the stock.
 
     `kinds` declares the symmetry: the sets of cards, such as ranks, that count as alike. By default no two cards do.
-    `groups` names sets of cards for steps and formulas.
+    `groups` names sets of cards for steps and formulas. `deck` is as for a Deal.
     """
 
     def __init__(
@@ -50,12 +50,13 @@ class CardGame(Game):
         cards: Iterable[str] | str | Deck,
         sizes: Iterable[int],
         *,
+        deck: str | None = None,
         kinds: Iterable[Collection[str]] = (),
         groups: Mapping[str, Iterable[str] | str] | None = None,
     ) -> None:
         if not isinstance(cards, Deck):
             listed = cards if isinstance(cards, str) else list(cards)
-            whole = deck_for([listed])
+            whole = deck_for([listed], deck)
             cards = whole.only(require_distinct(whole.hand(listed)))
         self.deck = cards.grouped(groups or {})
         self.sizes = {str(seat): reading.whole_number(size, "a hand size") for seat, size in enumerate(sizes, 1)}
@@ -168,7 +169,7 @@ class CardGame(Game):
         return self._step(state).written(move)
 
     def _opening(self, document: Mapping[str, Any]) -> list[object]:
-        fields = documents.fields(document, "a record", ["hands"], ["game", "moves", "stock", "opening"])
+        fields = documents.fields(document, "a record", ["hands"], ["game", "moves", "stock", "opening", "settings"])
         hands = [*hands_in(fields["hands"]), *([fields["stock"]] if fields.get("stock") else [])]
         return [hands, *reading.items(fields.get("opening", []), "opening")]
 

@@ -25,6 +25,7 @@ class Crew(CardGame):
     """`tasks` is how many are drawn, or a token for each, as in "1,2,-,last". Play goes on until the tricks run out."""
 
     name = "crew"
+    _in_its_records = True
 
     def __init__(
         self,

@@ -36,6 +36,7 @@ class DouDizhu(CardGame):
     """Three players get 17 cards each and bid for the other three. Cards have only a rank; B and R are the jokers."""
 
     name = "dou-dizhu"
+    _in_its_records = True
     agents: ClassVar[Mapping[str, type[Agent]]] = {"sensible": Sensible, "random": Agent}
 
     def __init__(self, *, cards: Iterable[str] | str = _PACK, kitty: int = 3) -> None:

@@ -22,6 +22,7 @@ class Ezelen(CardGame):
     """All pass a card to the next seat at once, until someone holds a whole rank. n players use n ranks of n cards."""
 
     name = "ezelen"
+    _in_its_records = True
     agents: ClassVar[Mapping[str, type[Agent]]] = {"collector": Collector, "random": Agent}
     move_limit = 300
 

@@ -30,6 +30,7 @@ class GdlGame(Game):
     """The role `random` is chance, and the fluents are the atoms. A move has a term for each role."""
 
     name = "gdl"
+    _in_its_records = True
     _par = 50
 
     def __init__(self, text: str) -> None:

@@ -101,8 +101,10 @@ def _timeline(answers: list[Answer], expect: bool, as_json: bool) -> None:
 def _read(situation: Situation, text: str, words: tuple[str, ...]) -> Formula:
     try:
         return situation.read(text)
-    except FormulaError as error:
-        if len(words) > 1 and error.position == len(text) and " " not in text:
+    except InputError as error:
+        if text.lower().endswith((".json", ".toml")):
+            raise InputError(f'{text} is no formula; for many files, quote a pattern such as "games/*.json"') from None
+        if isinstance(error, FormulaError) and len(words) > 1 and error.position == len(text) and " " not in text:
             raise FormulaError(f"{error.problem} (put each formula in quotes)", text, error.position) from None
         raise
 

@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+import re
 from collections.abc import Callable
 from functools import partial, wraps
 from pathlib import Path
@@ -70,7 +71,13 @@ def game_with(game: str, players: int | None, settings: tuple[str, ...]) -> "gam
     from games.rulebook import game_of
 
     pairs = [setting.partition("=")[::2] for setting in settings]
-    return game_of(game, players, {name: int(value) if value.isdecimal() else value for name, value in pairs})
+    return game_of(game, players, {name: _setting(value) for name, value in pairs})
+
+
+def _setting(text: str) -> object:
+    if re.fullmatch("-?[0-9]+", text):
+        return int(text)
+    return {"true": True, "false": False}.get(text.lower(), text)
 
 
 def playing(command: Callable[..., Any]) -> Callable[..., Any]:
