@@ -59,6 +59,7 @@ def test_ways_to_type_a_record(name, load):
     symbols = str.maketrans({"T": "10", "S": "♠", "H": "♥\ufe0f", "D": "♢", "C": "♣\ufe0e"})
     for typed in (
         json.dumps(clean).lower(),
+        json.dumps(clean).translate({letter: letter + 0xFEE0 for letter in b"aeiAP"}),  # full width
         {f" {key.upper()} ": value for key, value in clean.items()},
         clean | {"game": name.title().replace("-", ""), "format": "1"},
         clean | {"game": "The " + name.upper().replace("-", "\u00a0")},

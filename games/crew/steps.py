@@ -138,7 +138,7 @@ class Turn(Play):
         fields = reading.fields(written, "a signal", ["player", "show", "as"])
         if (player := reading.name(fields["player"], "a player")) not in game.players:
             raise unknown("player", player, game.players)
-        if (mark := str(fields["as"]).strip().lower()) not in MARKS:
+        if (mark := reading.word(fields["as"])) not in MARKS:
             raise unknown("mark", mark, MARKS)
         return Signal(player, game.deck.card(fields["show"]), mark)
 

@@ -50,7 +50,7 @@ class DouDizhu(CardGame):
     @staticmethod
     def legal(hand: Iterable[str] | str, last: Iterable[str] | str | None = None) -> list[str]:
         """The plays that a hand can lead, or else its answers to the last play, "pass" included."""
-        if str(last).strip().lower() == PASS:
+        if reading.word(last) == PASS:
             raise InputError("give the last play that was not a pass; after two passes, give none")
         return sorted(_answers(_in_deck(hand), None if last is None else play_of("".join(_in_deck(last)))))
 
@@ -121,7 +121,7 @@ class _Bid(Step):
         return [PASS, *(f"bid {bid}" for bid in range(self.standing + 1, 4))]
 
     def read(self, game: CardGame, written: Any) -> str:
-        return re.sub(r"bid\s*", "bid ", str(written).strip().lower())
+        return re.sub(r"bid\s*", "bid ", reading.word(written))
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
         if move not in (options := self.options(game, hands, self.player)):
@@ -150,7 +150,7 @@ class _Turn(Step):
         return _answers(hands[mover], self.last)
 
     def read(self, game: CardGame, written: Any) -> str:
-        if (word := str(written).strip().lower()).startswith("bid"):
+        if (word := reading.word(written)).startswith("bid"):
             raise IllegalMove("the bidding is over: each player speaks once, and a bid of 3 ends it")
         return PASS if word == PASS else "".join(DECK.sort(DECK.hand(_text(written))))
 
