@@ -234,3 +234,10 @@ def test_a_report_takes_names_as_it_prints_them():
     assert report["weakly winnable"] is report["weakly_winnable"] is True
     with pytest.raises(InputError, match="terminates"):
         report["terminate"]
+
+
+def test_a_join_that_derives_nothing_is_still_limited(monkeypatch):
+    monkeypatch.setattr(compiler, "MOST_TRIES", 100_000)
+    facts, joined = " ".join(f"(n {n})" for n in range(100)), " ".join(f"(n ?{v})" for v in "abcdef")
+    with pytest.raises(Refusal, match="combinations of facts"):
+        GdlGame(f"(role a) {facts} (<= terminal {joined} (not (distinct (f ?a ?b ?c ?d ?e ?f) g)))")

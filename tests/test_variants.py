@@ -186,16 +186,20 @@ def test_what_is_doubtful_is_named(document, says, kripke):
 @pytest.mark.parametrize(
     ("sentence", "says"),
     [
-        ("(init cell 1 1)", "init takes 1 argument, not 3"),
-        ("(<= terminal (true at 2))", "true takes 1 argument, not 2"),
-        ("(<= terminal (ture over))", "no rule defines ture; write true"),
-        ("(<= (nxt over) (does a go))", "nothing reads nxt; write next"),
-        ("(<=terminal (true over))", "a rule is written (<= head body)"),
-        ("(=> (true over) terminal)", "a rule is written (<= head body)"),
+        ("(init cell 1 1)", "takes 1 argument, not 3"),
+        ("(<= terminal (true at 2))", "takes 1 argument, not 2"),
+        ("(<= terminal (ture over))", "no rule defines ture, so it is false; was true meant?"),
+        ("(<= (nxt over) (does a go))", "nothing reads nxt; was next meant?"),
     ],
 )
 def test_slips_in_gdl_keywords(sentence, says):
-    with pytest.raises(InputError, match=f"line 2.*\n.*{re.escape(says)}"):
+    with pytest.warns(UserWarning, match=f"line 2.*\n.*{re.escape(says)}"):
+        GdlGame(f"(role a)\n{sentence}")
+
+
+@pytest.mark.parametrize("sentence", ["(<=terminal (true over))", "(=> (true over) terminal)"])
+def test_slips_in_gdl_arrows(sentence):
+    with pytest.raises(InputError, match="a rule is written"):
         GdlGame(f"(role a)\n{sentence}")
 
 

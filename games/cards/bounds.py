@@ -65,12 +65,12 @@ def holds(structure: Structure, formula: s.Node) -> bool:
 
 
 def wander(
-    root: History, viewers: Sequence[Viewer], neighbours: Neighbours, depth: int | None
+    root: History, viewers: Sequence[Viewer], neighbours: Neighbours, depth: int | None, near: bool = True
 ) -> Iterator[list[History]]:
-    """Ever more real histories, each within `depth` steps of the root. The first steps try every viewer."""
+    """Ever more real histories, each within `depth` steps of the root. With `near`, every viewer is tried first."""
     random, found = np.random.default_rng(0), {root: None}
     here, steps, last = root, 0, -1
-    for viewer in viewers:
+    for viewer in viewers if near else ():
         found |= dict.fromkeys(neighbours(root, viewer, random))
         yield list(found)
     while len(viewers) > 1:

@@ -82,10 +82,10 @@ class Question(ABC):
                 return structure
         return None
 
-    def sample(self, steps: int) -> Structure | None:
+    def sample(self, steps: int, near: bool = True) -> Structure | None:
         """A few real histories, if a random search finds some that settle the question."""
         shape, depth = self._shape(), self._pattern and max(len(path) for path, _ in self._pattern)
-        search = bounds.wander(self.history, self._viewers, self.neighbours, depth or None)
+        search = bounds.wander(self.history, self._viewers, self.neighbours, depth or None, near)
         for done, histories in enumerate(islice(search, steps * any(shape))):
             report("searching for a chain of histories", done, steps)
             structure = bounds.sample_structure(histories, self.valuation(histories), self.followed)

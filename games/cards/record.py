@@ -33,7 +33,7 @@ from kripke.progress import report
 from kripke.reasons import explain, run_of
 
 _LONGEST_RUN = 5
-_WALK = 12  # steps
+_WALK = 8  # steps
 
 
 class CardRecord(Record):
@@ -155,7 +155,8 @@ class CardRecord(Record):
         found: dict[Spot, bool | None] = dict.fromkeys(claims)
         viewers = list(map(Viewer.of, self.agents))
         with suppress(Refusal), memory_limit(min(QUICK, memory_allowed())):
-            walk = bounds.wander(self._history, viewers, partial(self._question([]).neighbours, least=4), None)
+            # Everyone knows the claims, so no history that is one step away refutes them.
+            walk = bounds.wander(self._history, viewers, partial(self._question([]).neighbours, least=4), None, False)
             for histories in islice(walk, _WALK):
                 for (card, place), true in claims.items():
                     if any((card in history.hands[place]) != true for history in histories):
@@ -175,7 +176,8 @@ class CardRecord(Record):
     def _is_common(self, card: str, place: str, true: bool) -> bool | None:
         claim = atom("has", place, card)
         question = self._question([formula := C(claim if true else ~claim)])
-        ways: list[Way] = [question.coarse, partial(question.whole, connected=True), partial(question.sample, _WALK)]
+        search = partial(question.sample, _WALK, near=False)
+        ways: list[Way] = [partial(question.whole, connected=True), question.coarse, search]
         structure = first_of([(way, QUICK) for way in ways])
         return None if structure is None else bounds.holds(structure, formula)
 

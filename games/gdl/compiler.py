@@ -17,6 +17,8 @@ from kripke import Refusal
 
 MOST_FACTS = 1_000_000  # of one relation
 LARGEST_TERM = 1000  # symbols
+MOST_TRIES = 50_000_000  # combinations of facts, for one state or move
+_WATCHED_FROM = 1000  # expected combinations; counting them would slow smaller joins down
 _WRAPPERS = (r.TRUE, r.NEXT, r.INIT)  # whose sets hold the fluents themselves
 _MOST_BLOCKS = 16  # Python allows 20 nested loops
 _GUESSED_SIZES = {r.DOES: 1.5, r.TRUE: 8}
@@ -41,11 +43,23 @@ def _overflow(rule: Rule) -> None:
     raise Refusal(f"{rule}\n  derives over {MOST_FACTS:,} facts")
 
 
+class _Tries:
+    """Counts the rounds of the loops in large joins, which may run for ever and derive nothing."""
+
+    made = 0
+
+    def __call__(self, facts: Collection[Term], rule: Rule) -> Collection[Term]:
+        self.made += len(facts) + 5  # starting a loop costs about five rounds
+        if self.made > MOST_TRIES:
+            raise Refusal(f"{rule}\n  tries over {MOST_TRIES:,} combinations of facts")
+        return facts
+
+
 class Compiler:
     def __init__(self, program: Program) -> None:
         self._program = program
         helpers = {"any": any, "len": len, "set": set, "tuple": tuple, "small": require_small, "overflow": _overflow}
-        self._globals: dict[str, Any] = {"__builtins__": helpers}
+        self._globals: dict[str, Any] = {"__builtins__": helpers, "tries": _Tries()}
         self._names: dict[Hashable, str] = {("set", r.TRUE, STATE): "true", ("set", r.DOES, MOVE): "does"}
         self._lines: dict[int, list[str]] = {STATE: [], MOVE: []}
         for stratum in program.strata:
@@ -57,8 +71,14 @@ class Compiler:
 
     def evaluator(self) -> Evaluator:
         results = [self._set(relation, STATE) for relation in (r.TERMINAL, r.LEGAL, r.GOAL)]
-        step = [*self._lines[MOVE], f"return {self._set(r.NEXT, MOVE)}, {self._set(r.SEES, MOVE)}"]
-        body = [*self._lines[STATE], "def step(does):", *_indented(step), f"return {', '.join(results)}, step"]
+        step = ["tries.made = 0", *self._lines[MOVE], f"return {self._set(r.NEXT, MOVE)}, {self._set(r.SEES, MOVE)}"]
+        body = [
+            "tries.made = 0",
+            *self._lines[STATE],
+            "def step(does):",
+            *_indented(step),
+            f"return {', '.join(results)}, step",
+        ]
         self._emit(STATIC, ["def evaluate(true):", *_indented(body)])
         evaluate: Evaluator = self._globals["evaluate"]
         return evaluate
@@ -121,6 +141,7 @@ class Compiler:
         uses = Counter(v for part in (rule.head, *rule.body) for v in set(variables_in(part)))
         bound: dict[str, str] = {}
         clauses, settled, waiting = list[str](), None, list(dict.fromkeys(rule.body))
+        expected = 1.0
         while waiting:
             if settled is None and bound.keys() >= set(variables_in(rule.head)):
                 settled = len(clauses)
@@ -131,7 +152,9 @@ class Compiler:
                 clauses.append(f"if {self._test(literal, bound)}")
             else:
                 rebuilt = each_round if self._recurs(literal, stratum) else None
-                clauses.append(self._loop(literal, bound, uses, literal == new, rebuilt))
+                nested, expected = expected > 1, expected * max(self._cost(literal, bound), 1)
+                watched = rule if nested and expected > _WATCHED_FROM else None
+                clauses.append(self._loop(literal, bound, uses, literal == new, rebuilt, watched))
         # Once the head is settled, one way to satisfy the rest is enough.
         if settled is not None and sum(clause.startswith("for") for clause in clauses[settled:]) > 1:
             clauses[settled:] = [f"if any(True for _ in (0,) {' '.join(clauses[settled:])})"]
@@ -173,7 +196,15 @@ class Compiler:
         facts = self._set(relation_of(literal), self._program.phase_of(literal))
         return f"{self._term(_stored(literal), bound)} in {facts}"
 
-    def _loop(self, atom: Term, bound: dict[str, str], uses: Counter[str], new: bool, rebuilt: list[str] | None) -> str:
+    def _loop(
+        self,
+        atom: Term,
+        bound: dict[str, str],
+        uses: Counter[str],
+        new: bool,
+        rebuilt: list[str] | None,
+        watched: Rule | None,
+    ) -> str:
         """A clause that runs over the matching facts, through an index on the variables that are bound."""
         phase, paths = self._program.phase_of(atom), dict[str, str]()
         facts, tests = (
@@ -201,7 +232,9 @@ class Compiler:
         bound |= {variable: f"v{len(bound) + place}" for place, variable in enumerate(free)}
         if not free:
             return f"if {wanted} in {index}"
-        return f"for {_tuple(bound[v] for v in free)} in {index}" + f".get({wanted}, ())" * bool(keys)
+        matching = f"{index}.get({wanted}, ())" if keys else index
+        counted = matching if watched is None else f"tries({matching}, {self._constant(watched)})"
+        return f"for {_tuple(bound[v] for v in free)} in {counted}"
 
     def _matches(self, pattern: Term, path: str, paths: dict[str, str]) -> Iterator[str]:
         if not variables_in(pattern):

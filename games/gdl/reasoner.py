@@ -9,6 +9,7 @@ from typing import NamedTuple
 from games.gdl.compiler import MOST_FACTS, Compiler, Step, require_small
 from games.gdl.kif import Term, written
 from games.gdl.rules import INIT, ROLE, SEES, Program
+from games.gdl.slips import report_slips
 from kripke import InputError, Refusal
 
 RANDOM = "random"
@@ -26,6 +27,7 @@ class Node(NamedTuple):
 class Reasoner:
     def __init__(self, text: str) -> None:
         self.program = program = Program(text)
+        report_slips(program)
         try:
             compiler = Compiler(program)
             self._evaluate = compiler.evaluator()

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from games.gdl.kif import Term, is_variable, may_match, sentences, variables_in, written
 from kripke import InputError, Refusal
-from kripke.errors import listing, plural
+from kripke.errors import listing
 
 Relation = tuple[str, int]  # one name may have two arities
 ROLE, INIT, TRUE, NEXT, TERMINAL = ("role", 1), ("init", 1), ("true", 1), ("next", 1), ("terminal", 0)
@@ -18,7 +18,7 @@ STATIC, STATE, MOVE = range(3)  # what a rule depends on
 CONNECTIVES = ("not", "or", "and", "distinct")
 MOST_CASES = 10_000  # into which the `or`s of a file may split its rules
 _LATEST = {ROLE: STATIC, INIT: STATIC, TERMINAL: STATE, LEGAL: STATE, GOAL: STATE, NEXT: MOVE, SEES: MOVE}
-_KEYWORDS = (*_LATEST, TRUE, DOES, ("distinct", 2))
+KEYWORDS = (*_LATEST, TRUE, DOES, ("distinct", 2))
 
 
 def relation_of(atom: Term) -> Relation:
@@ -66,17 +66,16 @@ class Program:
         self.facts: dict[Relation, list[Term]] = defaultdict(list)
         self.rules: dict[Relation, list[Rule]] = defaultdict(list)
         self._cases, self._phases = 0, dict[Rule, int]()
-        whole: list[Rule] = []
+        self.written: list[Rule] = []  # before any is split
         for sentence, line in sentences(text):
             parts = sentence[1:] if relation_of(sentence)[0] == "<=" and isinstance(sentence, tuple) else (sentence,)
-            whole.append(_well_formed(Rule(parts[0], parts[1:], line, sentence)))
-            for rule in self._safe(whole[-1]):
+            self.written.append(_well_formed(Rule(parts[0], parts[1:], line, sentence)))
+            for rule in self._safe(self.written[-1]):
                 if rule.body:
                     self.rules[relation_of(rule.head)].append(rule)
                 else:
                     self.facts[relation_of(rule.head)].append(rule.head)
         self._sources: dict[Term, list[Rule]] = {}
-        _require_no_slips(whole)
 
     def sources(self, atom: Term) -> list[Rule]:
         """The rules that may derive it. So one goal value may be defined by negating another."""
@@ -158,31 +157,6 @@ def _well_formed(rule: Rule) -> Rule:
             raise InputError(f"{rule}\n  {written(literal)[:80]} is no literal")
         waiting += literal[1:] if name in ("not", "or", "and") and isinstance(literal, tuple) else ()
     return rule
-
-
-def _require_no_slips(rules: Sequence[Rule]) -> None:
-    """A relation that nothing defines or nothing reads is legal, so a slip in a keyword would just change the game."""
-    defined = {relation_of(rule.head): rule for rule in reversed(rules)}
-    read = {relation_of(atom): rule for rule in reversed(rules) for each in rule.body for atom, _ in atoms_in(each)}
-    for (name, arity), rule in (defined | read).items():
-        if (name, arity) in _KEYWORDS or ((name, arity) in defined and (name, arity) in read):
-            continue
-        if name.startswith("<=") or name in ("=>", "<-", "->", ":-", "⇐", "≤"):
-            raise InputError(f"{rule}\n  a rule is written (<= head body), not with {name}")
-        for keyword, wanted in _KEYWORDS:
-            if name == keyword:
-                raise InputError(f"{rule}\n  {keyword} takes {plural(wanted, 'argument')}, not {arity}")
-            if arity == wanted and _is_slip(name, keyword):
-                fate = "nothing reads" if (name, arity) in defined else "no rule defines"
-                raise InputError(f"{rule}\n  {fate} {name}; write {keyword}, or else rename it")
-
-
-def _is_slip(name: str, keyword: str) -> bool:
-    """Whether letters changed places, or one is missing or extra."""
-    short, long = sorted([name, keyword], key=len)
-    if len(long) != len(short) + 1:
-        return sorted(short) == sorted(long)
-    return name.isalpha() and any(long[:cut] + long[cut + 1 :] == short for cut in range(len(long)))
 
 
 def _components(roots: Sequence[Rule], needs: dict[Rule, list[Rule]], seen: set[Rule]) -> Iterator[list[Rule]]:

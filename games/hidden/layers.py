@@ -141,12 +141,14 @@ class Layer:
         examples, classes = view.examples(), self.classes(view)
         count, span = len(examples), int(examples.max(initial=0)) + 1
         others = [other for other in self.views if other is not view]
-        cards = scrambled(packed([self.rows.places, *map(self.colours, others)]))
+        keys = packed([self.rows.places, *map(self.colours, others)])
+        cards = scrambled(np.arange(1 << 16)).take(keys) if keys.size > 1 << 16 > keys.max() else scrambled(keys)
         kinds = scrambled(across(np.add, cards))
         rows = scrambled(across(np.add, kinds) + scrambled(packed(map(self.classes, others))))
-        traits = scrambled(cards + (kinds + rows[:, None])[:, :, None]) >> np.uint64(40)
+        cards *= (kinds + rows[:, None])[:, :, None]
+        cards >>= np.uint64(40)
         where = self.colours(view) + (classes * span)[:, None, None]
-        totals = np.bincount(where.ravel(), traits.ravel(), count * span).reshape(count, span)
+        totals = np.bincount(where.ravel(), cards.ravel(), count * span).reshape(count, span)
         totals[:, 0] = 0
         # The colours of one kind stay together, so that a tie between kinds is broken alike for all their cards.
         each = np.arange(count)[:, None, None]

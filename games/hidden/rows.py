@@ -40,12 +40,13 @@ class Rows:
         return len(self.places)
 
     def at(self, rows: Array) -> Rows:
-        trail = self.trail and Trail(self.trail.cards[rows], self.trail.dealt[rows], self.trail.picks[rows])
+        """By their numbers. `take` copies short rows several times faster than indexing does."""
+        trail = self.trail and Trail(*(each.take(rows, 0) for each in vars(self.trail).values()))
         return Rows(
-            self.places[rows],
-            [colours[rows] for colours in self.colours],
-            [classes[rows] for classes in self.classes],
-            None if self.amounts is None else self.amounts[rows],
+            self.places.take(rows, 0),
+            [colours.take(rows, 0) for colours in self.colours],
+            [classes.take(rows) for classes in self.classes],
+            None if self.amounts is None else self.amounts.take(rows, 0),
             trail,
         )
 
@@ -79,10 +80,10 @@ class Rows:
 
 def across(operation: np.ufunc, values: Array) -> Array:
     """Fold the last axis, column by column: NumPy's own reductions are slow on short rows."""
-    columns = np.moveaxis(values.view(np.uint8) if values.dtype == bool else values, -1, 0)
-    result: Array = columns[0].copy()
-    for column in columns[1:]:
-        operation(result, column, out=result)
+    values = values.view(np.uint8) if values.dtype == bool else values
+    result: Array = values[..., 0].copy()
+    for column in range(1, values.shape[-1]):
+        operation(result, values[..., column], out=result)
     return result
 
 

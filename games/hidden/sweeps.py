@@ -14,7 +14,8 @@ from kripke import Refusal
 from kripke.limits import memory_allowed
 from kripke.progress import report
 
-_KEPT = 3
+_KEPT, _KEPT_IF_SMALL = 3, 40
+_SMALL = 50_000  # rows
 
 
 def named_sets(history: History, held: Iterable[Held]) -> frozenset[frozenset[str]]:
@@ -56,8 +57,14 @@ class Sweeps:
         sweep = self._kept.pop(key, None)
         try:
             sweep = start(History(history.game, history.turns[:1])) if sweep is None or sweep.turn > turn else sweep
-            self._kept = dict([*self._kept.items(), (key, _advanced(sweep, history))][-_KEPT:])
+            self._keep(key, _advanced(sweep, history))
         except Refusal as refusal:
             self._refused[key, memory_allowed()] = (sweep.turn + 1 if sweep and sweep.turn <= turn else 0), str(refusal)
             raise
         return sweep
+
+    def _keep(self, key: Hashable, sweep: Sweep) -> None:
+        """A panel asks about a dozen cards at every turn, each with a small sweep of its own."""
+        latest = [*self._kept.items(), (key, sweep)][-_KEPT_IF_SMALL:]
+        small = [each for each in latest[:-_KEPT] if sum(len(layer.rows) for layer in each[1].layers) <= _SMALL]
+        self._kept = dict(small + latest[-_KEPT:])

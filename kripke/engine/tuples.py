@@ -39,7 +39,8 @@ def label_rows(columns: list[Array]) -> Labels:
     """Sorting one hash per row is fastest. Its result is checked, so a collision costs time and nothing else."""
     hashes = np.zeros(len(columns[0]), np.uint64)
     for column in columns:
-        hashes = scrambled(hashes + column.astype(np.uint64))
+        hashes *= _ODD
+        np.add(hashes, column, out=hashes, dtype=np.uint64, casting="unsafe")
     _, first, codes = np.unique(hashes, return_index=True, return_inverse=True)
     alike = first[codes]
     if all(np.array_equal(column, column[alike]) for column in columns):
@@ -48,7 +49,8 @@ def label_rows(columns: list[Array]) -> Labels:
 
 
 def scrambled(numbers: Array) -> Array:
-    mixed: Array = (numbers.astype(np.uint64, copy=False) + _ODD) * _ODD
+    mixed: Array = np.add(numbers, _ODD, dtype=np.uint64, casting="unsafe")
+    mixed *= _ODD
     mixed ^= mixed >> np.uint64(29)
     mixed *= _ODD
     return mixed
