@@ -101,7 +101,7 @@ def peak(job):
 def rows():
     for name, (size, make) in JOBS.items():
         usual, large = make(size), make(10 * size)
-        before, after = medians(usual, large, repeats=1)
+        before, after = medians(usual, large, repeats=3)
         yield name, f"{10 * size:,}", f"{after:.3f}", f"{after / before:.0f}", f"{peak(large) / peak(usual):.0f}"
 
 

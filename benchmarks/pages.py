@@ -13,7 +13,7 @@ def rows(page):
     for game in "zwarte-pieten", "ezelen", "dou-dizhu", "crew":
         runs = [
             (peak_memory(*KRIPKE, "replay", game, "--seed", str(seed), "-o", page)[0], page.stat().st_size)
-            for seed in range(6)
+            for seed in range(10)
         ]
         seconds, sizes = zip(*runs, strict=True)
         middle = statistics.median(seconds)
@@ -23,4 +23,4 @@ def rows(page):
 def run():
     with tempfile.TemporaryDirectory() as folder:
         header = ["Game", "Median seconds", "Times `import numpy`", "Slowest", "Largest, MB"]
-        table("A whole game's page, for six seeds", header, rows(Path(folder, "page.html")))
+        table("A whole game's page, for ten seeds", header, rows(Path(folder, "page.html")))

@@ -27,6 +27,8 @@ def shown(value: object) -> str:
 
 
 def name(value: object, what: str) -> str:
+    if type(value) is str and value.isascii() and (text := value.strip()):  # a large file has millions of these
+        return text
     if isinstance(value, bool) or not isinstance(value, str | Integral) or not (text := normal(value).strip()):
         raise InputError(f"the name of {what} is text or a whole number, not {shown(value)}")
     if any("\ud800" <= character <= "\udfff" for character in text):
@@ -46,6 +48,8 @@ def whole_number(value: object, what: str, least: int = 0) -> int:
 
 
 def items(value: object, what: str) -> list[Any]:
+    if type(value) is list:
+        return value.copy()
     if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
         raise InputError(f"{what} must be a list, not {shown(value)}")
     return sorted(value, key=str) if isinstance(value, set | frozenset) else list(value)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from math import prod
 from numbers import Integral
 from operator import eq
@@ -35,7 +35,11 @@ def symbol(written: object) -> Atom:
     """`has(3, AH)` is an atom with arguments. Any other text is a name as it stands."""
     if isinstance(written, Atom):
         return written
-    text = reading.name(written, "an atom")
+    return _symbol_in(reading.name(written, "an atom"))
+
+
+@lru_cache(1 << 12)
+def _symbol_in(text: str) -> Atom:
     if text[0] in "~¬!":
         raise InputError(f"'{text}' is not an atom; list only the atoms that are true, or use a table of values")
     if text.endswith(")"):
