@@ -1,9 +1,14 @@
 """The genetic search beside random sampling, on the same budget."""
 
 import time
+from statistics import fmean
 
 from benchmarks.timing import table
 from games import gdl
+
+
+def best(found):
+    return f"{found[0].fitness:.3f}", f"{fmean(each.fitness for each in found[:10]):.3f}"
 
 
 def rows():
@@ -11,9 +16,9 @@ def rows():
         start = time.perf_counter()
         evolved = gdl.evolve(seed)
         seconds = time.perf_counter() - start
-        sampled = gdl.evolve(seed, at_random=True)
-        yield seed, f"{evolved[0].fitness:.3f}", f"{sampled[0].fitness:.3f}", f"{seconds:.0f}"
+        yield seed, *best(evolved), *best(gdl.evolve(seed, at_random=True)), f"{seconds:.0f}"
 
 
 def run():
-    table("The best fitness of a default run", ["Seed", "Evolved", "Sampled at random", "Seconds to evolve"], rows())
+    header = ["Seed", "Evolved, best", "Best ten", "Sampled, best", "Best ten", "Seconds to evolve"]
+    table("The fitness that a default run finds", header, rows())

@@ -19,6 +19,7 @@ from kripke.batches import spread
 from kripke.files import documents
 
 Scores = Mapping[str, float] | None  # None for a game that fails the gate
+_SAMPLED_SHARE = 0.2  # of the generations, drawn at random for a broad start
 _TRIES = 100  # to breed a game that has not been seen
 
 
@@ -56,7 +57,7 @@ def evolve(
     seed: int = 0,
     *,
     population: int = 16,
-    generations: int = 10,
+    generations: int = 20,
     resume: documents.FilePath | None = None,
     at_random: bool = False,
     on_generation: Callable[[int, Invention | None], None] | None = None,
@@ -69,8 +70,10 @@ def evolve(
     known = {} if resume is None else _saved(Path(resume))
     reading.whole_number(population, "the population", least=2)
     for generation in range(1, reading.whole_number(generations, "the number of generations", least=1) + 1):
-        ranked = sorted((key for key in tried if known[key]), key=lambda key: -_fitness(known[key]))
-        parents = [tried[key] for key in ranked[: population // 2]] * (not at_random)
+        # One game for each fitness: variants that play alike would crowd all others out.
+        distinct = {round(_fitness(known[key]), 2): tried[key] for key in tried if known[key]}
+        breeding = not at_random and generation > generations * _SAMPLED_SHARE
+        parents = [distinct[fitness] for fitness in sorted(distinct, reverse=True)[: population // 2]] * breeding
         for _ in range(population):
             _add_new(tried, parents, random)
         unscored = [key for key in tried if key not in known]

@@ -34,8 +34,10 @@ def at_random(random: Random) -> Genome:
 
 
 def child_of(mother: Genome, father: Genome, random: Random) -> Genome:
-    """Each gene comes from either parent, but about one and a half are drawn anew."""
-    mixed = [random.choice(pair) for pair in zip(mother, father, strict=True)]
+    """Each gene comes from either parent, a move with its effect. About one and a half are drawn anew."""
+    sources = [random.choice([mother, father]) for _ in _GENES]
+    sources[1 - 2 * _SLOTS :: 2] = sources[-2 * _SLOTS :: 2]
+    mixed = [source[place] for place, source in enumerate(sources)]
     return tuple(
         new if random.random() < 1.5 / len(mixed) else old for old, new in zip(mixed, at_random(random), strict=True)
     )

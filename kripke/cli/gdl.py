@@ -64,7 +64,7 @@ def build(file: Path, output: Path) -> None:
 @click.option("-o", "--output", type=options.PATH, metavar="FILE", required=True, help="Where to write the best game.")
 @click.option("--keep", type=click.IntRange(1), default=1, show_default=True, help="Write so many games, numbered.")
 @click.option("--population", type=click.IntRange(2), default=16, show_default=True, help="Games per generation.")
-@click.option("--generations", type=click.IntRange(1), default=10, show_default=True, help="How many.")
+@click.option("--generations", type=click.IntRange(1), default=20, show_default=True, help="How many.")
 @click.option("--resume", type=options.PATH, metavar="FILE", help="Keep the scores in this .json, and go on from it.")
 @options.flag("--at-random", help="Sample as many games at random instead, for comparison.")
 @options.workers

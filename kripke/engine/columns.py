@@ -48,6 +48,11 @@ class Column:
     def is_text(self) -> bool:
         return any(isinstance(value, str) for value in self.values)
 
+    @cached_property
+    def true(self) -> Bits:
+        """Kept, since an atom is read again after every update."""
+        return self.where()
+
     def __getitem__(self, world: int) -> Value:
         return self.values[int(self.labels.codes[world])]
 

@@ -61,7 +61,7 @@ class Evaluation:
             case s.Constant(value):
                 return self.worlds if value else Bits.none(self.worlds.size)
             case s.Atom():
-                return self._proposition(formula).where()
+                return self._proposition(formula).true
             case s.Not(f):
                 return falsity(f)
             case s.And(operands):

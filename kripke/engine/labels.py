@@ -41,7 +41,8 @@ class Labels:
             return cls(codes.astype(index_type(len(values))), len(values))
         used = np.zeros(span, bool)
         used[keys] = True
-        count = int(used.sum())
+        if (count := int(np.count_nonzero(used))) == span:
+            return cls(keys.astype(index_type(count)), count)
         numbers = np.cumsum(used, dtype=index_type(count))
         numbers -= used
         return cls(numbers[keys], count)
