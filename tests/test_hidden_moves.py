@@ -17,6 +17,7 @@ from kripke import Refusal, memory_limit
 from kripke.engine.evaluation import Evaluation
 from tests import strategies, textbook
 from tests.conftest import given
+from tests.exact_methods import assert_all_agree
 from tests.small_games import SMALL, position
 
 positions = st.tuples(st.sampled_from(list(SMALL)), st.integers(0, 1), st.integers(0, 7))
@@ -40,16 +41,9 @@ def asked(draw, operators=strategies.EVERYTHING, depth=4):
 @given(asked())
 def test_every_exact_method(case):
     record, model, worlds, formula = case
-    true, question = model.where(formula), record._question([formula])
-    expected = worlds[record.actual[0]] in true
+    expected = worlds[record.actual[0]] in model.where(formula)
     assert record.holds(formula) == expected
-    ways = [question.whole, partial(question.whole, connected=True), question.unreduced]
-    for way in ways + [question.unfolded] * bool(question._pattern):
-        assert bounds.holds(way(), formula) == expected
-    for reduce in True, False:
-        verdict = record.check(formula, count=True, reduce=reduce)
-        assert (verdict.count, verdict.total) == (len(true), len(model.worlds))
-    assert record.probability(formula) == Fraction(model.mass(true), model.mass(model.worlds))
+    assert_all_agree(record, model, formula, expected)
 
 
 @given(asked(("not", "and", "K", "M", "Kw", "D", "P", "P", "box", "whether")))

@@ -17,6 +17,7 @@ from games.public import views
 from kripke import InputError
 from tests import strategies, textbook
 from tests.conftest import given
+from tests.exact_methods import assert_all_agree
 
 
 class Talkative(Agent):
@@ -87,16 +88,9 @@ def asked(draw, operators=strategies.EVERYTHING, depth=4):
 @given(asked())
 def test_every_exact_method(case):
     record, model, formula = case
-    true, question = model.where(formula), record._question([formula])
-    expected = record.actual[0] in true
+    expected = record.actual[0] in model.where(formula)
     assert record.holds(C(formula)) == (record.actual[0] in model.where(C(formula)))
-    ways = [question.local, question.whole, partial(question.whole, connected=True), question.unreduced]
-    for way in ways + [question.unfolded] * bool(question._pattern):
-        assert bounds.holds(way(), formula) == expected
-    for reduce in True, False:
-        verdict = record.check(formula, count=True, reduce=reduce)
-        assert (verdict.count, verdict.total) == (len(true), len(model.worlds))
-    assert record.probability(formula) == Fraction(model.mass(true), model.mass(model.worlds))
+    assert_all_agree(record, model, formula, expected, more_ways=[record._question([formula]).local])
 
 
 @given(asked(("not", "and", "K", "M", "Kw", "D", "P", "P", "box", "whether")))
