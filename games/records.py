@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Self
@@ -15,11 +14,11 @@ from formulas.vocabulary import Vocabulary
 from games.contract import BadRules, Game, IllegalMove, Move, State
 from games.histories import Listing, Spelling
 from games.turns import Turns
-from kripke import InputError, Refusal, memory_limit, reading
+from kripke import InputError, reading
 from kripke.engine.structure import Structure
 from kripke.errors import listing, plural, unknown
 from kripke.files import documents
-from kripke.limits import memory_allowed
+from kripke.limits import if_it_fits
 
 if TYPE_CHECKING:
     from games.panel import Panel
@@ -35,6 +34,8 @@ class Record(Turns):
     Players remember all that they saw, and assume nothing about each other's strategy.
     Make one with `games.play`, `games.load` or `game.record`.
     """
+
+    _advice_on_atoms = "(if it is just rarely true, list it in the game's `atoms`)"
 
     def __init__(self, game: Game, opening: Iterable[object], moves: Iterable[object]) -> None:
         self.game = game._inspected
@@ -177,8 +178,7 @@ class Record(Turns):
     def _require_symbol(self, symbol: Atom | Variable) -> None:
         atom = Atom(symbol.name, symbol.args)
         if not self.game._may_hold(atom) and all(atom not in self.game._values(state) for state in self._states):
-            advice = "(if it is just rarely true, list it in the game's `atoms`)" * (self.game.name != "gdl")
-            raise unknown("atom", symbol, self.game._symbols, advice)
+            raise unknown("atom", symbol, self.game._symbols, self._advice_on_atoms)
 
     def _structure(self, roots: Sequence[Node], *, reduce: bool = True, local: bool = False) -> Structure:
         vocabulary = Vocabulary.of(roots, self.agents)
@@ -188,7 +188,7 @@ class Record(Turns):
 
     def _overview(self, roots: Sequence[Node], limit: int) -> Structure:
         """With every player's doubts, whoever the formula names. It is exact at each history that it has."""
-        with suppress(Refusal), memory_limit(min(_QUICK // 10, memory_allowed())):
+        with if_it_fits(_QUICK // 10):
             if len((whole := self._structure([])).worlds) <= limit:
                 return whole
         near = self._listing(self.agents, self.agents).structure((), self._spelling, self.actual[0], whole=False)
@@ -229,9 +229,12 @@ class Record(Turns):
                 found[spot] = found.get(spot, 0) + bundle.weight / whole
         return found
 
-    def _spots_in(self, state: State) -> set[Spot]:
+    def _facts_in(self, state: State) -> list[str]:
         values = self.game._values(state).items()
-        return {(str(atom) if v is True else f"{atom} = {v}", "") for atom, v in values if v is not False}
+        return [str(atom) if v is True else f"{atom} = {v}" for atom, v in values if v is not False]
+
+    def _spots_in(self, state: State) -> set[Spot]:
+        return {(fact, "") for fact in self._facts_in(state)}
 
     def _spots(self, chances: Iterable[Chances]) -> Sequence[Spot]:
         """The spots that the panel has at this turn."""
@@ -242,7 +245,7 @@ class Record(Turns):
 
     def _are_common(self, claims: Mapping[Spot, bool]) -> Mapping[Spot, bool | None]:
         """For each spot, whether it is common knowledge that it is true, or false. None if not quickly found."""
-        with suppress(Refusal), memory_limit(min(_QUICK, memory_allowed())):
+        with if_it_fits(_QUICK):
             worlds = list(map(self._spots_in, {state for state, *_ in self._listing(self.agents, self.agents).bundles}))
             return {spot: all((spot in world) == true for world in worlds) for spot, true in claims.items()}
         return dict.fromkeys(claims)

@@ -26,6 +26,13 @@ def memory_limit(size: int | str | None) -> Iterator[None]:
         _limit.reset(token)
 
 
+@contextmanager
+def if_it_fits(size: int) -> Iterator[None]:
+    """Leave the block quietly if its work is refused within so many bytes, or within the limit if that is less."""
+    with suppress(Refusal), memory_limit(min(size, memory_allowed())):
+        yield
+
+
 def memory_allowed() -> int:
     return _limit.get() or _default_limit()
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import partial
 from itertools import islice
 
@@ -15,11 +14,10 @@ from formulas.vocabulary import Vocabulary
 from games.cards import bounds
 from games.cards.history import History
 from games.cards.patterns import Viewer, paths_in, pattern_of
-from kripke import Refusal
 from kripke.engine.labels import Labels
 from kripke.engine.structure import Structure
 from kripke.engine.valuation import Valuation
-from kripke.limits import memory_allowed, memory_limit
+from kripke.limits import if_it_fits, memory_allowed
 from kripke.progress import report
 
 QUICK, _AMPLE = 50_000_000, 500_000_000  # bytes for the first attempts, and for the next
@@ -101,7 +99,7 @@ class Question(ABC):
 def first_of(ways: Iterable[tuple[Way, int]]) -> Structure | None:
     """The result of the first way that has one within its memory."""
     for way, memory in ways:
-        with suppress(Refusal), memory_limit(min(memory, memory_allowed())):
+        with if_it_fits(memory):
             if (structure := way()) is not None:
                 return structure
     return None

@@ -24,11 +24,11 @@ from games.cards.patterns import Viewer
 from games.cards.questions import QUICK, Question, Way, first_of
 from games.contract import Move
 from games.records import Chances, Record, Spot
-from kripke import Explanation, Refusal, Verdict, memory_limit
+from kripke import Explanation, Refusal, Verdict
 from kripke.engine.bits import Bits
 from kripke.engine.structure import Structure
 from kripke.errors import listing, plural
-from kripke.limits import memory_allowed
+from kripke.limits import if_it_fits
 from kripke.progress import report
 from kripke.reasons import explain, run_of
 
@@ -154,7 +154,7 @@ class CardRecord(Record):
         """One random walk refutes most claims. The rest are tried one by one, until one is out of easy reach."""
         found: dict[Spot, bool | None] = dict.fromkeys(claims)
         viewers = list(map(Viewer.of, self.agents))
-        with suppress(Refusal), memory_limit(min(QUICK, memory_allowed())):
+        with if_it_fits(QUICK):
             # Everyone knows the claims, so no history that is one step away refutes them.
             walk = bounds.wander(self._history, viewers, partial(self._question([]).neighbours, least=4), None, False)
             for histories in islice(walk, _WALK):

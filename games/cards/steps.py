@@ -59,6 +59,17 @@ class Step:
         raise NotImplementedError
 
 
+@dataclass(frozen=True)
+class Choice(Step):
+    """A step that one player decides."""
+
+    player: str
+
+    @property
+    def movers(self) -> Sequence[str]:
+        return [self.player]
+
+
 def _require_place(place: str, known: Iterable[str]) -> None:
     if place not in known:
         raise InputError("cards on the table stay there") if place == TABLE else unknown("place", place, known)
@@ -135,10 +146,9 @@ class Pass(Step):
 
 
 @dataclass(frozen=True)
-class Show(Step):
+class Show(Choice):
     """The player chooses one of their cards, from `among` if that is given, and shows it to one other player."""
 
-    player: str
     to: str
     among: Collection[str] | None = None
 
@@ -146,10 +156,6 @@ class Show(Step):
         _require_place(self.player, game.players)
         _require_place(self.to, game.players)
         game._cards(self.among or ())
-
-    @property
-    def movers(self) -> Sequence[str]:
-        return [self.player]
 
     def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[Move]:
         return game.deck.sort(card for card in hands[mover] if self.among is None or card in game._cards(self.among))
@@ -163,13 +169,12 @@ class Show(Step):
 
 
 @dataclass(frozen=True)
-class Play(Step):
+class Play(Choice):
     """The player lays cards face up: `size` of them, which `allowed` accepts. Answers with the card, or the cards.
 
     A player who holds any of the cards in `follow` must play from those, so not doing so reveals that they hold none.
     """
 
-    player: str
     _: KW_ONLY
     size: int = 1
     allowed: Callable[[Any], bool] | None = None
@@ -181,10 +186,6 @@ class Play(Step):
         game._cards(self.follow)
         if self.allowed is not None and not callable(self.allowed):
             raise InputError("allowed must be a function that says whether a play is")
-
-    @property
-    def movers(self) -> Sequence[str]:
-        return [self.player]
 
     def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[Move]:
         hand, follow = game.deck.sort(hands[mover]), game._cards(self.follow)
@@ -291,20 +292,15 @@ class TurnUp(Step):
 
 
 @dataclass(frozen=True)
-class Say(Step):
+class Say(Choice):
     """The player says one of these things out loud. Answers with it."""
 
-    player: str
     choices: Iterable[Hashable]
 
     def __post_init__(self) -> None:
         super().__post_init__()
         choices = reading.items(self.choices, "the choices of Say")
         object.__setattr__(self, "choices", tuple(tuple(each) if isinstance(each, list) else each for each in choices))
-
-    @property
-    def movers(self) -> Sequence[str]:
-        return [self.player]
 
     def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[Move]:
         return list(self.choices)

@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 
 from games.cards.events import Hands
-from games.crew.missions import ROCKET, Task
+from games.crew.missions import ROCKET
 
 
-def matching(tasks: Sequence[Task], picks: Sequence[str], hands: Hands) -> dict[str, str] | None:
+def matching(cards: Sequence[str], picks: Sequence[str], hands: Hands) -> dict[str, str] | None:
     """The player for each task's card, or None if some task is left over."""
     import networkx as nx
 
     graph: nx.Graph[int] = nx.Graph()
-    graph.add_nodes_from(range(-len(tasks), len(picks)))
+    graph.add_nodes_from(range(-len(cards), len(picks)))
     graph.add_edges_from(
         (pick, ~number)
         for pick, player in enumerate(picks)
-        for number, task in enumerate(tasks)
-        if _could_win(player, task.card, hands)
+        for number, card in enumerate(cards)
+        if _could_win(player, card, hands)
     )
     pairs = nx.bipartite.maximum_matching(graph, range(len(picks)))
-    return {tasks[~pairs[pick]].card: player for pick, player in enumerate(picks)} if len(pairs) == len(graph) else None
+    return {cards[~pairs[pick]]: player for pick, player in enumerate(picks)} if len(pairs) == len(graph) else None
 
 
 def _could_win(player: str, card: str, hands: Hands) -> bool:

@@ -57,11 +57,11 @@ class Crew(CardGame):
         commander = yield Command()
         mission = yield DrawTasks(self._tokens)
         for player in mission.picks(self.players, commander) * mission.drafting:
-            mission = mission.assigned((yield Pick(player, _undrafted(mission))), player)
+            mission = mission.assigned((yield Pick(player, mission.undrafted)), player)
         now, silent = Standing(self.players, mission, commander), list(self.players)
         while now.trick or all(sizes[player] for player in self.players):
             follow = suit_of(now.trick[0], self.deck) if now.trick else ()
-            move = yield Turn(now.to_play, follow=follow, silent=tuple(silent), undrafted=_undrafted(mission))
+            move = yield Turn(now.to_play, follow=follow, silent=tuple(silent), undrafted=mission.undrafted)
             if isinstance(move, Signal):
                 silent.remove(move.player)
                 continue
@@ -98,10 +98,6 @@ class Crew(CardGame):
         from games.crew.record import CrewRecord
 
         return CrewRecord
-
-
-def _undrafted(mission: Mission) -> list[str]:
-    return [task.card for task in mission.tasks if task.player is None]
 
 
 def _news(before: Mission, after: Mission) -> str:

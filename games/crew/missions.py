@@ -57,6 +57,11 @@ class Mission:
         return [task for task in self.tasks if task not in self.done]
 
     @property
+    def undrafted(self) -> list[str]:
+        """The cards of the tasks that have no player."""
+        return [task.card for task in self.tasks if task.player is None]
+
+    @property
     def next(self) -> list[Task]:
         """The tasks that may be completed next."""
         place, waiting = len(self.done) + 1, self.open
@@ -82,16 +87,18 @@ class Mission:
 
     def picks(self, players: Sequence[str], commander: str) -> list[str]:
         """Who takes the tasks that have no owner: from the commander on, each takes one in turn."""
+        if not self.undrafted:
+            return []
         first = players.index(commander)
         order = [players[(first + pick) % len(players)] for pick in range(len(self.tasks))]
-        for task in self.tasks if any(task.player is None for task in self.tasks) else ():
+        for task in self.tasks:
             if task.player in order:
                 order.remove(task.player)
             elif task.player is not None:
                 raise IllegalMove(
                     f"the draft starts with {commander}, and leaves {task.player} no pick for {task.card}"
                 )
-        return order * any(task.player is None for task in self.tasks)
+        return order
 
 
 def winning_card(trick: Sequence[str]) -> str:

@@ -9,7 +9,7 @@ from formulas.operators import Name
 from games.cards.atoms import TABLE
 from games.cards.events import Played
 from games.crew.game import Crew
-from games.crew.missions import Task
+from games.crew.missions import ROCKET, Task
 from games.crew.standing import Standing
 from games.public.record import PublicRecord
 from kripke import InputError, Table
@@ -64,7 +64,7 @@ class CrewRecord(PublicRecord):
 
         if not (picks := self._standing.mission.picks(self.agents, self.commander)):
             return self
-        owners = matching([task for task in self.tasks if task.player is None], picks, self.hands)
+        owners = matching(self._standing.mission.undrafted, picks, self.hands)
         return None if owners is None else drafted(self, owners)
 
     def signals(self, player: Name) -> Table:
@@ -93,13 +93,13 @@ class CrewRecord(PublicRecord):
         return Table(header, ranked, f"bits about who holds {' '.join(self.game.deck.sort(cards)) or 'no task card'}")
 
     def _why_silent(self, player: str) -> str:
-        if any(task.player is None for task in self.tasks):
+        if self._standing.mission.undrafted:
             return "the tasks are not drafted yet"
         if self._standing.trick:
             return "a trick is under way; choose a turn between tricks"
         return (
             "they have done so already"
-            if any(card[0] != "R" for card in self.hands[player])
+            if any(card[0] != ROCKET for card in self.hands[player])
             else "they have no colour card"
         )
 

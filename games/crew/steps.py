@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from games.cards.decks import Deck
 from games.cards.events import Fact, Hands, Said
 from games.cards.game import CardGame
-from games.cards.steps import Outcome, Play, Step, require_held
+from games.cards.steps import Choice, Outcome, Play, Step, require_held
 from games.contract import CHANCE, IllegalMove, Move
 from games.crew.missions import ROCKET, Mission, Task
 from kripke import reading
@@ -99,14 +99,9 @@ class DrawTasks(Step):
 
 
 @dataclass(frozen=True)
-class Pick(Step):
-    player: str
+class Pick(Choice):
     cards: Sequence[str]
     opening = True
-
-    @property
-    def movers(self) -> Sequence[str]:
-        return [self.player]
 
     def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[str]:
         return self.cards

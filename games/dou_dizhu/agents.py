@@ -14,7 +14,7 @@ from games.cards.game import CardGame
 from games.contract import Agent
 from games.dou_dizhu.features import Beats
 from games.dou_dizhu.plays import BOMB, RANKS, ROCKET, Play, packed, play_of, plays_in
-from games.public.dealing import Dealing
+from games.public.layers import Layer
 from games.public.position import Position
 
 _STRENGTH = {"R": 4, "B": 3, "2": 2, "A": 1}
@@ -75,10 +75,10 @@ class Sensible(Agent):
     def _beaten(self, position: Position, play: Play) -> float:
         """The probability that an opponent can beat the play."""
         features = [Beats.of_play(player, play) for player in self._opponents]
-        dealing = Dealing(position, features, weighted=True)
-        can = [np.array(dealing.values(each))[column] for each, column in zip(features, dealing.columns, strict=True)]
-        assert dealing.amounts is not None
-        return float(dealing.amounts[np.any(can, axis=0), 0].sum() / dealing.amounts[:, 0].sum())
+        layer = Layer(position, features, (), (), weighted=True)
+        assert layer.amounts is not None
+        beaten = np.any(list(layer.columns.values()), axis=0)
+        return float(layer.amounts[beaten, 0].sum() / layer.amounts[:, 0].sum())
 
 
 @lru_cache(1 << 16)

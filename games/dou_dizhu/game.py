@@ -14,7 +14,7 @@ from games.cards.atoms import STOCK
 from games.cards.decks import Deck, hands_in
 from games.cards.events import Hands, Played, Said
 from games.cards.game import CardGame, Rules
-from games.cards.steps import Outcome, Step, TurnUp, require_held
+from games.cards.steps import Choice, Outcome, TurnUp, require_held
 from games.contract import Agent, IllegalMove, Move
 from games.dou_dizhu.agents import Sensible
 from games.dou_dizhu.playouts import playout
@@ -107,15 +107,10 @@ class DouDizhu(CardGame):
 
 
 @dataclass(frozen=True)
-class _Bid(Step):
+class _Bid(Choice):
     """Answers with the bid, or 0."""
 
-    player: str
     standing: int
-
-    @property
-    def movers(self) -> Sequence[str]:
-        return [self.player]
 
     def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[str]:
         return [PASS, *(f"bid {bid}" for bid in range(self.standing + 1, 4))]
@@ -136,15 +131,10 @@ class _Bid(Step):
 
 
 @dataclass(frozen=True)
-class _Turn(Step):
+class _Turn(Choice):
     """Answers with the play, or None."""
 
-    player: str
     last: Play | None
-
-    @property
-    def movers(self) -> Sequence[str]:
-        return [self.player]
 
     def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[str]:
         return _answers(hands[mover], self.last)

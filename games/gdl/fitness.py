@@ -22,7 +22,7 @@ _ENOUGH_CHOICES, _ENOUGH_EDGE, _ENOUGH_BITS = 5, 50, 4
 
 def scores_of(game: GdlGame) -> dict[str, float] | None:
     """None unless the game is well formed, and its players know their moves and the end."""
-    graph = Graph(game._reasoner, MOST_STATES, None, dive=False)
+    graph = Graph(game._reasoner, MOST_STATES, float("inf"), dive=False)
     if graph.stopped:
         return None
     report = report_on(game, graph, Deadline(float("inf")), 100 * MOST_STATES)

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
+from operator import contains
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -159,7 +160,7 @@ class GdlGame(Game):
     def _read(self, state: State, given: object) -> Move:
         if (
             (isinstance(given, tuple) or len(self.roles) == 1)
-            and all(map(_is_in, parts := self._joint(given), self._at(state).legal))
+            and all(map(contains, self._at(state).legal, parts := self._joint(given)))
             and len(parts) == len(self.roles)
         ):
             return given
@@ -193,10 +194,6 @@ class GdlGame(Game):
         from games.gdl.situations import GdlRecord
 
         return GdlRecord
-
-
-def _is_in(move: object, legal: Sequence[Term]) -> bool:
-    return move in legal
 
 
 @cache

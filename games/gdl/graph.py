@@ -41,23 +41,21 @@ class Vertex:
 class Graph:
     """Breadth first. If that hits a limit, random games add some of what lies deeper, and `stopped` says why."""
 
-    def __init__(self, reasoner: Reasoner, most_states: int, seconds: float | None, dive: bool = True) -> None:
+    def __init__(self, reasoner: Reasoner, most_states: int, seconds: float, dive: bool = True) -> None:
         self.reasoner, self.vertices, self.stopped = reasoner, list[Vertex](), ""
         self._states, self._numbers, self._sights = list[State](), dict[State, int](), dict[Hashable, int]()
         self._bytes, self._shared = 0, dict[Hashable, Any]()
         self._nodes: dict[int, Node] = {}  # of some vertices that wait to be expanded
         self._add(reasoner.start, None)
         try:
-            deadline = Deadline(float("inf") if seconds is None else seconds * 0.8)
+            deadline = Deadline(seconds * 0.8)
             for number, _ in enumerate(self.vertices):
                 self._expand(number, most_states, deadline)
                 report("exploring the states", number, len(self.vertices))
         except Refusal as refusal:
             self.stopped = str(refusal) if deadline.remaining() else f"the {seconds:g} s have run out (see --seconds)"
             with suppress(Refusal):
-                self._dive(
-                    most_states + most_states // 4 * dive, Deadline(float("inf") if seconds is None else seconds * 0.2)
-                )
+                self._dive(most_states + most_states // 4 * dive, Deadline(seconds * 0.2))
 
     def line_to(self, number: int) -> list[Joint]:
         line = []

@@ -45,6 +45,7 @@ def _in_lower_case(root: AnyNode) -> AnyNode:
 
 class GdlRecord(Record):
     game: GdlGame
+    _advice_on_atoms = ""
 
     def _checked(self, root: AnyNode) -> AnyNode:
         return super()._checked(_in_lower_case(root))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -100,18 +100,14 @@ class Position:
                 if least < bound.least or most > bound.most:
                     kept.append(bound)
                     for card, (low, high) in ranges.items():
-                        if (limits := (bound.least - most + high, bound.most - least + low))[0] > low or limits[
-                            1
-                        ] < high:
-                            spreads[card] = spreads[card].holding(seat, *limits)
+                        fewest, utmost = bound.least - most + high, bound.most - least + low
+                        if fewest > low or utmost < high:
+                            spreads[card] = spreads[card].holding(seat, fewest, utmost)
         return replace(self, spreads=list(spreads.values()), bounds=[bound for bound in kept if bound not in sizes])
 
 
 @cache
 def _splits(total: int, parts: int) -> list[tuple[int, ...]]:
-    def split(total: int, parts: int) -> Iterator[tuple[int, ...]]:
-        yield from (
-            [(total,)] if parts == 1 else ((n, *rest) for n in range(total + 1) for rest in split(total - n, parts - 1))
-        )
-
-    return list(split(total, parts))
+    if parts == 1:
+        return [(total,)]
+    return [(n, *rest) for n in range(total + 1) for rest in _splits(total - n, parts - 1)]

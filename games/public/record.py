@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 from formulas import K
@@ -17,9 +16,9 @@ from games.public.position import Position
 from games.public.questions import PublicQuestion
 from games.public.worlds import Meaning
 from games.records import Chances
-from kripke import Refusal, Verdict, memory_limit
+from kripke import Verdict
 from kripke.engine.evaluation import Evaluation
-from kripke.limits import memory_allowed
+from kripke.limits import if_it_fits
 
 
 class PublicRecord(CardRecord):
@@ -34,7 +33,7 @@ class PublicRecord(CardRecord):
         if not isinstance(formula, s.Common | s.CommonStar) or len(group := formula.group or self.agents) < 3:
             return None
         f, everywhere = formula.operand, self._question([formula.operand])
-        with suppress(Refusal), memory_limit(min(4 * QUICK, memory_allowed())):
+        with if_it_fits(4 * QUICK):
             if not Evaluation(everywhere.whole(connected=True)).falsity(f):
                 return True
             for first, second in zip(group, [*group[1:], group[0]], strict=True):

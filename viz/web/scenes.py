@@ -25,8 +25,7 @@ def scene_of(record: Record) -> Data:
             player: record.game._sight_in_words(player, *seen) if seen else "the start"
             for player, seen in sights.items()
         }
-        values = record.game._values(record.state).items()
-        return scene | {"facts": [str(atom) if v is True else f"{atom} = {v}" for atom, v in values if v is not False]}
+        return scene | {"facts": record._facts_in(record.state)}
     events = record._history.turns[-1]
     shown = events if record.turn else events[1:]  # the deal itself is there to see
     for player in ["", *record.agents]:
