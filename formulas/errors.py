@@ -18,3 +18,12 @@ class FormulaError(InputError):
         after = after[:30] + "..." if len(after) > 33 else after
         line = "".join(c if c.isprintable() else " " for c in before + after)
         return f"{self.problem}\n  {line}\n  {' ' * len(before)}^"
+
+
+class Refusal(Exception):
+    """The question is sound, but cannot be answered exactly here. The message says what would help."""
+
+
+def unknown_operator(node: object, analysis: str) -> Refusal:
+    """For the last case of every analysis of formulas, which must not guess what a new kind of node means."""
+    return Refusal(f"{analysis} does not know the operator {type(node).__name__}")

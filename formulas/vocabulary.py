@@ -4,6 +4,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from formulas import syntax as s
+from formulas.errors import unknown_operator
+
+# Families of nodes that analyses treat alike. They list each class, so that a new one belongs to none by accident.
+# A local node's value at a world follows from the atoms and its operands at that same world.
+LOCAL = (
+    s.Constant | s.Atom | s.Not | s.And | s.Or | s.Implies | s.Iff
+    | s.Compare | s.Number | s.Variable | s.Negative | s.Arithmetic
+)  # fmt: skip
+UPDATES = s.AnnouncementBox | s.AnnouncementDiamond | s.AnnouncementWhether | s.UpdateBox | s.UpdateDiamond
+ACTIONS = s.Telling | s.Named | s.EventModel | s.Event | s.Change
 
 
 @dataclass(frozen=True)
@@ -34,9 +44,12 @@ class Vocabulary:
 
 
 def _agents(node: s.Node, everyone: Sequence[str]) -> Sequence[str]:
+    """Whose relations the node itself reads."""
     match node:
-        case s.AgentOperator(agent) | s.KnowsValue(agent) | s.Probability(agent):
+        case s.Knows(agent) | s.Possible(agent) | s.KnowsWhether(agent) | s.KnowsValue(agent) | s.Probability(agent):
             return [agent]
-        case s.GroupOperator(group):
+        case s.Everyone(group) | s.Common(group) | s.CommonStar(group) | s.Distributed(group):
             return group or everyone
-    return []
+    if isinstance(node, LOCAL | UPDATES | ACTIONS):
+        return []
+    raise unknown_operator(node, "finding a formula's agents")

@@ -28,9 +28,23 @@ __all__ = [
     "ZwartePieten", "gdl", "load", "play", "puzzles", "simulate",
 ]  # fmt: skip
 
-_LATER = ["cards.steps", "cards.game", "playing", "turns", "panel", "simulation"]
 __getattr__ = on_first_use(
-    __name__, __all__, [*_LATER, "zwarte_pieten", "ezelen.game", "dou_dizhu.game", "crew.game", "gdl"]
+    __name__,
+    {
+        "cards.game": "CardGame",
+        "cards.steps": "Discard Draw Pass Play Reveal Say Show TurnUp",
+        "contract": "CHANCE Agent Game IllegalMove",
+        "crew.game": "Crew",
+        "dou_dizhu.game": "DouDizhu",
+        "ezelen.game": "Ezelen",
+        "gdl": "",
+        "panel": "Panel",
+        "playing": "play",
+        "records": "Record",
+        "simulation": "Simulation simulate",
+        "turns": "Timeline",
+        "zwarte_pieten": "OldMaid ZwartePieten",
+    },
 )
 
 

@@ -13,6 +13,7 @@ from games.records import Chances, Record, Spot
 from kripke import Table
 from kripke.display import Displayed
 from kripke.errors import unknown
+from kripke.limits import metered
 from kripke.progress import report
 
 Claim = tuple[str, list[str]]  # such as "2 holds", and the cards
@@ -146,6 +147,7 @@ def _in_words(claims: Iterator[Claim]) -> str:
     return "; ".join(f"{words} {(', ' if words.endswith(':') else ' ').join(subjects)}" for words, subjects in claims)
 
 
+@metered()
 def panel_of(record: Record, players: Sequence[str]) -> Panel:
     """One pass through the game for each player. Only what everyone knows costs more."""
     past = {player: _chances_by_turn(record, player) for player in record.agents}

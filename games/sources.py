@@ -17,6 +17,7 @@ from games.names import GAMES, GDL_EXAMPLES, is_gdl, usual_name
 from kripke import InputError, Model, Situation, reading
 from kripke.errors import unknown
 from kripke.files import documents
+from kripke.limits import metered
 from kripke.smcdel.detection import is_smcdel
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ BUILT_IN: dict[str, Callable[..., Situation]] = {
 }
 
 
+@metered()
 def load(source: documents.FilePath, game: GameLike | None = None) -> Situation:
     """A built-in source, such as "cheryl" or "muddy-children:5,2", or a file. Records of your own game need `game`."""
     name, _, arguments = str(source).partition(":")

@@ -14,6 +14,7 @@ from kripke import InputError, Refusal, Situation, Table, reading
 from kripke.display import Displayed
 from kripke.errors import plural, unknown
 from kripke.explanation import brief
+from kripke.limits import metered
 from kripke.progress import report
 
 if TYPE_CHECKING:
@@ -56,14 +57,15 @@ class Turns(Situation):
             raise InputError(f"there is no turn {turn}: the record has {plural(self._last, 'move')}")
         return self._moved_to(turn)
 
+    @metered()
     def timeline(self, *formulas: FormulaLike) -> Timeline:
         """Each formula's truth at every turn up to this one."""
         answers, refusals = dict[Formula, list[bool | None]](), dict[Formula, str]()
         for formula in dict.fromkeys([self.read(each) for each in formulas]):
             answers[formula] = []
             for turn in range(self._turn + 1):
-                report("following the game", turn, self._turn + 1)
                 try:
+                    report("following the game", turn, self._turn + 1)
                     answers[formula].append(self.at_turn(turn).holds(formula))
                 except Refusal as refusal:
                     answers[formula].append(None)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from kripke import reading
 from kripke.errors import InputError, Refusal
-from kripke.limits import memory_allowed, memory_limit
+from kripke.limits import Deadline, deadline_in_force, memory_allowed, memory_limit, metered
 from kripke.progress import report
 
 Item = TypeVar("Item")
@@ -38,7 +38,7 @@ def workers(jobs: int = 1, *, scheduler: str | None = None) -> Iterator[None]:
 def spread(task: str, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
     """The results in the order of the items. `work` must depend on nothing else, since it may run twice."""
     report(task, 0, len(items))
-    attempt = partial(_attempt, memory_allowed(), sys.get_int_max_str_digits(), work)
+    attempt = partial(_attempt, memory_allowed(), deadline_in_force(), sys.get_int_max_str_digits(), work)
     for done, result in enumerate(_map.get()(attempt, items), 1):
         if isinstance(result, InputError | Refusal):
             raise result
@@ -46,11 +46,13 @@ def spread(task: str, work: Callable[[Item], Result], items: Sequence[Item]) -> 
         yield result
 
 
-def _attempt(memory: int, digits: int, work: Callable[[Item], Result], item: Item) -> Result | InputError | Refusal:
+def _attempt(
+    memory: int, deadline: Deadline, digits: int, work: Callable[[Item], Result], item: Item
+) -> Result | InputError | Refusal:
     """Under the caller's limits. A failure is returned, so that the first in order is raised, not the quickest."""
     sys.set_int_max_str_digits(digits)
     try:
-        with memory_limit(memory):
+        with memory_limit(memory), deadline.enforced(), metered():
             return work(item)
     except (InputError, Refusal) as failure:
         return failure

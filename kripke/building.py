@@ -19,6 +19,7 @@ from kripke.engine.labels import Labels
 from kripke.engine.relations import Clusters, Relation, from_pairs
 from kripke.engine.structure import Structure
 from kripke.errors import InputError, listing, unknown
+from kripke.limits import require_memory, rough
 from kripke.systems import properties_of
 from kripke.valuations import worlds_matching
 from kripke.worlds import WorldSet
@@ -79,6 +80,7 @@ def _relation(bare: Structure, agent: str, written: object) -> Relation:
     if len(forms) != 1:
         raise InputError(f'{where} needs exactly one of "classes", "edges" and "observes"')
     closure = properties_of(fields["closure"]) if fields.get("closure") is not None else ()
+    require_memory(16 * bare.size, f"relating {rough(bare.size)} worlds")
     with reading.within(where):
         if "edges" in fields:
             relation = _edges(bare, reading.items(fields["edges"], "edges"))

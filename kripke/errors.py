@@ -5,13 +5,9 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from itertools import islice
 
-from formulas import InputError
+from formulas.errors import InputError, Refusal
 
 __all__ = ["InputError", "Refusal", "listing", "plural", "unknown"]
-
-
-class Refusal(Exception):
-    """The question is sound, but cannot be answered exactly here. The message says what would help."""
 
 
 def unknown(kind: str, name: object, known: Iterable[object], where: str = "") -> InputError:

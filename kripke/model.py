@@ -22,6 +22,7 @@ from kripke.engine.columns import Value
 from kripke.engine.structure import Structure
 from kripke.errors import InputError, Refusal, listing, plural
 from kripke.files import documents, graphs, model_file
+from kripke.limits import metered
 from kripke.situation import Situation
 from kripke.smcdel.detection import is_smcdel
 from kripke.systems import properties_of
@@ -87,6 +88,7 @@ class Model(Situation):
         return cls(worlds, _each(observes, "observes"), actual=actual)
 
     @classmethod
+    @metered()
     def from_variables(
         cls,
         variables: Mapping[Any, Iterable[int | str] | type[bool]] | Iterable[str | Atom],
@@ -112,6 +114,7 @@ class Model(Situation):
         return cls._of(model_file.to_structure(document)).with_actions(documents.entry(document, "actions", {}))
 
     @classmethod
+    @metered()
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read a JSON, TOML or SMCDEL file. `games.load` also opens deals, records and built-in sources."""
         if is_smcdel(path):
@@ -168,6 +171,7 @@ class Model(Situation):
     def announce(self, formula: FormulaLike) -> Self:
         return self.update(Telling("!", None, as_formula(formula)))
 
+    @metered()
     def update(self, action: Action | str) -> Self:
         """The product update. If it leaves S5 or KD45, the new model's `notes` say so."""
         return self._of(updated(self._own, self._checked(as_action(action))), self._actions)
@@ -190,6 +194,7 @@ class Model(Situation):
         closed = {agent: close(whole.relation(agent), properties) for agent in as_group(agents) or self.agents}
         return self._of(replace(whole, relations={**whole.relations, **closed}, notes=()), self._actions)
 
+    @metered()
     def distinguish(self, other: Model) -> Formula | None:
         """A formula that holds in just one of the two models, or None if they are bisimilar.
 
@@ -206,6 +211,7 @@ class Model(Situation):
         """Whether each actual world of either (each world, if none is actual) has a bisimilar one in the other."""
         return self.distinguish(other) is None
 
+    @metered()
     def contract(self, *formulas: FormulaLike) -> Self:
         """The bisimulation contraction. With formulas, it keeps only their atoms, agents and D groups.
 

@@ -24,6 +24,7 @@ from kripke.engine.properties import departures
 from kripke.engine.structure import Structure
 from kripke.errors import InputError, Refusal, listing, plural, unknown
 from kripke.explanation import Explanation
+from kripke.limits import metered
 from kripke.reasons import explain
 from kripke.tables import Table
 from kripke.verdict import Verdict
@@ -86,6 +87,7 @@ class Situation(Displayed, ABC):
 
         return Updated(self, self._checked(as_action(action)))
 
+    @metered()
     def model(self, *formulas: FormulaLike, reduce: bool = True) -> Model:
         """An explicit model that answers these formulas. With `reduce=False` it lists every world."""
         from kripke.model import Model
@@ -96,6 +98,7 @@ class Situation(Displayed, ABC):
         """Parse the formula and check that its agents and atoms exist, without evaluating it."""
         return self._checked(as_formula(formula))
 
+    @metered()
     def check(self, formula: FormulaLike, *, at: Any = None, count: bool = False, reduce: bool = True) -> Verdict:
         """Whether the formula holds, and on how many worlds that was decided. `count` also counts where it holds."""
         situation, parsed = self._seen_from(at), self.read(formula)
@@ -119,6 +122,7 @@ class Situation(Displayed, ABC):
         """Whether the formula is true at the actual world(s), or in all worlds if none is actual."""
         return self.check(formula, at=at).holds
 
+    @metered()
     def where(self, formula: FormulaLike) -> WorldSet:
         """The worlds where the formula holds."""
         parsed = self.read(formula)
@@ -140,6 +144,7 @@ class Situation(Displayed, ABC):
             raise InputError(f"{agent} considers no world possible here, and so has no probabilities")
         return Fraction(value)
 
+    @metered()
     def value(self, term: Term | str, *, at: Any = None) -> Value:
         """The value of a term, such as `x + y`, at the actual world."""
         situation, parsed = self._seen_from(at), self._checked(as_term(term))
@@ -150,11 +155,13 @@ class Situation(Displayed, ABC):
             raise InputError(f"{parsed} differs between worlds ({listing(values, 5)}); choose one with at=")
         return values[0]
 
+    @metered()
     def explain(self, formula: FormulaLike, *, at: Any = None) -> Explanation:
         """Why the formula holds or fails."""
         situation, parsed = self._seen_from(at), self.read(formula)
         return explain(situation._structure([parsed], local=bool(situation.actual)), parsed)
 
+    @metered()
     def table(self, *formulas: FormulaLike) -> Table:
         """The truth of every subformula at every world of a small model."""
         roots = [self.read(formula) for formula in formulas]

@@ -21,7 +21,7 @@ from games.ezelen.beliefs import Beliefs, EzelenRecord
 from games.gdl import evolution
 from games.gdl.situations import Histories
 from games.panel import Cell
-from kripke.cli import app
+from kripke.cli.app import app
 
 HERE = Path(__file__).parent
 RETURNED = [Beliefs, Cell, CrewRecord, DouDizhuRecord, EzelenRecord, Histories, Signal, Solution, Task]

@@ -13,6 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from formulas import syntax as s
+from formulas.errors import unknown_operator
+from formulas.vocabulary import ACTIONS, LOCAL, UPDATES
 from games.cards.history import History, portrait
 from games.cards.patterns import Viewer
 from games.cards.valuation import ADVICE
@@ -40,21 +42,23 @@ def shape_of(formula: s.Node) -> Shape:
         match node:
             case s.Not():
                 return Shape(diamonds, boxes)
-            case s.Junction():
+            case s.And() | s.Or():
                 return Shape(boxes, diamonds)
             case s.Implies():
                 return Shape(parts[0].diamonds and parts[1].boxes, parts[0].boxes and parts[1].diamonds)
-            case s.Knows() | s.GroupOperator():
+            case s.Knows() | s.Everyone() | s.Common() | s.CommonStar() | s.Distributed():
                 return Shape(boxes, False)
             case s.Possible():
                 return Shape(False, diamonds)
-            case s.KnowsWhether() | s.KnowsValue():
+            case s.KnowsWhether() | s.KnowsValue():  # the operand counts both ways
                 return Shape(boxes and diamonds, False)
-            case s.Announcement() if all(parts[0]):
-                return parts[1]
-            case s.Announcement() | s.Probability() | s.Action():
-                return Shape(False, False)
-        return Shape(boxes and diamonds, boxes and diamonds)
+            case s.AnnouncementBox() | s.AnnouncementDiamond() | s.AnnouncementWhether() if all(parts[0]):
+                return parts[1]  # news without modal operators removes the same worlds from every model
+        if isinstance(node, s.Probability | UPDATES | ACTIONS):
+            return Shape(False, False)
+        if isinstance(node, LOCAL):
+            return Shape(boxes and diamonds, boxes and diamonds)
+        raise unknown_operator(node, "finding a formula's polarity")
 
     return formula.fold(combine)
 

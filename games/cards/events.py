@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from games.cards.atoms import TABLE
@@ -79,12 +79,13 @@ class Passed(Event):
 
 @dataclass(frozen=True)
 class Played(Event):
-    """Cards move in full view."""
+    """Cards move in full view. With `only_way`, the source had no other way to lay so many of one kind."""
 
     source: str
     cards: tuple[str, ...]
     target: str = TABLE
     verb: str = "plays"
+    only_way: bool = field(default=False, repr=False, compare=False)
 
     def moved(self) -> Iterable[tuple[str, str, str]]:
         return [(card, self.source, self.target) for card in self.cards]

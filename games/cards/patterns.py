@@ -7,6 +7,8 @@ from itertools import product
 from typing import NamedTuple
 
 from formulas import syntax as s
+from formulas.errors import unknown_operator
+from formulas.vocabulary import ACTIONS, LOCAL, UPDATES
 
 
 class Viewer(NamedTuple):
@@ -44,36 +46,63 @@ def pattern_of(roots: Sequence[s.Node], everyone: Sequence[str]) -> Pattern | No
 
     def combine(node: s.Node, parts: list[Pattern | None]) -> Pattern | None:
         known = [part for part in parts if part is not None]
-        if len(known) < len(parts):
-            return None
-        inner = _HERE.union(*known)
-        match node:
-            case s.Atom(name, args) | s.Variable(name, args):
-                inner |= {((), s.Atom(name, args))}
-            case s.AgentOperator(agent) | s.KnowsValue(agent) | s.Probability(agent):
-                inner = _then({((Viewer.of(agent),), isinstance(node, s.Probability))}, inner)
-            case s.Common(group) | s.CommonStar(group) if len(group or everyone) > 1:
-                return None
-            case s.Distributed(group) | s.Common(group) | s.CommonStar(group):
-                inner = _then({((Viewer.of(*group or everyone),), False)}, inner)
-            case s.Everyone(group, _, times):
-                for _ in range(min(times, MOST_LAYERS)):
-                    inner = _then({((Viewer.of(agent),), False) for agent in group or everyone}, inner)
-                    if len(paths_in(inner)) > MOST_LAYERS:
-                        break
-            case s.Announcement() | s.Update():
-                inner = _then(known[1], known[0])  # what was announced is asked wherever the body looks
-        return inner | _HERE if len({path for path, _ in inner}) <= MOST_LAYERS else None
+        return _if_few(_pattern_at(node, known, everyone)) if len(known) == len(parts) else None
 
-    pattern: Pattern | None = _HERE
+    pattern = _HERE
     for root in reversed(roots):
-        own = root.fold(combine)
-        later = pattern and own and _then(pattern, own) if isinstance(root, s.Action) else pattern
-        pattern = combine(s.TRUE, [own, later])
+        if (own := root.fold(combine)) is None:
+            return None
+        pattern |= _then(pattern, own) if isinstance(root, s.Action) else own
+        if _if_few(pattern) is None:
+            return None
     return pattern
 
 
-def _then(first: Iterable[tuple[Path, Need]], second: Pattern) -> Pattern:
+def _pattern_at(node: s.Node, parts: Sequence[Pattern], everyone: Sequence[str]) -> Pattern | None:
+    """The node's pattern, given those of its children."""
+    inner = _HERE.union(*parts)
+    match node:
+        case s.Atom(name, args) | s.Variable(name, args):
+            return inner | {((), s.Atom(name, args))}
+        case s.Knows(agent) | s.Possible(agent) | s.KnowsWhether(agent) | s.KnowsValue(agent):
+            return _after([Viewer.of(agent)], inner)
+        case s.Probability(agent):
+            return _after([Viewer.of(agent)], inner) | {((Viewer.of(agent),), True)}
+        case s.Distributed(group):
+            return _after([Viewer.of(*group or everyone)], inner)
+        case s.Common(group) | s.CommonStar(group) if len(group or everyone) > 1:
+            return None
+        case s.Common(group):  # one player's steps all stay in one class
+            return _after([Viewer.of(*group or everyone)], inner)
+        case s.CommonStar(group):  # the operand is asked here too
+            return _after([Viewer.of(*group or everyone)], inner) | inner
+        case s.Everyone(group, _, times):
+            for _ in range(min(times, MOST_LAYERS)):
+                if _if_few(inner := _after(map(Viewer.of, group or everyone), inner)) is None:
+                    return None
+            return inner
+    if isinstance(node, UPDATES):
+        news, body = parts
+        return _then(body, news)  # what was announced is asked wherever the body looks
+    if isinstance(node, LOCAL | ACTIONS):
+        return inner
+    raise unknown_operator(node, "finding whose views a formula needs")
+
+
+def _if_few(pattern: Pattern | None) -> Pattern | None:
+    return pattern if pattern and len({path for path, _ in pattern}) <= MOST_LAYERS else None
+
+
+def _after(viewers: Iterable[Viewer], inner: Pattern) -> Pattern:
+    """The pattern that is `inner` after one step by any of the viewers."""
+    return _HERE | _then({((viewer,), False) for viewer in viewers}, inner)
+
+
+def _then(first: Collection[tuple[Path, Need]], second: Pattern) -> Pattern:
+    """The first pattern, with the second at the end of each of its paths."""
+    return frozenset({*first, *((_joined(a, b), need) for (a, _), (b, need) in product(first, second))})
+
+
+def _joined(first: Path, second: Path) -> Path:
     """A viewer knows their own view, so a viewer twice in a row is one step."""
-    joined = {(a + b[bool(a and b and a[-1] == b[0]) :], need) for (a, _), (b, need) in product(first, second)}
-    return frozenset({*first, *joined})
+    return first + second[1:] if first[-1:] == second[:1] else first + second

@@ -239,7 +239,7 @@ class Discard(Step):
                 f"{self.player} must discard {self.size} of a kind, and has {plural(len(options), 'way')} to"
             )
         cards = move if self.opening else options[0]
-        return [Played(self.player, cards, TABLE, "discards")], cards
+        return [Played(self.player, cards, TABLE, "discards", only_way=not self.opening)], cards
 
 
 @dataclass(frozen=True)

@@ -103,6 +103,10 @@ class Beliefs(Turns):
         return Table(header, rows, f"Turn {self._turn}: {self.story[-1]}")
 
     def _moved_to(self, turn: int) -> Self:
+        if turn == self._turn:
+            return self
+        if self._world != type(self)(self._record)._world:
+            raise InputError(f"the world {self.actual[0]} was chosen for turn {self._turn}, and has no turn {turn}")
         return type(self)(self._record.at_turn(turn)).with_actions(self._actions)
 
     def _excluded(self, state: str) -> list[str]:

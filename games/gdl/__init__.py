@@ -13,4 +13,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Blocks", "GdlGame", "Invention", "Report", "check", "count", "evolve"]
 
-__getattr__ = on_first_use(__name__, __all__, ["counting", "checking", "blocks", "evolution"])
+__getattr__ = on_first_use(
+    __name__, {"blocks": "Blocks", "checking": "Report check", "counting": "count", "evolution": "Invention evolve"}
+)

@@ -56,6 +56,7 @@ class Histories(Turns):
 
     def __init__(self, game: GdlGame) -> None:
         self.game, self._turn, self._last = game, 0, game.move_limit
+        self._turn_chosen = False
         self._start = GdlRecord(game, (), ())
 
     @property
@@ -71,8 +72,10 @@ class Histories(Turns):
         return ["the start", *(f"every history of {plural(turn, 'move')}" for turn in range(1, self._turn + 1))]
 
     def at(self, world: Any) -> Any:
-        """The record of one history, by its name."""
+        """The record of one history, by its name. If a turn was chosen, the history must have that many moves."""
         moves = self.game._named(reading.name(world, "a history"))
+        if self._turn_chosen and len(moves) != self._turn:
+            raise InputError(f"the history {world} has {plural(len(moves), 'move')}, but the turn is {self._turn}")
         return GdlRecord(self.game, (), moves).with_actions(self._actions)
 
     def knows(self, player: Name | None = None) -> Panel:
@@ -87,7 +90,7 @@ class Histories(Turns):
 
     def _moved_to(self, turn: int) -> Self:
         other = copy.copy(self)
-        other._turn = turn
+        other._turn, other._turn_chosen = turn, True
         return other
 
     def _checked(self, root: AnyNode) -> AnyNode:

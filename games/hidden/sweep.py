@@ -14,6 +14,8 @@ from games.cards.events import Dealt, Event, Fact, Passed, Picked, Played
 from games.cards.patterns import PUBLIC
 from games.hidden.layers import Layer, View
 from games.hidden.rows import GONE, UNDEALT, Rows, Trail, across, kind_keys, orbits
+from kripke import Refusal
+from kripke.checkpoints import checkpoint
 from kripke.engine.arrays import Array
 from kripke.engine.labels import Labels
 from kripke.engine.tuples import packed
@@ -39,7 +41,7 @@ class Opening:
         laid: dict[str, list[str]] = {place: [] for place in whole}
         facts = []
         for event in reversed(rest):
-            if isinstance(event, Played) and event.target == TABLE:
+            if isinstance(event, Played) and event.target == TABLE and not event.only_way:
                 laid[event.source] += event.cards
             elif isinstance(event, Fact) and not laid.get(event.place, True):
                 facts.append(event)
@@ -186,6 +188,7 @@ class Sweep:
 
     def _apply(self, events: Sequence[Event]) -> None:
         for place, event in enumerate(events):
+            checkpoint()
             # The facts that follow a move are applied with it, before any work is spent on rows that they rule out.
             facts = [
                 fact for fact in takewhile(lambda e: isinstance(e, Fact), events[place + 1 :]) if isinstance(fact, Fact)
@@ -195,6 +198,8 @@ class Sweep:
             elif isinstance(event, Passed):
                 self._pass(event.picks, facts)
             elif isinstance(event, Played):
+                if event.only_way:
+                    self._keep_one_way(event.source, len(event.cards))
                 for kind in self.kinds:
                     if cards := [card for card in event.cards if card in kind]:
                         self._pick(event, event.source, cards, self.places.index(event.target), [])
@@ -227,6 +232,14 @@ class Sweep:
                 )
                 layer.rows = self._distinct(layer.rows) if left else layer.rows
         self._filter(facts)
+
+    def _keep_one_way(self, place: str, size: int) -> None:
+        """Keep the rows in which the place has just `size` cards of one kind, and fewer of every other."""
+        for layer in self.layers[1:]:
+            held = across(np.add, layer.rows.places == self.places.index(place))
+            fits = (across(np.add, held >= size) == 1) & (across(np.maximum, held) == size)
+            if not fits.all():
+                layer.rows = layer.rows.at(np.flatnonzero(fits))
 
     def _filter(self, facts: Sequence[Fact]) -> None:
         for layer in self.layers[1:]:
@@ -312,6 +325,8 @@ class Sweep:
 def _sight(layer: Layer, view: View, row: Array, kind: Array, slots: Array, span: int) -> Array:
     """The view after seeing these cards picked: the class before, and the cards' colours."""
     keys = layer.classes(view)[row]
+    if (int(keys.max(initial=0)) + 1) * span ** slots.shape[1] >= 1 << 63:
+        raise Refusal(f"{slots.shape[1]} cards of one kind move at once, which is too many to follow")
     for colours in np.sort(layer.colours(view)[row[:, None], kind[:, None], slots], axis=1).T:
         keys = keys * span + colours
     return keys

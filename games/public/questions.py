@@ -78,7 +78,8 @@ class PublicQuestion(Question):
     def whole(self, *, connected: bool = False) -> Structure:
         tallies, fine = self._tallies(rounded=connected), self.vocabulary.probabilities
         layer = Layer(self._position, list(tallies.values()), self.followed, self._groups(fine), fine or not connected)
-        return self._structure(layer, tallies, self.followed, Losses(ADVICE, counts=connected, probabilities=not fine))
+        losses = Losses(ADVICE, counts=connected, probabilities=not fine)
+        return self._structure(layer, tallies, self.followed, losses, self.vocabulary.pools)
 
     def unreduced(self) -> Structure:
         tallies, position = self._tallies(rounded=False), self._position
@@ -107,14 +108,25 @@ class PublicQuestion(Question):
         yield values, views, 1 + len(layer)
 
     def _structure(
-        self, layer: Layer, tallies: Mapping[s.Atom, Tally], followed: Iterable[str], losses: Losses
+        self,
+        layer: Layer,
+        tallies: Mapping[s.Atom, Tally],
+        followed: Iterable[str],
+        losses: Losses,
+        pools: Iterable[frozenset[str]] | None = None,
     ) -> Structure:
+        """Groups of cards are merged for certain viewers, so only their `pools` are exact. With None, all are."""
         amounts, nothing = layer.amounts, np.zeros(len(layer), np.uint8)
+
+        def relation(*players: str) -> Clusters:
+            return Clusters.partition(label_rows([nothing, *layer.view(Viewer.of(*players))]))
+
         return Structure(
             naming=Worlds(self.history, [layer], unfolded=False),
             valuation=self._values([layer], tallies, with_actual=False),
             agents=self.history.game.players,
-            relations={p: Clusters.partition(label_rows([nothing, *layer.view(Viewer.of(p))])) for p in followed},
+            relations={player: relation(player) for player in followed},
+            pooled=None if pools is None else {pool: relation(*pool) for pool in pools},
             worlds=Bits.all(len(layer)),
             actual={layer.row_of(self.history.hands): self.history.name},
             counts=None if amounts is None or amounts[:, 1].max() == 1 else amounts[:, 1],
@@ -174,7 +186,9 @@ class PublicQuestion(Question):
             if tally is None:
                 columns[atom] = Column.constant(here, with_actual + sum(map(len, layers)))
                 continue
-            first = [int(here or 0)] * with_actual
+            # The actual deal is rounded like the rest, or a view that is made of these values would set it apart.
+            actual = tally.of(self.history.hands[tally.place]) if isinstance(tally, Count) else int(here or 0)
+            first = [actual] if with_actual else []
             parts = [layer.columns.get(tally, np.zeros(len(layer), np.uint8)) for layer in layers]
             codes = np.concatenate([np.array(first, np.uint8), *parts])
             counted = isinstance(meaning, Holding) and meaning.counts

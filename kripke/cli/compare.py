@@ -12,6 +12,7 @@ from kripke.explanation import brief
 @click.argument("first")
 @click.argument("second")
 @options.max_memory
+@options.in_time
 @options.as_json
 def command(first: str, second: str, as_json: bool) -> None:
     """Say whether two models are bisimilar, and give a formula that tells them apart if they are not."""

@@ -9,6 +9,7 @@ from kripke.cli import options, terminal
 
 
 @click.command("draw")
+@options.in_time
 @options.situation
 @click.option(
     "-o", "--output", type=options.PATH, metavar="FILE", required=True, help="As .svg .png .pdf .dot or .tex."

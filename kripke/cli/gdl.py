@@ -21,6 +21,7 @@ def command() -> None:
 @click.argument("file")
 @click.option("--depth", type=click.IntRange(0), required=True, help="Count up to this many joint moves.")
 @options.max_memory
+@options.in_time
 @options.as_json
 def count(file: str, depth: int, as_json: bool) -> None:
     """Count the histories, states and information sets at each depth."""

@@ -8,6 +8,7 @@ from kripke.cli import options, terminal
 
 
 @click.command("knows")
+@options.in_time
 @options.situation
 @click.option("--player", help="Show only this player.")
 @options.as_json

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial, wraps
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ import kripke
 from games.sources import narrowed
 from kripke import memory_limit
 from kripke.cli.terminal import progress_bar
+from kripke.limits import Deadline
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -39,6 +41,27 @@ def seconds(default: float) -> Decorator:
     return click.option(
         "--seconds", type=click.FloatRange(0), default=default, show_default=True, help="The time budget per answer."
     )
+
+
+time_limit: Decorator = click.option(
+    "--seconds",
+    "deadline",
+    type=click.FloatRange(0),
+    help="Refuse what is not done by then.  [default: no limit]",
+    callback=lambda _, __, seconds: Deadline(inf if seconds is None else seconds),
+)
+
+
+def in_time(command: Callable[..., Any]) -> Callable[..., Any]:
+    """--seconds, as a limit on the whole command."""
+
+    @time_limit
+    @wraps(command)
+    def with_limit(*given: Any, deadline: Deadline, **rest: Any) -> None:
+        with deadline.enforced():
+            command(*given, **rest)
+
+    return with_limit
 
 
 def listed(text: str) -> list[str]:

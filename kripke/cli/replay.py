@@ -18,6 +18,7 @@ from kripke.cli import options, terminal
 @options.rules
 @options.how_to_play
 @options.max_memory
+@options.in_time
 def command(
     source: str, output: Path, watch: tuple[str, ...], game: str | None,
     players: int | None, settings: tuple[str, ...], seed: int, agents: str,

@@ -1,30 +1,30 @@
 """Messages, exit statuses and progress."""
 
+import errno
 import io
 import json
 import sys
 import time
-import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any
 
-import click
-
-from kripke import InputError, Refusal, on_progress
+from kripke import on_progress
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-FALSE, BAD_INPUT, OVER_LIMIT, INTERRUPTED = 1, 2, 3, 130
+FALSE, BAD_INPUT, OVER_LIMIT, CRASHED, CLOSED_PIPE = 1, 2, 3, 70, 141
+CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF, errno.EPIPE, errno.EINVAL)
 OUT_OF_MEMORY = "the machine ran out of memory; a lower --max-memory refuses such work before it starts"
 _QUIET_SECONDS = 0.5
 _json_printed = False
 
 
 def say(message: object) -> None:
-    print(message, file=sys.stderr)
+    with suppress(OSError):  # a message that is lost must not lose the answer too
+        print(message, file=sys.stderr or io.StringIO())
 
 
 def print_json(document: object) -> None:
@@ -41,36 +41,16 @@ def draw(thing: Any, path: Path, *highlight: str | None, **how: Any) -> None:
     say(f"wrote {path}")
 
 
-def _fail(status: int, kind: str, message: object) -> NoReturn:
+def start() -> None:
+    global _json_printed
+    _json_printed = False
+
+
+def failed(status: int, kind: str, message: object) -> int:
     say(f"{kind}: {message}")
     if "--json" in sys.argv and not _json_printed:
         print_json({kind: str(message)})
-    sys.exit(status)
-
-
-@contextmanager
-def guarded() -> Iterator[None]:
-    """Turn bad input and refusals into a message and an exit status."""
-    global _json_printed
-    _json_printed = False
-    sys.set_int_max_str_digits(100_000)  # exact counts can be long
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
-            yield
-    except InputError as error:
-        _fail(BAD_INPUT, "error", error)
-    except (Refusal, MemoryError) as refusal:
-        _fail(OVER_LIMIT, "refused", refusal if isinstance(refusal, Refusal) else OUT_OF_MEMORY)
-    except RecursionError:
-        _fail(OVER_LIMIT, "refused", "the input is nested too deeply")
-    except (KeyboardInterrupt, click.Abort):
-        sys.exit(INTERRUPTED)
-    except click.ClickException as error:
-        error.show()
-        sys.exit(BAD_INPUT)
+    return status
 
 
 @contextmanager
@@ -86,7 +66,7 @@ def progress_bar() -> Iterator[None]:
             bar.update(bar.task_ids[0], description=task, completed=min(share, 0.999))
 
     with ExitStack() as stack:
-        if sys.stderr.isatty():
+        if sys.stderr and sys.stderr.isatty():
             stack.enter_context(on_progress(show))
         yield
 

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from kripke.checkpoints import checkpoint
+
 Array = NDArray[Any]
 
 # From this many worlds up, loading Numba (most of a second) repays itself over NumPy.
@@ -25,8 +27,10 @@ def worth_compiling(size: int) -> bool:
 
 
 def chunks(size: int) -> Iterator[slice]:
-    """Slices that keep temporary arrays small, and give Ctrl-C a chance."""
-    return (slice(start, min(start + _CHUNK, size)) for start in range(0, size, _CHUNK))
+    """Slices that keep temporary arrays small, with a checkpoint before each."""
+    for start in range(0, size, _CHUNK):
+        checkpoint()
+        yield slice(start, min(start + _CHUNK, size))
 
 
 def index_type(count: int) -> np.dtype[Any]:

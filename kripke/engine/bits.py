@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kripke.checkpoints import checkpoint
 from kripke.engine.arrays import Array, worth_compiling
 
 _WORD = np.dtype("<u8")
@@ -45,6 +46,7 @@ class Bits:
     @classmethod
     def look_up(cls, flags: Array, codes: Array) -> Bits:
         """The worlds whose code is flagged."""
+        checkpoint()
         if worth_compiling(len(codes)):
             from kripke.engine import compiled
 
@@ -100,6 +102,7 @@ def iterate(step: Callable[[Bits], Bits], worlds: Bits, times: int) -> Bits:
     """Apply the step so many times. Once a set comes round again, whole laps are skipped (Brent's method)."""
     landmark, landmark_at, done = worlds, 0, 0
     while done < times:
+        checkpoint()
         worlds = step(worlds)
         done += 1
         if worlds == landmark:

@@ -12,6 +12,8 @@ import numpy as np
 
 from formulas import syntax as s
 from formulas.actions import action_of, event_model, inputs, plain
+from formulas.errors import unknown_operator
+from kripke.checkpoints import checkpoint
 from kripke.engine.bits import Bits, iterate
 from kripke.engine.columns import Column
 from kripke.engine.labels import Labels
@@ -100,7 +102,7 @@ class Evaluation:
                 return self.after(formula).sources(self.after(formula).truth(g))
             case s.Compare(sign, left, right):
                 return self._number(left).combine(_OPERATIONS[sign], self._number(right)).where()
-        raise TypeError(f"cannot evaluate a {type(formula).__name__}")
+        raise unknown_operator(formula, "the evaluator")
 
     def _value(self, term: s.Node) -> Column:
         match term:
@@ -114,7 +116,7 @@ class Evaluation:
                 return self._number(left).combine(_OPERATIONS[sign], self._number(right))
             case s.Probability(agent, f):
                 return self._probability(self.relation(agent), self.truth(f))
-        raise TypeError(f"cannot evaluate a {type(term).__name__}")
+        raise unknown_operator(term, "the evaluator")
 
     def box(self, relation: Relation, worlds: Bits) -> Bits:
         """The worlds whose successors are all among these."""
@@ -254,6 +256,8 @@ class Evaluation:
             done += 1
             if size > 100_000:
                 report(f"checking {size:,} worlds", min(done, total), total)
+            else:
+                checkpoint()
 
     def _needs(self, node: s.Node) -> Iterator[tuple[Evaluation, s.Node]]:
         if isinstance(node, s.Announcement | s.Update):

@@ -7,8 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kripke.checkpoints import checkpoint
 from kripke.engine.arrays import Array, chunks, distinct, index_type, offsets, worth_compiling
 from kripke.engine.bits import Bits
+from kripke.limits import require_memory, rough
+
+_TO_SORT = 36  # bytes for each key
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -36,7 +40,9 @@ class Labels:
     @classmethod
     def rank(cls, keys: Array, span: int) -> Labels:
         """Number integer keys below `span` without gaps, in rising order."""
+        checkpoint()
         if span > 2 * len(keys) + 4096:
+            require_memory(_TO_SORT * len(keys), f"sorting {rough(len(keys))} worlds")
             values, codes = np.unique(keys, return_inverse=True)
             return cls(codes.astype(index_type(len(values))), len(values))
         used = np.zeros(span, bool)
@@ -68,6 +74,7 @@ class Labels:
         keys: Array = np.zeros(size, np.uint32 if size < 1 << 30 else np.int64)
         span = 1
         for labels in labellings:
+            checkpoint()
             if span * labels.count > 2 * size + 4096:
                 packed = cls.rank(keys, span) & labels
                 keys[:], span = packed.codes, packed.count
@@ -87,6 +94,7 @@ class Labels:
         if self.count == 1:
             return other
         span = self.count * other.count
+        require_memory(12 * len(self), f"telling {rough(len(self))} worlds apart")
         if span > len(self) and worth_compiling(len(self)):
             from kripke.engine import compiled
 

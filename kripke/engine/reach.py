@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from kripke.checkpoints import checkpoint
 from kripke.engine import arrays
 from kripke.engine.arrays import Array
 from kripke.engine.bits import Bits
@@ -66,6 +67,7 @@ def _links(first: Labels, other: Labels, within: Bits) -> list[Pairs]:
 def connect(roots: Array, left: Array, right: Array) -> Array:
     """Join each left node to its right node. `roots` gives each node the lowest node of its component."""
     while (apart := (left := roots[left]) != (right := roots[right])).any():
+        checkpoint()
         left, right = left[apart], right[apart]
         np.minimum.at(roots, np.maximum(left, right), np.minimum(left, right))
         while not np.array_equal(higher := roots[roots], roots):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from kripke.checkpoints import checkpoint
 from kripke.engine.arrays import Array
 from kripke.engine.labels import Labels
 
@@ -15,6 +16,7 @@ def packed(digits: Iterable[Array]) -> Array:
     keys: Array | None = None
     span = 1
     for digit in digits:
+        checkpoint()
         radix = int(digit.max(initial=0)) + 1
         if keys is None:
             keys, span = digit, radix
@@ -41,7 +43,9 @@ def label_rows(columns: list[Array]) -> Labels:
     for column in columns:
         hashes *= _ODD
         np.add(hashes, column, out=hashes, dtype=np.uint64, casting="unsafe")
+    checkpoint()
     _, first, codes = np.unique(hashes, return_index=True, return_inverse=True)
+    checkpoint()
     alike = first[codes]
     if all(np.array_equal(column, column[alike]) for column in columns):
         return Labels(codes, len(first))

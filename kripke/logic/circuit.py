@@ -10,7 +10,9 @@ from itertools import product
 
 from formulas import syntax as s
 from formulas.actions import action_of, event_model, successors, value_after
+from formulas.errors import unknown_operator
 from formulas.recursion import Recursive, unwind
+from formulas.vocabulary import UPDATES
 from kripke.errors import Refusal
 from kripke.limits import Deadline, require_memory
 
@@ -118,7 +120,7 @@ class Circuit:
                 return int((yield self._gate(s.Knows(agent, f) | s.Knows(agent, ~f), history)))
             case s.CommonStar(group, f):
                 return int((yield self._gate(s.And((f, s.Common(group, f))), history)))
-            case s.Announcement() | s.Update():
+            case s.Announcement() | s.Update() if isinstance(formula, UPDATES):
                 sign = -1 if isinstance(formula, s.AnnouncementDiamond | s.UpdateDiamond) else 1
                 model, outcomes = event_model(action_of(formula), self.agents), []
                 for event in model.actual:
@@ -138,7 +140,9 @@ class Circuit:
                 return self.implies(*operands)
             case s.Iff():
                 return self.all([self.implies(*operands), self.implies(*reversed(operands))])
-        return self.all(operands)  # a conjunction, or E^0
+            case s.And() | s.Everyone(times=0):
+                return self.all(operands)
+        raise unknown_operator(formula, "the translation to a circuit")
 
     def _can_happen(self, history: History) -> Recursive[int]:
         conditions = []

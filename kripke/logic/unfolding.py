@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from formulas import syntax as s
 from formulas.actions import action_of, at_event, event_model, modality, plain, successors, value_after
+from formulas.errors import unknown_operator
 from formulas.operators import all_of, any_of
 
 
@@ -39,12 +40,14 @@ def _reduced(formula: s.Announcement | s.Update, agents: Sequence[str]) -> s.For
         case s.Atom():
             after = value_after(model.events[event], body)
             assert isinstance(after, s.Formula)
-        case s.AgentOperator(agent, f):
+        case s.Knows(agent, f) | s.Possible(agent, f):
             possible = isinstance(body, s.Possible)
             alike = [body.with_children(modality(at(e), f, possible)) for e in successors(model, agent, event)]
             after = (any_of if possible else all_of)(alike)
-        case _:
+        case s.Constant() | s.Not() | s.And() | s.Or() | s.Implies() | s.Iff():
             operands = [f for f in body.children if isinstance(f, s.Formula)]
             after = body.with_children(*(modality(action, f, diamond) for f in operands))
+        case _:
+            raise unknown_operator(body, "the reduction of updates")
     precondition = model.events[event].precondition
     return s.And((precondition, after)) if diamond else precondition.implies(after)

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from formulas import FormulaError
 from formulas.operators import FormulaLike
 from games.records import Record
-from kripke import InputError, Refusal, Situation, memory_limit, on_progress, reading
-from kripke.limits import Deadline, memory_allowed
+from kripke import InputError, Refusal, Situation, memory_limit, reading, time_limit
+from kripke.limits import memory_allowed, metered
 from viz.diagram import draw
 from viz.web.knowledge import answer_data
 from viz.web.pages import model_page, replay_page
@@ -55,7 +55,7 @@ def server_for(
     @app.post("/ask")
     def ask() -> tuple[Data, int]:
         try:
-            with one_at_a_time, memory_limit(memory), on_progress(_within(seconds)):
+            with one_at_a_time, memory_limit(memory), time_limit(seconds), metered():
                 return _answer(situation, request.get_json()), 200
         except FormulaError as error:
             return {"error": error.problem, "text": error.text, "position": error.position}, 400
@@ -71,11 +71,6 @@ def server_for(
     except OSError as error:
         raise InputError(f"cannot listen on port {port}: {error.strerror}") from None
     return server
-
-
-def _within(seconds: float) -> Any:
-    deadline = Deadline(seconds)
-    return lambda task, share: deadline.check()
 
 
 def _answer(situation: Situation, question: object) -> Data:
