@@ -1,74 +1,45 @@
-"""What users' programs and files rely on. Run this module to rewrite public.txt after adding to it."""
+"""What users' programs and files rely on."""
 
-import inspect
 import json
 from pathlib import Path
 
-import click
 import pytest
 
-import formulas
 import games
-import kripke
-import viz
-from games import gdl, puzzles
-from games.crew.missions import Task
-from games.crew.record import CrewRecord
-from games.crew.solving import Solution
-from games.crew.steps import Signal
-from games.dou_dizhu.record import DouDizhuRecord
-from games.ezelen.beliefs import Beliefs, EzelenRecord
+from games import gdl
 from games.gdl import evolution
-from games.gdl.situations import Histories
-from games.panel import Cell
-from kripke.cli.app import app
+from tests import surface
 
 HERE = Path(__file__).parent
-RETURNED = [Beliefs, Cell, CrewRecord, DouDizhuRecord, EzelenRecord, Histories, Signal, Solution, Task]
-
-
-def arguments(function):
-    """Their names and kinds, and which may be left out."""
-    parameters = [p for p in inspect.signature(function).parameters.values() if p.name[0] != "_" and p.name != "self"]
-    plain = [p.replace(annotation=p.empty, default=p.empty if p.default is p.empty else ...) for p in parameters]
-    return str(inspect.Signature(plain)).replace("=Ellipsis", "=")
-
-
-def surface_of(name, thing, made_by_users=True):
-    if not inspect.isclass(thing):
-        yield name + (arguments(thing) if inspect.isfunction(thing) else "")
-        return
-    ours = [
-        each for each in thing.__mro__ if each.__module__.partition(".")[0] in ("formulas", "kripke", "games", "viz")
-    ]
-    yield name + (arguments(thing) if made_by_users and any("__init__" in vars(each) for each in ours) else "")
-    for member in sorted(
-        {key for each in ours for key in [*vars(each), *inspect.get_annotations(each)] if key[0] != "_"}
-    ):
-        value = getattr(thing, member, None)
-        yield f"{name}.{member}" + (arguments(value) if inspect.isfunction(value) or inspect.ismethod(value) else "")
-
-
-def commands(name, command):
-    words = [p.name.upper() if isinstance(p, click.Argument) else "|".join(p.opts) for p in command.params]
-    yield from (f"{name} {word}" for word in words)
-    for sub in command.list_commands(None) if isinstance(command, click.Group) else ():
-        yield from commands(f"{name} {sub}", command.get_command(None, sub))
-
-
-def surface():
-    for module in formulas, kripke, games, gdl, puzzles, viz:
-        for name in sorted(module.__all__):
-            yield from surface_of(f"{module.__name__}.{name}", getattr(module, name))
-    for returned in RETURNED:
-        yield from surface_of(returned.__name__, returned, made_by_users=False)
-    yield from commands("$ kripke", app)
 
 
 def test_the_public_names_and_options_are_pinned():
-    pinned, now = set((HERE / "public.txt").read_text("utf-8").splitlines()), set(surface())
-    assert pinned - now == set(), "programs may rely on these"
-    assert now - pinned == set(), "make these private, or pin them"
+    pinned, now = surface.read(), surface.surface()
+    assert surface.broken(pinned, now) == [], "programs may rely on these"
+    assert now.keys() - pinned.keys() == set(), "make these private, or pin them with python -m tests.surface"
+    assert {"kripke.Validity.holds", "games.Record.game", "kripke.SmcdelFile.model", "games.CardGame.deck"} <= {*pinned}
+
+
+@pytest.mark.parametrize("new", ["(a, b=1, c=2, *, d=3)", "(a, b=1, *, e=None, d=3)", "(a=0, b=1, d=3, **more)"])
+def test_more_optional_arguments_break_nothing(new):
+    assert surface.still_callable("(a, b=1, *, d=3)", new)
+
+
+@pytest.mark.parametrize(
+    "new",
+    ["(a, b, *, d=3)", "(a, b=2, *, d=3)", "(a, c=0, b=1, *, d=3)", "(a, *, b=1, d=3)", "(a, b=1, *, d=3, e)", ""],
+)
+def test_other_changes_of_arguments_do(new):
+    assert not surface.still_callable("(a, b=1, *, d=3)", new)
+
+
+def test_pinning_never_erases_a_name(tmp_path):
+    (pinned := tmp_path / "public.txt").write_text("kept(a)\ngone\n")
+    with pytest.raises(SystemExit, match="gone"):
+        surface.pin({"kept": "(a)", "new": ""}, pinned)
+    assert surface.read(pinned) == {"kept": "(a)", "gone": ""}
+    surface.pin({"kept": "(a, b=0)", "gone": "", "new": ""}, pinned)
+    assert pinned.read_text() == "kept(a, b=0)\ngone\nnew\n"
 
 
 @pytest.mark.parametrize(("name", "formula"), json.loads((HERE / "saved/truths.json").read_text("utf-8")).items())
@@ -84,7 +55,3 @@ def test_saved_blocks_and_searches_open():
     assert gdl.check(gdl.Blocks.load(HERE / "saved/blocks.toml").game).reachable_states == 470
     scored = evolution._saved(HERE / "saved/search.json")
     assert [gdl.Blocks(**json.loads(description)).game.players for description in scored] == [("ann", "bob")] * 3
-
-
-if __name__ == "__main__":
-    (HERE / "public.txt").write_text("".join(f"{line}\n" for line in surface()), "utf-8")
