@@ -3,47 +3,51 @@
 from typing import TYPE_CHECKING
 
 from games import puzzles
-from games.deals.deal import Deal
-from games.sources import load
+from games.deal import Deal
+from games.loading.sources import load
 from kripke.lazy import on_first_use
 
 if TYPE_CHECKING:
     from games import gdl
+    from games.cards.atoms import Feature
     from games.cards.game import CardGame
-    from games.cards.steps import Discard, Draw, Pass, Play, Reveal, Say, Show, TurnUp
-    from games.contract import CHANCE, Agent, Game, IllegalMove
-    from games.crew.game import Crew
-    from games.dou_dizhu.game import DouDizhu
-    from games.ezelen.game import Ezelen
-    from games.panel import Panel
-    from games.playing import play
-    from games.records import Record
-    from games.simulation import Simulation, simulate
-    from games.turns import Timeline
-    from games.zwarte_pieten import OldMaid, ZwartePieten
+    from games.cards.steps import CardStep, Choice, Discard, Draw, Pass, Play, Reveal, Say, Show, TurnUp
+    from games.catalog.crew.game import Crew
+    from games.catalog.dou_dizhu.game import DouDizhu
+    from games.catalog.ezelen.game import Ezelen
+    from games.catalog.zwarte_pieten import OldMaid, ZwartePieten
+    from games.playing.one_game import play
+    from games.playing.simulation import Simulation, simulate
+    from games.records.card_record import CardRecord
+    from games.records.panel import Panel
+    from games.records.record import Record
+    from games.records.turns import Timeline
+    from games.rules.contract import CHANCE, Agent, Game, IllegalMove
 
 __all__ = [
-    "CHANCE", "Agent", "CardGame", "Crew", "Deal", "Discard", "DouDizhu", "Draw", "Ezelen", "Game", "IllegalMove",
-    "OldMaid", "Panel", "Pass", "Play", "Record", "Reveal", "Say", "Show", "Simulation", "Timeline", "TurnUp",
-    "ZwartePieten", "gdl", "load", "play", "puzzles", "simulate",
+    "CHANCE", "Agent", "CardGame", "CardRecord", "CardStep", "Choice", "Crew", "Deal", "Discard", "DouDizhu", "Draw",
+    "Ezelen", "Feature", "Game", "IllegalMove", "OldMaid", "Panel", "Pass", "Play", "Record", "Reveal", "Say", "Show",
+    "Simulation", "Timeline", "TurnUp", "ZwartePieten", "gdl", "load", "play", "puzzles", "simulate",
 ]  # fmt: skip
 
 __getattr__ = on_first_use(
     __name__,
     {
+        "cards.atoms": "Feature",
         "cards.game": "CardGame",
-        "cards.steps": "Discard Draw Pass Play Reveal Say Show TurnUp",
-        "contract": "CHANCE Agent Game IllegalMove",
-        "crew.game": "Crew",
-        "dou_dizhu.game": "DouDizhu",
-        "ezelen.game": "Ezelen",
+        "cards.steps": "CardStep Choice Discard Draw Pass Play Reveal Say Show TurnUp",
+        "catalog.crew.game": "Crew",
+        "catalog.dou_dizhu.game": "DouDizhu",
+        "catalog.ezelen.game": "Ezelen",
+        "catalog.zwarte_pieten": "OldMaid ZwartePieten",
         "gdl": "",
-        "panel": "Panel",
-        "playing": "play",
-        "records": "Record",
-        "simulation": "Simulation simulate",
-        "turns": "Timeline",
-        "zwarte_pieten": "OldMaid ZwartePieten",
+        "playing.one_game": "play",
+        "playing.simulation": "Simulation simulate",
+        "records.card_record": "CardRecord",
+        "records.panel": "Panel",
+        "records.record": "Record",
+        "records.turns": "Timeline",
+        "rules.contract": "CHANCE Agent Game IllegalMove",
     },
 )
 

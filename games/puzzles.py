@@ -4,7 +4,7 @@ from itertools import combinations
 from string import ascii_lowercase
 
 from formulas import Kw, all_of, any_of, atom
-from games.deals.deal import Deal
+from games.deal import Deal
 from kripke import InputError, Model, reading
 
 __all__ = ["cheryl", "dining_cryptographers", "muddy_children", "russian_cards", "sally_anne", "sum_and_product"]

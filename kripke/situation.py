@@ -6,7 +6,6 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from itertools import islice
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from formulas import Formula, P, Term
@@ -20,13 +19,13 @@ from kripke.display import Displayed
 from kripke.engine.bits import Bits
 from kripke.engine.columns import Value
 from kripke.engine.evaluation import Evaluation
-from kripke.engine.properties import departures
 from kripke.engine.structure import Structure
 from kripke.errors import InputError, Refusal, listing, plural, unknown
 from kripke.explanation import Explanation
 from kripke.limits import metered
 from kripke.reasons import explain
 from kripke.tables import Table
+from kripke.truth import Listed, Truth
 from kripke.verdict import Verdict
 from kripke.worlds import WorldSet
 
@@ -55,9 +54,16 @@ class Situation(Displayed, ABC):
     def at(self, world: Any) -> Self:
         """The same situation with another actual world."""
 
-    @abstractmethod
+    def _truth(self, formula: Formula, *, reduce: bool = True, local: bool = False) -> Truth:
+        """What `check`, `count`, `probability` and `witness` read. If `local`, only the verdict is wanted.
+
+        By default it is evaluated on `_structure`. An engine that lists no worlds overrides this instead.
+        """
+        return Listed(self._structure([formula], reduce=reduce, local=local), formula)
+
     def _structure(self, roots: Sequence[Node], *, reduce: bool = True, local: bool = False) -> Structure:
         """A structure that is exact for these formulas. If `local`, it need be so only at the actual worlds."""
+        raise Refusal("this needs a list of worlds, and this situation has none; ask for a verdict, count or witness")
 
     @abstractmethod
     def _require_symbol(self, symbol: Atom | Variable) -> None:
@@ -103,19 +109,19 @@ class Situation(Displayed, ABC):
         """Whether the formula holds, and on how many worlds that was decided. `count` also counts where it holds."""
         situation, parsed = self._seen_from(at), self.read(formula)
         local = bool(situation.actual) and not count
-        structure = situation._structure([parsed], reduce=reduce, local=local)
-        place = Evaluation(structure)
-        truth = place.truth(parsed)
+        truth = situation._truth(parsed, reduce=reduce, local=local)
+        listed, stood_for = truth.size()
         return Verdict(
             parsed,
-            holds=structure.asked() <= truth,
-            has_actual=bool(structure.actual),
-            count=None if local else structure.count(truth),
-            total=None if local else structure.count(structure.worlds),
-            listed=len(structure.worlds),
-            stood_for=structure.stood_for(structure.worlds),
-            noun=structure.naming.noun,
-            notes=tuple(dict.fromkeys([*structure.notes, *islice(departures(place), 3)])),
+            holds=truth.holds,
+            has_actual=bool(situation.actual),
+            count=None if local else truth.count(),
+            total=None if local else truth.total(),
+            listed=listed,
+            stood_for=stood_for,
+            noun=truth.noun,
+            notes=tuple(truth.notes),
+            method=truth.method,
         )
 
     def holds(self, formula: FormulaLike, *, at: Any = None) -> bool:
@@ -129,16 +135,23 @@ class Situation(Displayed, ABC):
         structure = self._structure([parsed])
         return WorldSet(structure, Evaluation(structure).truth(parsed))
 
+    @metered()
     def count(self, formula: FormulaLike = "true") -> int:
         """The exact number of real worlds where the formula holds."""
-        return self.where(formula).count
+        return self._truth(self.read(formula)).count()
 
+    @metered()
+    def witness(self, formula: FormulaLike) -> str | None:
+        """The name of a real world where the formula holds, an actual one if possible. None if there is none."""
+        return self._truth(self.read(formula)).witness()
+
+    @metered()
     def probability(self, formula: FormulaLike, *, agent: Name | None = None, at: Any = None) -> Fraction:
         """The formula's exact probability: over all worlds, or for one agent at the actual world."""
         if agent is None:
             if at is not None:
                 raise InputError("a probability at one world needs an agent")
-            return self.where(formula).probability
+            return self._truth(self.read(formula)).probability()
         value = self.value(P(agent, formula), at=at)
         if value is None:
             raise InputError(f"{agent} considers no world possible here, and so has no probabilities")
@@ -204,3 +217,8 @@ class Situation(Displayed, ABC):
         for action in (node for node in nodes if isinstance(node, Named)):
             event_model(action, self.agents)
         return resolved
+
+
+def named_actions(situation: Situation) -> Actions:
+    """For a situation that is made from another, and takes over its actions as they are."""
+    return situation._actions

@@ -1,6 +1,6 @@
 """The answer to one question."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from formulas import Formula
 from kripke.errors import plural
@@ -20,6 +20,7 @@ class Verdict:
     stood_for: int  # the real worlds that those stand for
     noun: str = "world"  # what a real world is: "deal", for one
     notes: tuple[str, ...] = ()  # such as that an update left S5
+    method: str = field(default="", compare=False)  # the engine that gave it, and how
 
     def __bool__(self) -> bool:
         return self.holds

@@ -1,12 +1,14 @@
 """Games small enough to list every history, and that listing."""
 
 from collections import Counter, defaultdict
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from itertools import product
+from typing import NamedTuple
 
 import games
-from games import CHANCE, CardGame, Draw, Game, Pass, Play, Reveal, Say, Show, TurnUp
+from games import CHANCE, Agent, CardGame, Discard, Draw, Game, Pass, Play, Reveal, Say, Show, TurnUp
 from tests import textbook
 
 
@@ -71,6 +73,75 @@ class Monty(Game):
         return [f"{name}({door})" for name, door in zip(["car", "chosen", "open"], state, strict=False)]
 
 
+class Tricks(CardGame):
+    """Every move is public, and the sets that are counted cross: ranks and suits."""
+
+    name = "tricks"
+
+    def __init__(self, cards="AS AH AD KS KH KD QS", sizes=(2, 2, 2)):
+        super().__init__(cards, sizes)
+
+    def rules(self, sizes):
+        yield Reveal("2", holds="A")
+        yield Reveal("table", holds="A")
+        while sizes["1"]:
+            led = yield Play("1")
+            for player in self.players[1:]:
+                yield Play(player, follow={"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}[led[1]])
+            if sizes.get("stock"):
+                yield TurnUp("stock", to="3")
+
+
+class OneWay(CardGame):
+    """A Discard that is legal only where there is one way, both before turn 0 and after it."""
+
+    name = "one-way"
+
+    def __init__(self):
+        super().__init__("AS AH AD KS KH KD", sizes=[3, 2, 1], kinds=["A", "K"])
+
+    def rules(self, sizes):
+        if (yield Reveal("1", alike=2)):
+            yield Discard("1", 2)
+        yield Draw("2", source="3")
+        if (yield Reveal("2", alike=2)):
+            yield Discard("2", 2)
+
+
+class Forehead(CardGame):
+    """1 and 2 see each other's hand and not their own, and 3 also sees the stock."""
+
+    name = "forehead"
+
+    def __init__(self):
+        watchers = {1: [2], 2: [1], "stock": [3]}
+        super().__init__("AS AH KS KH QS", [1, 1, 1], kinds=["A", "K"], watchers=watchers)
+
+    def rules(self, sizes):
+        yield Reveal("1", holds="spades")
+        yield Play("3")
+        yield Draw("3", "stock")
+        yield Draw("1", "stock")
+        yield Draw("2", "1")
+        yield Pass({"3": "1"})
+
+
+class Stubborn(Detective):
+    """Overrides what no event can say: an ace is never shown if another card could be, and spades like 1."""
+
+    def moves(self, state, mover):
+        moves = super().moves(state, mover)
+        return [move for move in moves if move not in ("AS", "AH")] or moves
+
+    def odds(self, state, move):
+        return 3 if not state.hands and "AS" in dict(move.hands)["1"] else 1
+
+
+class Talkative(Agent):
+    def interject(self, moves):
+        return self.random.choice(moves) if self.random.random() < 0.4 else None
+
+
 SMALL = {
     "three draw": games.ZwartePieten(3, cards="AS AH AD AC KS KH JS"),
     "four draw": games.ZwartePieten(4, cards="AS AH KS KH QS QH JS"),
@@ -78,48 +149,68 @@ SMALL = {
     "two pass": games.Ezelen(2),
     "detective": Detective(),
     "medley": Medley(),
+    "one way": OneWay(),
+    "forehead": Forehead(),
+    "stubborn": Stubborn(),
+    "tricks": Tricks(),
+    "crew": games.Crew(3, tasks=0, cards="P1 P2 P3 P4 B1 B2 B3 G1 R4"),
+    "long hand": games.Crew(3, tasks=1, cards="P1 P2 P3 P4 B1 B2 R4"),
+    "crew of four": games.Crew(4, tasks=0, cards="P1 P2 P3 B1 B2 B3 G1 R4"),
+    "ranks": games.DouDizhu(cards="33334445BR", kitty=1),
+    "kitty": games.DouDizhu(cards="33344455566", kitty=2),
 }
 
 
-def matching(hand, name):
-    return sum(textbook.matches(card, name) for card in hand)
+class Position(NamedTuple):
+    record: games.Record
+    model: textbook.Kripke  # as the definition gives it
+    worlds: dict  # the model's, by name
 
+    def holds(self, formula):
+        return self.worlds[self.record.actual[0]] in self.model.where(formula)
 
-def position(name, seed, turn):
-    """A record, its model as the definition gives it, and the model's worlds by name."""
-    return _positions(name, seed)[turn % len(_positions(name, seed))]
+    def at(self, name):
+        return self._replace(record=self.record.at(name))
 
 
 @cache
-def _positions(name, seed):
+def positions(name, seed):
+    """The first turns of a seeded game, for as long as the histories are few."""
     game, found = SMALL[name], []
-    record = games.play(game, seed, agents="random")
+    record = games.play(game, seed, agents=Talkative)
     histories = [((), game.start(), dict.fromkeys(game.players, ()), Fraction(1))]
-    for turn, public in enumerate(record._seen(None), 1 - record._start):
+    for turn, public in enumerate(record.seen_by(None), 1 - len(record.opening)):
         histories = list(_longer(game, histories, public))
-        if turn > 7 or (found and len(histories) > 720):
+        if turn > 6 or (found and len(histories) > 720):
             break
         if turn >= 0:
-            found.append(_model(record.at_turn(turn), histories))
+            found.append(_position(record.at_turn(turn), histories))
     return found
 
 
 def _longer(game, histories, public):
     for moves, state, views, weight in histories:
-        movers = game.turn(state)
-        joint = [move if len(movers) > 1 else move[0] for move in product(*(game.moves(state, m) for m in movers))]
-        seen = {move: game.sees(state, move, None) for move in joint}
-        # Only the move itself decides what looks alike, not what is revealed after it.
-        alike = Counter(sight[0] for sight in seen.values())
-        for move in (move for move in joint if seen[move] == public):
-            share = Fraction(1, len(joint) if movers == [CHANCE] else alike[public[0]])
-            later = {player: (*view, game.sees(state, move, player)) for player, view in views.items()}
-            yield (*moves, move), game.after(state, move), later, weight * share
+        for move, share in _weighted(game, state):
+            with suppress(games.IllegalMove):
+                if game.sees(state, move, None) == public:
+                    later = {player: (*view, game.sees(state, move, player)) for player, view in views.items()}
+                    yield (*moves, move), game.after(state, move), later, weight * share
 
 
-def _model(record, histories):
-    game = record.game
-    successors = {}
+def _weighted(game, state):
+    """Only the move itself decides what looks alike, not what is revealed after it: so only picked cards do."""
+    movers = list(game.turn(state))
+    joint = [move if len(movers) > 1 else move[0] for move in product(*(game.moves(state, m) for m in movers))]
+    if movers == [CHANCE]:
+        whole = sum(game.odds(state, move) for move in joint)
+        return [(move, Fraction(game.odds(state, move), whole)) for move in joint]
+    private = isinstance(state._rules.step, Pass | Show)
+    others = [(move, 1) for moves in game.interjections(state).values() for move in moves]
+    return others + [(move, Fraction(1, len(joint) if private else 1)) for move in joint]
+
+
+def _position(record, histories):
+    game, start, successors = record.game, len(record.opening), {}
     for player in game.players:
         classes = defaultdict(set)
         for world, (_, _, views, _) in enumerate(histories):
@@ -127,12 +218,15 @@ def _model(record, histories):
         successors[player] = {world: members for members in classes.values() for world in members}
 
     def value(world, name, args):
-        held = matching(histories[world][1].hands.get(args[0], ()), args[1])
-        return held if name == "count" else held > 0
+        hand = histories[world][1].hands.get(args[0], ())
+        if name in ("has", "count"):
+            held = sum(card in game.deck.matching(args[1]) for card in hand)
+            return held if name == "count" else held > 0
+        if name == "beats":
+            return games.DouDizhu.legal(hand, args[1]) != ["pass"]
+        return {"B", "R"} <= set(hand) if name == "rocket" else 4 in Counter(hand).values()
 
     model = textbook.Kripke(set(range(len(histories))), successors, value, lambda world: histories[world][3])
-    worlds = {
-        type(record)(game, moves[: record._start], moves[record._start :]).actual[0]: world
-        for world, (moves, *_) in enumerate(histories)
-    }
-    return record, model, worlds
+    names = [type(record)(game, moves[:start], moves[start:]).actual[0] for moves, *_ in histories]
+    assert len(set(names)) == len(names)
+    return Position(record, model, {name: world for world, name in enumerate(names)})

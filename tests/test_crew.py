@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 import games
 from games import Crew
-from games.crew.encoding import Encoding
+from games.catalog.crew.encoding import Encoding
+from games.catalog.crew.game import standing_after
 from kripke.limits import Deadline, OutOfTime
 
 CASES = list(map(json.loads, (Path(__file__).parent / "cases/crew-solver.jsonl").read_text().splitlines()))
@@ -72,7 +73,7 @@ def solved(record):
         encoding._count_suits()
         return encoding
 
-    with mock.patch("games.crew.solving.Encoding", counting):
+    with mock.patch("games.catalog.crew.solving.Encoding", counting):
         solution = record.solve()
     assert solution.solvable == record.solve().solvable
     return solution
@@ -97,9 +98,13 @@ def test_from_the_middle_of_a_record(mission, data):
     record = record_of(*mission[:2])
     for _ in range(data.draw(st.integers(1, 5))):
         record = record.then(
-            data.draw(st.sampled_from(record.legal[record._standing.to_play]).filter(lambda m: isinstance(m, str)))
+            data.draw(
+                st.sampled_from(
+                    record.legal[standing_after(record.game, [*record.opening, *record.moves]).to_play]
+                ).filter(lambda m: isinstance(m, str))
+            )
         )
-    now, tasks = record._standing, mission[1]
+    now, tasks = standing_after(record.game, [*record.opening, *record.moves]), mission[1]
     whole = [trick.values() for trick in record.tricks if len(trick) == len(record.agents)]
     before = [taken for trick in whole if (taken := tuple(task for task in tasks if task[0] in trick))]
     hands = [record.hands[player] for player in record.agents]

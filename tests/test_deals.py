@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import games
 from games import Deal
-from games.deals.tables import estimate, list_tables, multinomial
+from games.cards.dealing import estimate, list_splits, multinomial
 from kripke import InputError, Model, Refusal
 from tests import strategies, textbook
 
@@ -50,7 +50,7 @@ def test_a_reduced_model_is_right_or_refuses(question, data):
 def test_tables_are_distinct_and_their_weights_add_up(classes, cuts):
     bounds = [0, *sorted(min(cut, sum(classes)) for cut in cuts), sum(classes)]
     places = [end - start for start, end in pairwise(bounds)]
-    tables = list_tables(classes, places)
+    tables = list_splits(classes, places)
     cells = [columns[labels.codes] for columns, labels in zip(tables.columns, tables.labels, strict=True)]
     assert (sum(cells) == classes).all()
     assert len({tuple(labels.codes[n] for labels in tables.labels) for n in range(len(tables))}) == len(tables)

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import games
 from games import DouDizhu
-from games.dou_dizhu.features import Beats
-from games.dou_dizhu.playouts import playout
-from games.dou_dizhu.plays import RANKS, packed, plays_in, spelled
+from games.catalog.dou_dizhu.features import Beats
+from games.catalog.dou_dizhu.playouts import playout
+from games.catalog.dou_dizhu.plays import RANKS, packed, plays_in, spelled
 
 PACK = RANKS[:-2] * 4 + "BR"
 EVERY_PLAY = plays_in(packed(PACK))

@@ -10,9 +10,9 @@ import games
 import viz
 from formulas import parse
 from games import gdl
+from games.catalog.names import GDL_EXAMPLES
 from games.gdl import GdlGame, compiler
 from games.gdl.kif import written
-from games.names import GDL_EXAMPLES
 from kripke import InputError, Refusal
 from tests.clingo_gdl import consequences
 
@@ -187,7 +187,7 @@ def test_each_failure_has_a_line_that_shows_it():
     ends = {name: [game.record(line) for line in failure["lines"]] for name, failure in failures.items()}
     assert len(ends) == 7
     (looping,), (stuck,), (lowered,) = ends["terminates"], ends["playable"], ends["monotonic"]
-    assert looping.state in looping._states[:-1]
+    assert looping.state in [looping.at_turn(turn).state for turn in range(looping.turn)]
     assert (stuck.legal["a"], lowered.turn, ends["weakly_winnable"][0].payoffs) == ([], 1, {"a": 0})
     for name, differing in ("knows_legal_moves", lambda r: r.legal["a"]), ("knows_the_end", lambda r: r.payoffs):
         one, other = ends[name]

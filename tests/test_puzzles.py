@@ -2,7 +2,7 @@ import pytest
 
 import games
 from games import puzzles
-from games.sources import BUILT_IN
+from games.loading.sources import BUILT_IN
 
 
 def through_all_actions(situation):

@@ -58,8 +58,13 @@ def test_what_holds_in_a_model_is_satisfiable_in_as_few_worlds(data, parts, logi
 
 @given(formulas(WITHOUT_C), strategies.documents(4, agents=AGENTS))
 def test_unfolding_keeps_the_meaning(formula, document):
-    model = Model.from_dict(document)
-    assert model.where((unfolded(formula, AGENTS) or [formula])[0]) == textbook.from_document(document).where(formula)
+    slow = textbook.from_document(document)
+    for part in (node for node in formula.walk() if isinstance(node, s.Formula)):
+        step = unfolded(part, AGENTS)
+        assert (step is not None) == isinstance(part, s.KnowsWhether | s.Everyone | s.Announcement | s.Update)
+        if step is not None:
+            assert step[0] is not part
+            assert Model.from_dict(document).where(step[0]) == slow.where(part)
 
 
 def negation(formula):

@@ -3,7 +3,7 @@
 import io
 from dataclasses import dataclass
 
-from games.simulation import Simulation
+from games.playing.simulation import Simulation
 from kripke import InputError, reading
 from kripke.display import Displayed
 from kripke.errors import plural

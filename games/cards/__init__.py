@@ -1,1 +1,1 @@
-"""Cards, decks, and the atoms that speak of them."""
+"""Card games: decks, who sees what, the steps that rules are written in, and the events that those cause."""

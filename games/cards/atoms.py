@@ -1,15 +1,13 @@
-"""The atoms of every card game: has(place, X) and count(place, X)."""
+"""What atoms about cards mean: has(place, X) and count(place, X) in every game, and a game's own features."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from formulas.syntax import Atom, Variable
 from games.cards.decks import Deck
-from kripke.engine.columns import Column, Value
-from kripke.engine.labels import Labels
+from games.cards.visibility import STOCK, TABLE
 from kripke.errors import InputError, unknown
-
-STOCK, TABLE = "stock", "table"
 
 
 @dataclass(frozen=True)
@@ -17,7 +15,7 @@ class Holding:
     """How many of these cards a place holds, or whether it holds any."""
 
     place: str
-    name: str  # of the card, rank or suit
+    name: str = field(compare=False)  # of the card, rank or suit
     cards: frozenset[str]
     counts: bool
 
@@ -37,12 +35,50 @@ class Holding:
             raise unknown("player", place, [*players, STOCK, TABLE], f"in {symbol}")
         return cls(place.lower(), deck.spelling(named), deck.matching(named), symbol.name == "count")
 
-    def value(self, held: int) -> Value:
+    def value(self, held: int) -> int:
         return held if self.counts else held > 0
 
-    def column(self, hands: Labels, held: Iterable[int]) -> Column:
-        """`held` says how many of the cards are in each of the hands that the place may have."""
-        return Column(hands, [self.value(number) for number in held])
+
+@dataclass(frozen=True)
+class Feature(ABC):
+    """A yes-or-no property of the hand at a place, such as "holds four of a kind", for `CardGame.atom_meaning`.
+
+    It is an automaton, which reads how many the place holds of each of `cards`, in the order of the deck. So it can be
+    followed while the cards are dealt out, and no hand is ever listed. Few states make that fast. Subclasses are frozen
+    dataclasses.
+    """
+
+    place: str
+    cards: frozenset[str]
+
+    @property
+    @abstractmethod
+    def start(self) -> Hashable:
+        """The state before any card."""
+
+    @abstractmethod
+    def step(self, state: Hashable, card: str, held: int) -> Hashable:
+        """The state after reading that the place holds so many of this card."""
+
+    @abstractmethod
+    def value(self, state: Hashable) -> bool:
+        """Whether the hand has the property, if this is the state after the last card."""
+
+
+Meaning = Holding | Feature | bool  # of an atom; a truth value is one that follows from what is public
+
+
+def value_in(hands: Mapping[str, Sequence[str]], meaning: Meaning, deck: Deck) -> int:
+    """A count, or true or false."""
+    if isinstance(meaning, bool):
+        return meaning
+    hand = hands.get(meaning.place, ())
+    if isinstance(meaning, Holding):
+        return meaning.value(sum(card in meaning.cards for card in hand))
+    state = meaning.start
+    for card in filter(meaning.cards.__contains__, deck.cards):
+        state = meaning.step(state, card, hand.count(card))
+    return bool(meaning.value(state))
 
 
 def interchangeable(deck: Deck, distinguished: Iterable[frozenset[str]]) -> list[tuple[str, ...]]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 from typing import Any
@@ -16,9 +16,12 @@ from kripke.errors import InputError, unknown
 
 @dataclass(frozen=True, eq=False)
 class Deck:
+    """The cards of a game: their order, the groups that name sets of them, and their other spellings."""
+
     cards: tuple[str, ...]
     groups: Mapping[str, frozenset[str]] = field(default_factory=dict)  # ranks, suits and the like
     aliases: Mapping[str, str] = field(default_factory=dict)  # other spellings, in lower case
+    copies: Mapping[str, int] = field(default_factory=dict)  # of the cards that do not come just once
 
     @classmethod
     def plain(cls, cards: Iterable[object], groups: object = None) -> Deck:
@@ -34,12 +37,12 @@ class Deck:
         for name in named:
             if name in self.cards or name in self.groups:
                 raise InputError(f"the group '{name}' has the name of a card, rank or suit")
-        return Deck(self.cards, {**self.groups, **{k: frozenset(self.hand(v)) for k, v in named.items()}}, self.aliases)
+        return replace(self, groups={**self.groups, **{k: frozenset(self.hand(v)) for k, v in named.items()}})
 
     def only(self, cards: Iterable[str]) -> Deck:
         kept = frozenset(cards)
         groups = {name: members & kept for name, members in self.groups.items() if members & kept}
-        return Deck(tuple(card for card in self.cards if card in kept), groups, self.aliases)
+        return replace(self, cards=tuple(card for card in self.cards if card in kept), groups=groups)
 
     def spelling(self, written: object) -> str:
         """The usual name of a card or group. Unknown text comes back as it was."""
@@ -80,6 +83,17 @@ class Deck:
         if name not in self._places and name not in self.groups:
             raise unknown("card, rank or suit", written, [*self.groups, *self.cards], "in this game")
         return self.groups.get(name) or frozenset([name])
+
+    def named(self, names: Collection[str]) -> frozenset[str]:
+        """The cards in a group, or in a collection of cards and groups."""
+        if isinstance(names, str):
+            names = [names] if self.knows(names) or self.spelling(names) in self.groups else split_cards(names)
+        return frozenset().union(*map(self.matching, names))
+
+    @cached_property
+    def pack(self) -> tuple[str, ...]:
+        """Every physical card, with its copies."""
+        return tuple(card for card in self.cards for _ in range(self.copies.get(card, 1)))
 
     def sort(self, cards: Iterable[str]) -> tuple[str, ...]:
         return tuple(sorted(cards, key=self._places.__getitem__))

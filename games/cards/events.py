@@ -7,13 +7,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
-from games.cards.atoms import TABLE
+from games.cards.visibility import OWN_HANDS, TABLE, Visibility
 
 Hands = Mapping[str, tuple[str, ...]]  # by place
 HIDDEN = "?"  # a card that the viewer does not see
+_BOTH_ENDS = frozenset(["source", "receiver"])
 
 
 class Event:
+    """Something that happens in a move. An agent's `see` gets a tuple of these, with "?" for each unseen card."""
+
     def seen_by(self, player: str | None) -> Event:
         """The event without what this player, or with None the public, does not see."""
         return self
@@ -25,10 +28,15 @@ class Event:
 
 @dataclass(frozen=True)
 class Dealt(Event):
+    """The cards are dealt: `hands` pairs each place with its cards. The watchers of a place witness those."""
+
     hands: tuple[tuple[str, tuple[str, ...]], ...]
+    visibility: Visibility = field(default=OWN_HANDS, repr=False, compare=False)
 
     def seen_by(self, player: str | None) -> Dealt:
-        return Dealt(tuple((place, hand if place == player else (HIDDEN,) * len(hand)) for place, hand in self.hands))
+        seen = self.visibility.seen_by([player], dict(self.hands))
+        hands = [(place, hand if place in seen else (HIDDEN,) * len(hand)) for place, hand in self.hands]
+        return Dealt(tuple(hands), self.visibility)
 
     def __str__(self) -> str:
         return "dealt " + " | ".join(f"{place}: {' '.join(hand)}" for place, hand in self.hands)
@@ -36,20 +44,26 @@ class Dealt(Event):
 
 @dataclass(frozen=True)
 class Picked(Event):
-    """One card is drawn, passed or shown. Only its holder and the receiver see which."""
+    """One card is drawn, passed or shown. Only the `witnesses` see which: by default, both ends."""
 
     verb: str
     source: str
     receiver: str
     card: str
-    among: frozenset[str] | None = None
+    among: frozenset[str] | None = None  # the cards that it is publicly one of
+    witnesses: frozenset[str] = field(default=_BOTH_ENDS, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        if self.witnesses is _BOTH_ENDS:
+            object.__setattr__(self, "witnesses", frozenset([self.source, self.receiver]))
 
     @property
     def target(self) -> str:
+        """Where the card is afterwards."""
         return self.source if self.verb == "shows" else self.receiver
 
     def seen_by(self, player: str | None) -> Picked:
-        return self if player in (self.source, self.receiver) else replace(self, card=HIDDEN)
+        return self if player in self.witnesses else replace(self, card=HIDDEN)
 
     def moved(self) -> Iterable[tuple[str, str, str]]:
         return [(self.card, self.source, self.target)]
@@ -106,6 +120,7 @@ class Fact(Event):
     words: str = ""
 
     def holds_of(self, hand: Sequence[str], kinds: Sequence[Sequence[str]]) -> bool:
+        """Whether this hand has so many of the cards."""
         held = Counter(hand)
         sets: Iterable[Iterable[str]] = kinds if self.cards is None else [self.cards]
         return any(sum(held[card] for card in cards) >= self.at_least for cards in sets)
@@ -116,6 +131,8 @@ class Fact(Event):
 
 @dataclass(frozen=True)
 class Said(Event):
+    """Words that everyone hears, and that tell nothing about the cards."""
+
     words: str
 
     def __str__(self) -> str:

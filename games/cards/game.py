@@ -2,48 +2,81 @@
 
 from __future__ import annotations
 
+import warnings
 from abc import abstractmethod
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import combinations
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from math import prod
+from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
-from games.cards.atoms import STOCK, TABLE
-from games.cards.decks import Deck, deck_for, hands_in, split_cards
+from formulas.syntax import Atom
+from games.cards.atoms import Holding, Meaning
+from games.cards.dealing import every_deal, multinomial
+from games.cards.decks import Deck, deck_for, hands_in
 from games.cards.events import Dealt, Event, Hands, applied, told
-from games.cards.progress import Progress
-from games.cards.progress import Rules as Rules
-from games.cards.steps import Step
-from games.contract import CHANCE, BadRules, Game, IllegalMove, Move
-from games.deals.layout import require_distinct
-from games.deals.tables import multinomial
+from games.cards.layout import require_distinct
+from games.cards.paused_rules import PausedRules
+from games.cards.paused_rules import Rules as Rules
+from games.cards.steps import CardStep, tells_all
+from games.cards.visibility import STOCK, TABLE, Visibility
+from games.rules.contract import CHANCE, BadRules, Game, IllegalMove, Move
 from kripke import InputError, reading
+from kripke.checkpoints import checkpoint
 from kripke.errors import listing, plural
 from kripke.files import documents
-from kripke.limits import require_memory, rough
+from kripke.limits import if_it_fits, require_memory, rough
 
 if TYPE_CHECKING:
-    from games.records import Record
+    from games import Record
 
 _DEALING_TRIES = 100_000
 _MOST_EVENTS = 10_000  # in one move
+_FEW_DEALS = 50_000_000  # bytes
 
 
 @dataclass(frozen=True, eq=False)
 class CardState:
-    hands: Hands  # with the face-up cards as "table"
-    events: tuple[Event, ...]  # of the move that led here
-    _progress: Progress | None  # None before the deal
+    """Where the cards are, with the face-up ones as "table", and the events of the move that led here."""
+
+    hands: Hands
+    events: tuple[Event, ...]
+    _rules: PausedRules | None  # None before the deal
+    _opaque: CardStep | None = None  # the first step so far whose events may not tell all
+    _latest: list[tuple[Move, CardState]] = field(default_factory=list, init=False, repr=False)  # for `sees`
+
+    @cached_property
+    def _identity(self) -> Hashable:
+        return tuple(self.hands.items()), self.events, self._rules and tuple(self._rules.answers)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, CardState) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
 
 
 class CardGame(Game):
-    """Give the cards and the hand sizes, and write `rules`. Cards left over are the stock.
+    """A game with cards: give the cards and the hand sizes, and write `rules`. Cards left over are the stock.
 
     `kinds` declares the symmetry: the sets of cards, such as ranks, that count as alike. By default no two cards do.
-    `groups` names sets of cards for steps and formulas. `deck` is as for a Deal.
+    `groups` names sets of cards for steps and formulas. `deck` is as for a Deal. `watchers` lists who sees the cards
+    at some places; elsewhere each player sees their own hand, and nobody sees the stock.
+
+    >>> import games
+    >>> class Peek(games.CardGame):
+    ...     def __init__(self):
+    ...         super().__init__("AS KS QS", sizes=[1, 1, 1])
+    ...     def rules(self, sizes):
+    ...         yield games.Show("1", to="2")
+    >>> Peek().record(["AS"], hands=["AS", "KS", "QS"]).holds("K_2 has(1, AS) & ~Kw_3 has(1, AS)")
+    True
     """
+
+    record_type: type[Record] | str = "games:CardRecord"
+    trial_games = 0  # each step is checked when it comes
 
     def __init__(
         self,
@@ -53,6 +86,7 @@ class CardGame(Game):
         deck: str | None = None,
         kinds: Iterable[Collection[str]] = (),
         groups: Mapping[str, Iterable[str] | str] | None = None,
+        watchers: Mapping[Any, Iterable[Any]] | None = None,
     ) -> None:
         if not isinstance(cards, Deck):
             listed = cards if isinstance(cards, str) else list(cards)
@@ -61,10 +95,11 @@ class CardGame(Game):
         self.deck = cards.grouped(groups or {})
         self.sizes = {str(seat): reading.whole_number(size, "a hand size") for seat, size in enumerate(sizes, 1)}
         self.players = tuple(self.sizes)
-        if (spare := len(self._pack()) - sum(self.sizes.values())) < 0:
-            raise InputError(f"the hands add up to {sum(self.sizes.values())}, but there are {len(self._pack())} cards")
+        if (spare := len(cards.pack) - sum(self.sizes.values())) < 0:
+            raise InputError(f"the hands add up to {sum(self.sizes.values())}, but there are {len(cards.pack)} cards")
         self.sizes |= {STOCK: spare} if spare else {}
-        alike = [cards for kind in kinds if (cards := self.deck.sort(self._cards(kind)))]
+        self.visibility = Visibility.read(watchers or {}, list(self.sizes), self.players)
+        alike = [members for kind in kinds if (members := self.deck.sort(self.deck.named(kind)))]
         grouped = require_distinct([card for kind in alike for card in kind])
         self.kinds = (*alike, *((card,) for card in self.deck.cards if card not in grouped))
 
@@ -72,53 +107,50 @@ class CardGame(Game):
     def rules(self, sizes: Mapping[str, int]) -> Rules:
         """Yield the steps that follow the deal, and return the payoffs. `sizes` always has the current hand sizes."""
 
+    def atom_meaning(self, atom: Atom, public: Sequence[Event]) -> Meaning:
+        """What an atom means after these public events. Raises InputError if there is no such atom.
+
+        For atoms of your own, return a Feature of one hand, or a truth value that follows from the events.
+        """
+        return Holding.of(atom, self.deck, self.players)
+
     def start(self) -> CardState:
         return CardState({}, (), None)
 
     def turn(self, state: CardState) -> Sequence[str]:
-        if state._progress is None:
+        if state._rules is None:
             return [CHANCE]
-        return () if state._progress.step is None else state._progress.step.movers
+        return () if state._rules.step is None else state._rules.step.movers
 
     def moves(self, state: CardState, mover: str) -> Sequence[Move]:
-        if state._progress is None:
-            deals = multinomial(list(self.sizes.values()))
-            require_memory(2000 * deals, f"listing {rough(deals)} deals")
-            distinct = dict.fromkeys(_deals(self._pack(), list(self.sizes.items())))
-            return [deal for deal in map(Dealt, distinct) if self._allows(deal)]
-        return self._step(state).options(self, state.hands, mover) if mover in self.turn(state) else ()
+        if state._rules is not None:
+            return _step(state).options(self, state.hands, mover) if mover in self.turn(state) else ()
+        deals = multinomial(list(self.sizes.values()))
+        require_memory(2000 * deals, f"listing {rough(deals)} deals")
+        dealt = (dealt_in(self, hands) for hands in every_deal(self.deck.pack, list(self.sizes.values())))
+        return [deal for deal in dealt if _allows(self, deal)]
 
     def odds(self, state: CardState, move: Move) -> int:
         """A deal counts once for each way to give out the physical cards."""
-        hands = [hand for _, hand in move.hands] if state._progress is None else []
-        return prod(multinomial([hand.count(card) for hand in hands]) for card in self.deck.cards)
+        hands = [hand for _, hand in move.hands] if state._rules is None else []
+        return prod(multinomial([hand.count(card) for hand in hands]) for card in self.deck.copies)
 
     def interjections(self, state: CardState) -> Mapping[str, Sequence[Move]]:
-        step = state._progress and state._progress.step
+        step = state._rules and state._rules.step
         return step.interjections(self, state.hands) if step else {}
 
     def after(self, state: CardState, move: Move) -> CardState:
-        hands, progress, events = state.hands, state._progress, []
-        if progress is None:
-            hands, events = applied(hands, move), [move]
-            progress = Progress(self, None, None, {**self.sizes, TABLE: 0})
-        while not events or (progress.step is not None and not progress.step.movers):
-            if progress.step is None:
-                raise IllegalMove("the game is over")
-            happened, answer = progress.step.run(self, hands, move)
-            for event in happened:
-                hands = applied(hands, event)
-            progress, move = progress.then(answer, hands), None
-            events += happened
-            if len(events) > _MOST_EVENTS:
-                raise BadRules(f"{_MOST_EVENTS:,} steps in a row take no decision; the last is {progress.step}")
-        return CardState(hands, tuple(events), progress)
+        for known, following in state._latest[:1]:
+            if known is move:
+                return following
+        state._latest[:] = [(move, following := _run(self, state, move))]
+        return following
 
     def sees(self, state: CardState, move: Move, player: str | None) -> tuple[Event, ...]:
-        return self._sights(state, move, self.after(state, move), player)
+        return tuple(event.seen_by(player) for event in self.after(state, move).events)
 
     def payoffs(self, state: CardState) -> Mapping[str, float]:
-        return {} if state._progress is None else state._progress.payoffs
+        return {} if state._rules is None else state._rules.payoffs
 
     def facts(self, state: CardState) -> Iterable[str]:
         return [f"has({place}, {card})" for place, hand in state.hands.items() for card in hand]
@@ -126,96 +158,117 @@ class CardGame(Game):
     def describe(self, state: CardState, move: Move) -> str:
         return told(self.after(state, move).events)
 
-    @property
-    def _inspected(self) -> Self:
-        """Each step is checked when it comes."""
-        return self
+    def in_opening(self, state: CardState) -> bool:
+        return state._rules is None or (state._rules.step is not None and state._rules.step.opening)
 
-    def _sights(self, state: CardState, move: Move, following: CardState, player: str | None) -> tuple[Event, ...]:
-        return tuple(event.seen_by(player) for event in following.events)
+    def public_look(self, state: CardState, move: Move) -> Hashable:
+        """Only the step that was chosen counts, and not what is revealed after it."""
+        if overrides(self, "sees") and self.sees(state, move, None) != CardGame.sees(self, state, move, None):
+            return self.sees(state, move, None)
+        return tuple(event.seen_by(None) for event in _step(state).run(self, state.hands, move)[0])
 
-    def _looks(self, state: CardState, move: Move) -> Hashable:
-        return tuple(event.seen_by(None) for event in self._step(state).run(self, state.hands, move)[0])
-
-    def _preparing(self, state: CardState) -> bool:
-        return state._progress is None or (state._progress.step is not None and state._progress.step.opening)
-
-    def _chance(self, state: CardState, random: Random) -> Move:
-        if state._progress is not None:
-            return self._step(state).by_chance(self, state.hands, random)
+    def chance_move(self, state: CardState, random: Random) -> Move:
+        if changed := overrides(self, "moves", "odds"):
+            with if_it_fits(_FEW_DEALS):
+                return super().chance_move(state, random)
+            warnings.warn(f"the deals are too many to list, so they are dealt without {changed[0]}", stacklevel=1)
+        if state._rules is not None:
+            return _step(state).by_chance(self, state.hands, random)
         for _ in range(_DEALING_TRIES):
-            cards = iter(random.sample(self._pack(), len(self._pack())))
-            if self._allows(deal := self._dealt([[next(cards) for _ in range(n)] for n in self.sizes.values()])):
+            cards = iter(random.sample(self.deck.pack, len(self.deck.pack)))
+            if _allows(self, deal := dealt_in(self, [[next(cards) for _ in range(n)] for n in self.sizes.values()])):
                 return deal
         raise InputError(f"the rules refused {_DEALING_TRIES:,} deals in a row")
 
-    def _read(self, state: CardState, written: Any) -> Move:
-        if state._progress is not None:
-            return self._step(state).read(self, written)
-        listed = [hand for _, hand in written.hands] if isinstance(written, Dealt) else hands_in(written)
-        hands = [self.deck.hand(hand) for hand in listed]
-        left = list(self._pack())
-        for card in (card for hand in hands for card in hand):
-            if card not in left:
-                raise IllegalMove(f"{card} is dealt too often")
-            left.remove(card)
-        hands += [left] * (len(hands) == len(self.sizes) - 1 == len(self.players))
-        if [len(hand) for hand in hands] != list(self.sizes.values()):
-            sizes = listing(f"{plural(size, 'card')} for {place}" for place, size in self.sizes.items())
-            raise IllegalMove(f"a deal has {sizes}")
-        return self._dealt(hands)
+    def read_move(self, state: CardState, written: Any) -> Move:
+        move = _read_deal(self, written) if state._rules is None else _step(state).read(self, written)
+        if overrides(self, "moves", "interjections"):
+            self.after(state, move)  # a step names the rule that is broken better than a list of moves does
+            with if_it_fits(_FEW_DEALS):
+                return super().read_move(state, move)
+        return move
 
-    def _written(self, state: CardState, move: Move) -> object:
-        return self._step(state).written(move)
+    def write_move(self, state: CardState, move: Move) -> object:
+        return _step(state).written(move)
 
-    def _opening(self, document: Mapping[str, Any]) -> list[object]:
+    def read_opening(self, document: Mapping[str, Any]) -> list[object]:
         fields = documents.fields(document, "a record", ["hands"], ["game", "moves", "stock", "opening", "settings"])
         hands = [*hands_in(fields["hands"]), *([fields["stock"]] if fields.get("stock") else [])]
         return [hands, *reading.items(fields.get("opening", []), "opening")]
 
-    def _header(self, opening: Sequence[Move]) -> dict[str, Any]:
+    def write_opening(self, opening: Sequence[Move], folder: Path | None) -> dict[str, Any]:
         hands = {place: list(hand) for place, hand in opening[0].hands}
         header: dict[str, Any] = {"hands": [hands[player] for player in self.players]}
         extras = {"stock": hands.get(STOCK), "opening": [list(move) for move in opening[1:]]}
         return header | {key: value for key, value in extras.items() if value}
 
-    def _record_type(self) -> type[Record]:
-        from games.hidden.record import HiddenRecord
 
-        return HiddenRecord
+def overrides(game: CardGame, *methods: str) -> list[str]:
+    """Those of these methods of CardGame that the game has replaced with its own."""
+    return [name for name in methods if getattr(getattr(game, name), "__func__", None) is not getattr(CardGame, name)]
 
-    def _pack(self) -> Sequence[str]:
-        """Every physical card."""
-        return self.deck.cards
 
-    def _cards(self, named: Collection[str]) -> frozenset[str]:
-        """The cards in a group, or in a collection of cards and groups."""
-        if isinstance(named, str):
-            whole = self.deck.knows(named) or self.deck.spelling(named) in self.deck.groups
-            named = [named] if whole else split_cards(named)
-        return frozenset().union(*map(self.deck.matching, named))
+def places_seen_by(game: CardGame, player: str) -> list[str]:
+    """Those whose cards may be shown as the player's to see. A game's own `sees` vouches for none."""
+    return [] if overrides(game, "sees") else game.visibility.seen_by([player], game.sizes)
 
-    def _dealt(self, hands: Sequence[Iterable[str]]) -> Dealt:
-        return Dealt(tuple(zip(self.sizes, map(self.deck.sort, hands), strict=True)))
 
-    def _allows(self, deal: Dealt) -> bool:
-        try:
-            self.after(self.start(), deal)
-        except IllegalMove:
-            return False
-        return True
+def opaque_step(state: CardState) -> CardStep | None:
+    """The first step on the way to this state whose events may not tell all, if there is one."""
+    return state._opaque
 
-    def _step(self, state: CardState) -> Step:
-        if state._progress is None or state._progress.step is None:
+
+def dealt_in(game: CardGame, hands: Iterable[Iterable[str]]) -> Dealt:
+    """The deal that gives these hands to the game's places."""
+    return Dealt(tuple(zip(game.sizes, map(game.deck.sort, hands), strict=True)), game.visibility)
+
+
+def _run(game: CardGame, state: CardState, move: Move) -> CardState:
+    """The move, and the steps after it that take no decision."""
+    hands, rules, opaque, events = state.hands, state._rules, state._opaque, list[Event]()
+    if rules is None:
+        hands, events = applied(hands, move), [Dealt(move.hands, game.visibility)]
+        rules = PausedRules(game, None, None, {**game.sizes, TABLE: 0})
+    while not events or (rules.step is not None and not rules.step.movers):
+        if rules.step is None:
             raise IllegalMove("the game is over")
-        return state._progress.step
+        happened, answer = rules.step.run(game, hands, move)
+        for event in happened:
+            hands = applied(hands, event)
+        if opaque is None and not tells_all(rules.step):
+            opaque = rules.step
+        rules, move = rules.then(answer, hands), None
+        events += happened
+        if len(events) > _MOST_EVENTS:
+            raise BadRules(f"{_MOST_EVENTS:,} steps in a row take no decision; the last is {rules.step}")
+    return CardState(hands, tuple(events), rules, opaque)
 
 
-def _deals(cards: Sequence[str], sizes: Sequence[tuple[str, int]]) -> Iterator[tuple[tuple[str, tuple[str, ...]], ...]]:
-    if not sizes:
-        yield ()
-        return
-    (place, size), *others = sizes
-    for chosen in combinations(range(len(cards)), size):
-        rest = [card for position, card in enumerate(cards) if position not in chosen]
-        yield from (((place, tuple(cards[position] for position in chosen)), *more) for more in _deals(rest, others))
+def _read_deal(game: CardGame, written: Any) -> Dealt:
+    listed = [hand for _, hand in written.hands] if isinstance(written, Dealt) else hands_in(written)
+    hands, left = [game.deck.hand(hand) for hand in listed], list(game.deck.pack)
+    for card in (card for hand in hands for card in hand):
+        if card not in left:
+            raise IllegalMove(f"{card} is dealt too often")
+        left.remove(card)
+    if STOCK in game.sizes and len(hands) == len(game.players):
+        hands.append(left)
+    if [len(hand) for hand in hands] != list(game.sizes.values()):
+        sizes = listing(f"{plural(size, 'card')} for {place}" for place, size in game.sizes.items())
+        raise IllegalMove(f"a deal has {sizes}")
+    return dealt_in(game, hands)
+
+
+def _allows(game: CardGame, deal: Dealt) -> bool:
+    checkpoint()
+    try:
+        game.after(game.start(), deal)
+    except IllegalMove:
+        return False
+    return True
+
+
+def _step(state: CardState) -> CardStep:
+    if state._rules is None or state._rules.step is None:
+        raise IllegalMove("the game is over")
+    return state._rules.step

@@ -1,105 +1,130 @@
-"""One real history of a card game, as its events."""
+"""A history of a card game: its events, its name, and what atoms about cards mean in it."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, reduce
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
-from games.cards.atoms import TABLE
-from games.cards.events import Dealt, Event, Hands, Played, applied, picks_in, with_picks
-from games.deals.layout import Layout
-from kripke import InputError
-from kripke.errors import plural
+from formulas.syntax import Atom
+from games.cards.atoms import Holding, Meaning, value_in
+from games.cards.event_log import EventLog, portrait
+from games.cards.events import Event, picks_in, told
+from games.cards.game import CardGame, CardState, opaque_step, overrides
+from games.cards.visibility import TABLE
+from games.rules.contract import IllegalMove, Move, State, joint
+from games.rules.history import History, Spot
+from kripke import Refusal
+from kripke.engine.columns import Value
+from kripke.errors import listing
+from kripke.valuations import values_of
 
-if TYPE_CHECKING:
-    from games.cards.game import CardGame
+_ABOUT_CARDS = ("has", "count")
 
 
-@dataclass(frozen=True)
-class History:
-    """Among those that look the same in public, a history is fixed by its hands and the cards that were picked."""
+@dataclass(frozen=True, eq=False)
+class CardHistory(History):
+    game: CardGame
 
-    game: CardGame = field(compare=False)
-    turns: tuple[tuple[Event, ...], ...]  # turn 0 starts with the deal
+    forbidding = (IllegalMove,)  # from a step after the move, such as a Reveal with must_be
 
     @cached_property
-    def events(self) -> list[Event]:
-        return [event for turn in self.turns for event in turn]
+    def log(self) -> EventLog:
+        opening = tuple(event for state in self.states[: self.opening + 1] for event in state.events)
+        return EventLog(self.game, (opening, *(state.events for state in self.states[self.opening + 1 :])))
 
     @cached_property
-    def hands(self) -> Hands:
-        return reduce(applied, self.events, dict[str, tuple[str, ...]]())
+    def beyond_events(self) -> str | None:
+        """Why the log may not say who knows what. None if it does."""
+        methods = "start", "turn", "moves", "odds", "interjections", "after", "sees", "public_look"
+        if changed := overrides(self.game, *methods):
+            return f"the game overrides {listing(changed)}"
+        if step := opaque_step(self.states[-1]):
+            return f"the step {type(step).__name__} is the game's own, and does not set tells_all"
+        return None
 
     @property
-    def picks(self) -> list[str]:
-        """The cards that were drawn, passed or shown in private."""
-        return [pick.card for pick in picks_in(self.events)]
+    def story(self) -> list[str]:
+        return super().story if overrides(self.game, "describe") else list(map(told, self.log.turns))
+
+    # Names
 
     @cached_property
-    def views(self) -> dict[str, tuple[object, ...]]:
-        """What each player saw that the public did not."""
-        assert isinstance(self.events[0], Dealt)
-        dealt, picks = dict(self.events[0].hands), list(picks_in(self.events))
-        return {
-            player: (dealt[player], *(pick.card for pick in picks if player in (pick.source, pick.receiver)))
-            for player in self.game.players
-        }
+    def _named_by_cards(self) -> bool:
+        """Whether the hands and the picked cards tell this history from all that look like it in public."""
+        return not opaque_step(self.states[-1]) and not overrides(self.game, "sees", "after", "start")
 
-    def rewritten(self, dealt: Mapping[str, Iterable[str]], picks: Iterable[str]) -> History:
-        cards = iter(picks)
-        first, *later = [tuple(with_picks(event, cards) for event in turn) for turn in self.turns]
-        return History(self.game, ((self.game._dealt([dealt[place] for place in self.game.sizes]), *first[1:]), *later))
+    def name_of(self, moves: Sequence[Move]) -> str:
+        if not self._named_by_cards:
+            return super().name_of(moves)
+        return (self if moves is self.moves else self.instead(moves)).log.name
 
-    def since_last_turn(self) -> History:
-        """As if the cards had been dealt as they lay before the last move."""
-        hands, first = dict(History(self.game, self.turns[:-1]).hands), self.game.players[0]
-        laid = Played(first, hands.pop(TABLE))
-        return History(
-            self.game, ((Dealt(tuple((hands | {first: hands[first] + laid.cards}).items())), laid), self.turns[-1])
-        )
+    def moves_named(self, name: str) -> Sequence[Move]:
+        if not self._named_by_cards:
+            return super().moves_named(name)
+        other = self.log.named(name)
+        cards, moves = iter(other.picks), list[Move]([other.events[0]])
+        for move, state in zip(self.moves[1:], self.states[2:], strict=True):
+            picked = [next(cards) for _ in picks_in(state.events)]
+            moves.append(joint(picked) if picked else move)
+        return moves
+
+    def portrait(self, name: str) -> str | None:
+        return portrait(name) if self._named_by_cards else None
+
+    # Atoms
+
+    def meaning(self, symbol: Atom) -> Meaning | None:
+        """None for an atom that only the game's own `facts` knows. Raises InputError for one that does not exist."""
+        if symbol not in self._meanings:
+            self._meanings[symbol] = self._meaning(symbol)
+        return self._meanings[symbol]
 
     @cached_property
-    def name(self) -> str:
-        """Such as "1: AH KD | 2: QS (after QS, AH)"."""
-        return self._layout.write(self.hands) + f" (after {', '.join(self.picks)})" * bool(self.picks)
+    def _meanings(self) -> dict[Atom, Meaning | None]:
+        return {}
 
-    def named(self, name: str) -> History:
-        """The history with these public events that has this name."""
-        parts = re.fullmatch(r"(.*?)(?:\(\s*after (.*)\))?\s*", name, re.DOTALL)
-        assert parts is not None
-        picks = self.game.deck.hand(parts[2] or "")
-        if len(picks) != len(self.picks):
-            raise InputError(
-                f"a history at this turn has {plural(len(self.picks), 'private card')}, as in '{self.name}'"
-            )
-        try:
-            return self.ending_in(self._layout.read(parts[1]), picks)
-        except ValueError as error:
-            problem = error if isinstance(error, InputError) else "the moves cannot lead there"
-            raise InputError(f"{problem}; give the hands as they are at this turn, like '{self.name}'") from None
+    def _meaning(self, symbol: Atom) -> Meaning | None:
+        if overrides(self.game, "facts") and self._comes_from_facts(symbol):
+            super().require_atom(symbol)
+            return None
+        public: list[Event] = []
+        if overrides(self.game, "atom_meaning"):
+            public = [event.seen_by(None) for event in self.log.events]
+        meaning = self.game.atom_meaning(symbol, public)
+        if overrides(self.game, "sees") and not isinstance(meaning, Holding):
+            raise Refusal(f"{symbol} rests on the public events, and the game's own `sees` changes what is public")
+        return meaning
 
-    def ending_in(self, hands: Hands, picks: Sequence[str] = ()) -> History:
-        """The history with these public events and private cards that leads to these hands."""
-        assert isinstance(self.events[0], Dealt)
-        hands = dict.fromkeys(self.hands, ()) | {**hands, TABLE: self.hands[TABLE]}
-        for event in reversed(self.rewritten(dict(self.events[0].hands), picks).events[1:]):
-            hands = applied(hands, event, backwards=True)
-        return self.rewritten(hands, picks)
+    def _comes_from_facts(self, symbol: Atom) -> bool:
+        if symbol.name not in _ABOUT_CARDS:
+            return symbol in self._usual_atoms or not overrides(self.game, "atom_meaning")
+        if "_facts_change_cards" not in (kept := vars(self.game)):
+            kept["_facts_change_cards"] = any(map(self._changes_cards, self._sample_states()))
+        return kept["_facts_change_cards"] or any(map(self._changes_cards, self._own_states))
+
+    def _changes_cards(self, state: CardState) -> bool:
+        """Whether the game's own `facts` says something else about has and count than the hands do."""
+        given = {atom: value for atom, value in self.facts_in(state).items() if atom.name in _ABOUT_CARDS}
+        return bool(given) and given != values_of(list(CardGame.facts(self.game, state)))
+
+    def value(self, state: CardState, symbol: Atom) -> Value:
+        meaning = self.meaning(symbol)
+        return super().value(state, symbol) if meaning is None else value_in(state.hands, meaning, self.game.deck)
+
+    def require_atom(self, symbol: Atom) -> None:
+        self.meaning(symbol)
 
     @property
-    def _layout(self) -> Layout:
-        places = [place for place in self.game.sizes if self.hands[place] or place in self.game.players]
-        pack = self.game.deck.sort(card for place in places for card in self.hands[place])
-        return Layout(self.game.deck, {place: len(self.hands[place]) for place in places}, pack)
+    def _own_states(self) -> Sequence[State]:
+        return self.states[1:]  # before the deal there are no hands
 
+    # The knowledge panel
 
-def portrait(name: str) -> str:
-    """A history's name, with a line for each hand."""
-    hands, _, picks = name.removesuffix(")").partition(" (after ")
-    cards = picks.split(", ")
-    width = len(hands.split(" | ")) * (2 if len(cards) > 16 else 1)  # in Ezelen, whole rounds
-    lines = [" ".join(cards[start : start + width]) for start in range(0, len(cards), width)] * bool(picks)
-    return "\n".join([*hands.split(" | "), *("after " * (not place) + line for place, line in enumerate(lines))])
+    def spots_in(self, state: CardState) -> Collection[Spot]:
+        return {(card, place) for place, hand in state.hands.items() for card in hand}
+
+    def spots(self, possible: Iterable[Spot] = ()) -> Sequence[Spot]:
+        """Each card that is not on the table, at each place that has cards."""
+        hands = {place: hand for place, hand in self.states[-1].hands.items() if hand and place != TABLE}
+        return [(card, place) for card in self.game.deck.sort(set().union(*hands.values())) for place in hands]

@@ -8,9 +8,9 @@ from itertools import combinations
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from games.cards.atoms import TABLE
 from games.cards.events import Event, Fact, Hands, Passed, Picked, Played, Said
-from games.contract import CHANCE, BadRules, IllegalMove, Move
+from games.cards.visibility import TABLE
+from games.rules.contract import CHANCE, BadRules, IllegalMove, Move, joint
 from kripke import InputError, reading
 from kripke.errors import listing, plural, unknown
 
@@ -20,8 +20,16 @@ if TYPE_CHECKING:
 Outcome = tuple[Sequence[Event], Hashable]  # what happens, and the answer to the rules
 
 
-class Step:
+class CardStep:
+    """What the rules of a card game yield. For a step of your own, subclass this or Choice, and write `run`.
+
+    Set `tells_all = True` in the class if its events say everything that anyone learns from the step: if a move that is
+    legal with these hands is legal with all hands that fit the events, with the same odds and the same answer. Without
+    that promise, every history of the game has to be listed.
+    """
+
     opening = False  # whether it comes before turn 0
+    tells_all = False
 
     def __post_init__(self) -> None:
         for field in {"player", "source", "to", "place"} & vars(self).keys():
@@ -38,29 +46,44 @@ class Step:
         return ()
 
     def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[Move]:
+        """The mover's legal moves. Chance picks evenly among them."""
         return ()
 
     def interjections(self, game: CardGame, hands: Hands) -> Mapping[str, Sequence[Move]]:
+        """By player, the public moves that may be made instead, out of turn."""
         return {}
 
     def by_chance(self, game: CardGame, hands: Hands, random: Random) -> Move:
+        """One of the options of chance. Override it where they are too many to list."""
         if not (options := self.options(game, hands, CHANCE)):
             raise BadRules(f"{self}: there is no card to take")
         return random.choice(options)
 
     def read(self, game: CardGame, written: Any) -> Move:
+        """The move that a user or a file means."""
         return game.deck.card(written)
 
     def written(self, move: Move) -> object:
+        """The move as a file has it."""
         return list(move) if isinstance(move, tuple) else move
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
-        """Raises IllegalMove."""
+        """The events that the move causes, and the answer to the rules, which must be public. Raises IllegalMove."""
         raise NotImplementedError
 
 
+def tells_all(step: CardStep) -> bool:
+    """Whether the promise is made, and no subclass has changed the step since."""
+    for each in type(step).__mro__:
+        if "tells_all" in vars(each):
+            return step.tells_all
+        if not vars(each).keys().isdisjoint(["movers", "options", "interjections", "by_chance", "run"]):
+            break
+    return False
+
+
 @dataclass(frozen=True)
-class Choice(Step):
+class Choice(CardStep):
     """A step that one player decides."""
 
     player: str
@@ -75,6 +98,18 @@ def _require_place(place: str, known: Iterable[str]) -> None:
         raise InputError("cards on the table stay there") if place == TABLE else unknown("place", place, known)
 
 
+def _require_chooser(game: CardGame, player: str) -> None:
+    _require_place(player, game.players)
+    if player not in game.visibility.watchers(player):
+        raise InputError(f"{player} cannot choose from a hand that they do not see")
+
+
+def _handed(game: CardGame, verb: str, source: str, target: str, card: str) -> Picked:
+    """A card moves face down, which shows to whoever watches either place."""
+    watchers = game.visibility.watchers
+    return Picked(verb, source, target, card, witnesses=watchers(source) | watchers(target))
+
+
 def _require_kinds(game: CardGame, size: int) -> None:
     if reading.whole_number(size, "the number of cards", least=1) > max(map(len, game.kinds)):
         raise InputError(f"no {size} cards are alike; say which are with kinds=")
@@ -82,16 +117,17 @@ def _require_kinds(game: CardGame, size: int) -> None:
 
 def require_held(hands: Hands, place: str, cards: Sequence[str], rule: str = "") -> None:
     if missing := [card for card in dict.fromkeys(cards) if hands[place].count(card) < cards.count(card)]:
-        enough = "enough of " * (missing[0] in hands[place])
+        enough = "enough of " if missing[0] in hands[place] else ""
         raise IllegalMove(rule + f"{place} does not hold {enough}{listing(missing)}")
 
 
 @dataclass(frozen=True)
-class Draw(Step):
+class Draw(CardStep):
     """The player takes a card blind from another hand or a pile. Only those two see it."""
 
     player: str
     source: str
+    tells_all = True
 
     @property
     def movers(self) -> Sequence[str]:
@@ -106,14 +142,15 @@ class Draw(Step):
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
         require_held(hands, self.source, [move], f"{self.player} must draw from {self.source}, and ")
-        return [Picked("draws", self.source, self.player, move)], None
+        return [_handed(game, "draws", self.source, self.player, move)], None
 
 
 @dataclass(frozen=True)
-class Pass(Step):
+class Pass(CardStep):
     """Each giver chooses a card and hands it, face down, to their receiver. All do so at once."""
 
     receivers: Mapping[str, str]
+    tells_all = True
 
     def __post_init__(self) -> None:
         pairs = reading.table(self.receivers, "the receivers").items()
@@ -121,7 +158,7 @@ class Pass(Step):
 
     def check(self, game: CardGame) -> None:
         for giver, receiver in self.receivers.items():
-            _require_place(giver, game.players)
+            _require_chooser(game, giver)
             _require_place(receiver, game.sizes)
 
     @property
@@ -135,11 +172,11 @@ class Pass(Step):
         cards = game.deck.hand(written)
         if len(cards) != len(self.receivers):
             raise IllegalMove(f"{listing(self.receivers)} pass one card each, but the move has {len(cards)}")
-        return tuple(cards) if len(cards) > 1 else cards[0]
+        return joint(cards)
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
         cards = move if len(self.receivers) > 1 else [move]
-        picks = [Picked("passes", *pair, card) for pair, card in zip(self.receivers.items(), cards, strict=True)]
+        picks = [_handed(game, "passes", *pair, card) for pair, card in zip(self.receivers.items(), cards, strict=True)]
         for pick in picks:
             require_held(hands, pick.source, [pick.card], "a player passes a card from their own hand, and ")
         return [Passed(tuple(picks))], None
@@ -151,17 +188,20 @@ class Show(Choice):
 
     to: str
     among: Collection[str] | None = None
+    tells_all = True
 
     def check(self, game: CardGame) -> None:
-        _require_place(self.player, game.players)
+        _require_chooser(game, self.player)
         _require_place(self.to, game.players)
-        game._cards(self.among or ())
+        game.deck.named(self.among or ())
 
     def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[Move]:
-        return game.deck.sort(card for card in hands[mover] if self.among is None or card in game._cards(self.among))
+        return game.deck.sort(
+            card for card in hands[mover] if self.among is None or card in game.deck.named(self.among)
+        )
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
-        among = None if self.among is None else game._cards(self.among)
+        among = None if self.among is None else game.deck.named(self.among)
         if among is not None and move not in among:
             raise IllegalMove(f"{self.player} must show one of {listing(game.deck.sort(among))}")
         require_held(hands, self.player, [move])
@@ -179,26 +219,27 @@ class Play(Choice):
     size: int = 1
     allowed: Callable[[Any], bool] | None = None
     follow: Collection[str] = ()
+    tells_all = True
 
     def check(self, game: CardGame) -> None:
-        _require_place(self.player, game.players)
+        _require_chooser(game, self.player)
         reading.whole_number(self.size, "size", least=1)
-        game._cards(self.follow)
+        game.deck.named(self.follow)
         if self.allowed is not None and not callable(self.allowed):
             raise InputError("allowed must be a function that says whether a play is")
 
     def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[Move]:
-        hand, follow = game.deck.sort(hands[mover]), game._cards(self.follow)
+        hand, follow = game.deck.sort(hands[mover]), game.deck.named(self.follow)
         choices = [
             cards for cards in combinations(hand, self.size) if follow.isdisjoint(hand) or not follow.isdisjoint(cards)
         ]
-        return list(filter(self.allowed, [cards if self.size > 1 else cards[0] for cards in choices]))
+        return list(filter(self.allowed, map(joint, choices)))
 
     def read(self, game: CardGame, written: Any) -> Move:
         return game.deck.sort(game.deck.hand(written)) if self.size > 1 else game.deck.card(written)
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
-        cards, follow = move if self.size > 1 else (move,), game._cards(self.follow)
+        cards, follow = move if self.size > 1 else (move,), game.deck.named(self.follow)
         require_held(hands, self.player, cards, f"it is the turn of {self.player}, and ")
         if len(cards) != self.size or (self.allowed is not None and not self.allowed(move)):
             raise IllegalMove(f"{self.player} may play {listing(self.options(game, hands, self.player))}")
@@ -210,20 +251,23 @@ class Play(Choice):
 
 
 @dataclass(frozen=True)
-class Discard(Step):
+class Discard(CardStep):
     """The player lays `size` cards of one kind face up. In the opening they choose; later there must be one way."""
 
     player: str
     size: int
     opening: bool = False
+    tells_all = True
 
     def check(self, game: CardGame) -> None:
         _require_place(self.player, game.players)
+        if self.opening:
+            _require_chooser(game, self.player)
         _require_kinds(game, self.size)
 
     @property
     def movers(self) -> Sequence[str]:
-        return [self.player] * self.opening
+        return [self.player] if self.opening else []
 
     def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[Move]:
         held = [game.deck.sort(set(kind).intersection(hands[mover])) for kind in game.kinds]
@@ -243,7 +287,7 @@ class Discard(Step):
 
 
 @dataclass(frozen=True)
-class Reveal(Step):
+class Reveal(CardStep):
     """All learn whether the place holds at least so many of the cards in `holds`, or `alike` cards of one kind.
 
     Answers True or False. With `must_be`, only deals that give that answer are legal.
@@ -255,16 +299,17 @@ class Reveal(Step):
     at_least: int = 1
     alike: int | None = None
     must_be: bool | None = None
+    tells_all = True
 
     def check(self, game: CardGame) -> None:
         _require_place(self.place, [*game.sizes, TABLE])
         if (self.holds is None) == (self.alike is None):
             raise InputError("give either holds= or alike=")
-        game._cards(self.holds or ())
+        game.deck.named(self.holds or ())
         _require_kinds(game, 1 if self.alike is None else self.alike)
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
-        cards, least = (None, self.alike or 0) if self.holds is None else (game._cards(self.holds), self.at_least)
+        cards, least = (None, self.alike or 0) if self.holds is None else (game.deck.named(self.holds), self.at_least)
         true = Fact(self.place, cards, least, True).holds_of(hands[self.place], game.kinds)
         what = "a kind" if cards is None else listing(game.deck.sort(cards))
         some, none = (f"{least} or more", f"fewer than {least}") if least > 1 else ("some", "none")
@@ -276,11 +321,12 @@ class Reveal(Step):
 
 
 @dataclass(frozen=True)
-class TurnUp(Step):
+class TurnUp(CardStep):
     """All the cards of a place are shown to everyone, and go to another place. Answers with the cards."""
 
     place: str
     to: str = TABLE
+    tells_all = True
 
     def check(self, game: CardGame) -> None:
         _require_place(self.place, game.sizes)
@@ -296,6 +342,7 @@ class Say(Choice):
     """The player says one of these things out loud. Answers with it."""
 
     choices: Iterable[Hashable]
+    tells_all = True
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -12,7 +12,10 @@ from statistics import fmean
 from games.gdl.checking import report_on
 from games.gdl.game import GdlGame
 from games.gdl.graph import Graph
-from games.playing import play
+from games.knowledge.contract import Question
+from games.knowledge.enumeration.engine import Enumeration
+from games.records.record import history_of, played
+from games.rules.contract import Agent
 from kripke.limits import Deadline
 
 MOST_STATES = 2500  # a larger game fails the gate, since it cannot be checked quickly
@@ -54,11 +57,11 @@ def scores_of(game: GdlGame) -> dict[str, float] | None:
 def _secrets(game: GdlGame) -> tuple[float, float]:
     """The most bits that a player lacks about the state, and the share of those that they have learnt by the end."""
     peaks, lasts = [], []
-    for record in (play(game, seed) for seed in range(_WATCHED_GAMES)):
+    for record in (played(game, [Agent] * len(game.players), seed) for seed in range(_WATCHED_GAMES)):
         for player in game.players:
             bits = []
             for turn in range(record.turn + 1):
-                weights = [bundle.weight for bundle in record.at_turn(turn)._listing((), [player]).bundles.values()]
+                weights = list(Enumeration(Question(history_of(record).until(turn))).states(player).values())
                 whole = sum(weights)
                 bits.append(sum(float(weight / whole) * log2(whole / weight) for weight in weights))
             peaks.append(max(bits))

@@ -4,18 +4,23 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 from formulas import syntax as s
 from formulas.operators import Name
-from formulas.vocabulary import Vocabulary
-from games.gdl.game import GdlGame
-from games.panel import Panel
-from games.playing import play
-from games.records import Record
-from games.turns import Turns
+from games.gdl.atoms import PossibleAtoms, atom_of
+from games.gdl.game import GdlGame, node_at, reasoner_of
+from games.knowledge.contract import Question
+from games.knowledge.enumeration.engine import Enumeration
+from games.records.panel import Panel
+from games.records.record import Record, played
+from games.records.turns import Turns
+from games.rules.contract import Agent, State
+from games.rules.history import Facts, History
 from kripke import InputError, reading
+from kripke.engine.columns import Value
 from kripke.engine.structure import Structure
 from kripke.errors import plural
 from kripke.situation import AnyNode
@@ -27,13 +32,9 @@ def _in_lower_case(root: AnyNode) -> AnyNode:
     """Symbols of GDL have no letter case."""
 
     def lowered(field: object) -> object:
-        return (
-            tuple(map(lowered, field))
-            if isinstance(field, tuple)
-            else field.lower()
-            if isinstance(field, str)
-            else field
-        )
+        if isinstance(field, tuple):
+            return tuple(map(lowered, field))
+        return field.lower() if isinstance(field, str) else field
 
     def rebuilt(node: s.Node, children: list[Any]) -> Any:
         node = node.with_children(*children)
@@ -43,9 +44,44 @@ def _in_lower_case(root: AnyNode) -> AnyNode:
     return found
 
 
+@dataclass(frozen=True, eq=False)
+class GdlHistory(History):
+    """The atoms are the fluents, `terminal` and goals such as `goal(ann, 100)`."""
+
+    game: GdlGame
+
+    advice_on_atoms = ""
+
+    def facts_in(self, state: State) -> Facts:
+        if type(self.game).facts is not GdlGame.facts:
+            return super().facts_in(state)
+        return dict.fromkeys(sorted(map(atom_of, state), key=lambda atom: (atom.name, atom.args)), True)
+
+    def value(self, state: State, symbol: s.Atom) -> Value:
+        if type(self.game).facts is not GdlGame.facts and symbol in self._usual_atoms:
+            return super().value(state, symbol)
+        if not self._possible.is_outcome(symbol):
+            return symbol in map(atom_of, state)
+        here = node_at(self.game, state)
+        if symbol.name == "terminal":
+            return here.terminal
+        return int(symbol.args[1]) in reasoner_of(self.game).goals(here, self.game.roles.index(symbol.args[0]))
+
+    def require_atom(self, symbol: s.Atom) -> None:
+        if not self._possible.is_outcome(symbol) and not self._possible.is_fluent(symbol):
+            super().require_atom(symbol)
+
+    @cached_property
+    def _possible(self) -> PossibleAtoms:
+        if "possible atoms" not in self.work:
+            self.work["possible atoms"] = PossibleAtoms(reasoner_of(self.game))
+        possible: PossibleAtoms = self.work["possible atoms"]
+        return possible
+
+
 class GdlRecord(Record):
     game: GdlGame
-    _advice_on_atoms = ""
+    _history_type = GdlHistory
 
     def _checked(self, root: AnyNode) -> AnyNode:
         return super()._checked(_in_lower_case(root))
@@ -57,7 +93,7 @@ class Histories(Turns):
     def __init__(self, game: GdlGame) -> None:
         self.game, self._turn, self._last = game, 0, game.move_limit
         self._turn_chosen = False
-        self._start = GdlRecord(game, (), ())
+        self._start = GdlHistory.read(game, (), ())
 
     @property
     def agents(self) -> tuple[str, ...]:
@@ -73,7 +109,7 @@ class Histories(Turns):
 
     def at(self, world: Any) -> Any:
         """The record of one history, by its name. If a turn was chosen, the history must have that many moves."""
-        moves = self.game._named(reading.name(world, "a history"))
+        moves = self._start.moves_named(reading.name(world, "a history"))
         if self._turn_chosen and len(moves) != self._turn:
             raise InputError(f"the history {world} has {plural(len(moves), 'move')}, but the turn is {self._turn}")
         return GdlRecord(self.game, (), moves).with_actions(self._actions)
@@ -81,7 +117,7 @@ class Histories(Turns):
     def knows(self, player: Name | None = None) -> Panel:
         """Knowledge belongs to one history, so this takes the first seeded game that is long enough."""
         for seed in range(_SEEDS):
-            if (record := play(self.game, seed)).turn >= self._turn:
+            if (record := played(self.game, [Agent] * len(self.agents), seed)).turn >= self._turn:
                 record = record.at_turn(self._turn)
                 return replace(
                     record.knows(player), move=f"in one history, {record.actual[0]}; choose another with --at"
@@ -97,18 +133,14 @@ class Histories(Turns):
         return super()._checked(_in_lower_case(root))
 
     def _require_symbol(self, symbol: s.Atom | s.Variable) -> None:
-        self._start._require_symbol(symbol)
+        self._start.require_atom(s.Atom(symbol.name, symbol.args))
 
     def _structure(self, roots: Sequence[s.Node], *, reduce: bool = True, local: bool = False) -> Structure:
-        vocabulary = Vocabulary.of(roots, self.agents)
-        listing = self._start._resumed(vocabulary.agents if reduce and roots else self.agents, None, reduce, self._turn)
-        while listing.length < self._turn:
-            listing.advance({})
-        return listing.structure(vocabulary.atoms, self._start._spelling, None, whole=True)
+        return Enumeration(Question(self._start, roots)).of_length(self._turn, reduce)
 
     def _overview(self, roots: Sequence[s.Node], limit: int) -> Structure:
-        hint = ["This is the start. Choose a later turn with --turn."] * (self._turn == 0)
-        return replace(self._structure([]), notes=tuple(hint))
+        hint = "This is the start. Choose a later turn with --turn."
+        return replace(self._structure([]), notes=() if self._turn else (hint,))
 
     def __repr__(self) -> str:
-        return f"<Histories: {self.game._title}, {plural(self._turn, 'move')}>"
+        return f"<Histories: {self.game.display_name}, {plural(self._turn, 'move')}>"

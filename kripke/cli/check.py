@@ -83,7 +83,7 @@ def _outcome(answers: list[Answer], count: bool, expect: bool) -> many.Outcome:
 
 
 def _timeline(answers: list[Answer], expect: bool, as_json: bool) -> None:
-    from games.turns import Turns
+    from games.records.turns import Turns
 
     if not isinstance(situation := answers[0].situation, Turns):
         raise InputError("--timeline needs a game record, without --after; kripke play makes one")

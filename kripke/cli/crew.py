@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from games.crew.record import SECONDS, CrewRecord
-from games.sources import load, narrowed
+from games.catalog.crew.record import SECONDS, CrewRecord
+from games.loading.sources import load, narrowed
 from kripke import InputError, Refusal
 from kripke.cli import many, options, terminal
 from kripke.errors import listing

@@ -2,7 +2,7 @@
 
 import click
 
-from games.dou_dizhu.game import DouDizhu
+from games.catalog.dou_dizhu.game import DouDizhu
 from kripke.cli import options, terminal
 
 

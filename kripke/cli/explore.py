@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from games.records import Record
+from games.records.record import Record
 from kripke import Situation
 from kripke.cli import options, terminal
 from viz.web.server import LOOPBACK, server_for

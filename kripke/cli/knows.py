@@ -2,7 +2,7 @@
 
 import click
 
-from games.turns import Turns
+from games.records.turns import Turns
 from kripke import InputError, Situation, Table
 from kripke.cli import options, terminal
 

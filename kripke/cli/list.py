@@ -2,9 +2,9 @@
 
 import click
 
-from games import sources
-from games.names import GAMES, GDL_EXAMPLES
-from games.rulebook import game_of
+from games.catalog.names import GAMES, GDL_EXAMPLES
+from games.loading import sources
+from games.loading.rulebook import game_of
 from kripke.cli import options, terminal
 
 
@@ -22,9 +22,11 @@ def command(as_json: bool) -> None:
     rules = [game_of(name) for name in [*GAMES, *GDL_EXAMPLES]]
     if as_json:
         terminal.print_json(
-            {"sources": entries, "games": [{"name": g._title, "agents": list(g.agents)} for g in rules]}
+            {"sources": entries, "games": [{"name": g.display_name, "agents": list(g.agents)} for g in rules]}
         )
     else:
         print(
-            "\nGames, for kripke play:", *(f"{g._title}\n    strategies {', '.join(g.agents)}" for g in rules), sep="\n"
+            "\nGames, for kripke play:",
+            *(f"{g.display_name}\n    strategies {', '.join(g.agents)}" for g in rules),
+            sep="\n",
         )

@@ -11,7 +11,7 @@ import click
 
 import games
 import kripke
-from games.sources import narrowed
+from games.loading.sources import narrowed
 from kripke import memory_limit
 from kripke.cli.terminal import progress_bar
 from kripke.limits import Deadline
@@ -91,7 +91,7 @@ def how_to_play(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def game_with(game: str, players: int | None, settings: tuple[str, ...]) -> "games.Game":
-    from games.rulebook import game_of
+    from games.loading.rulebook import game_of
 
     pairs = [setting.partition("=")[::2] for setting in settings]
     return game_of(game, players, {name: _setting(value) for name, value in pairs})

@@ -6,7 +6,7 @@ import click
 
 import games
 import viz
-from games.names import is_game
+from games.catalog.names import is_game
 from kripke import InputError
 from kripke.cli import options, terminal
 

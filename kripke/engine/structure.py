@@ -43,6 +43,7 @@ class Structure:
     losses: Losses = field(default_factory=Losses)
     regions: Mapping[str, Sequence[str]] = field(default_factory=dict)  # named sets of worlds for diagrams to frame
     notes: tuple[str, ...] = ()  # what users should know, such as that an update left S5
+    method: str = "listed worlds"  # how it was made, for a verdict to say
 
     @property
     def size(self) -> int:

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from formulas import Formula
 from formulas.printing import UNICODE
-from games.panel import Cell, Panel
+from games.records.panel import Cell, Panel, PanelLayout
 from kripke import Explanation, Refusal, Situation
 from kripke.explanation import brief
 from viz.faces import hand_in
@@ -15,16 +15,16 @@ from viz.web.scenes import Data
 
 def panel_data(panel: Panel, before: Panel | None) -> Data:
     """Cards with equal rows share one. `before` is the panel of the turn before, to show what has changed."""
-    grids = {}
+    grids, layout = {}, PanelLayout(panel)
     for player, cells in panel.cells.items():
-        places, rows = panel._places(player), dict[tuple[tuple[object, ...], ...], list[str]]()
+        places, rows = layout.places(player), dict[tuple[tuple[object, ...], ...], list[str]]()
         earlier = {} if before is None else before.cells[player]
-        for subject in panel._subjects(player):
+        for subject in layout.subjects(player):
             row = tuple(_cell(cells[subject, place], earlier.get((subject, place))) for place in places)
             rows.setdefault(row, []).append(subject)
         known = [list(spot) for spot, cell in cells.items() if cell.probability == 1]
         grids[player] = {"places": places, "rows": [[names, row] for row, names in rows.items()], "known": known}
-    return {"grids": grids, "common": list(panel._common_claims()), "undecided": list(panel._undecided_claims())}
+    return {"grids": grids, "common": list(layout.common_claims()), "undecided": list(layout.undecided_claims())}
 
 
 def _cell(cell: Cell, before: Cell | None) -> tuple[str, str, int | None, str]:

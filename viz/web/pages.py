@@ -10,9 +10,9 @@ from html import escape
 from importlib.resources import files
 
 from formulas.operators import FormulaLike
-from games.cards.record import CardRecord
-from games.dou_dizhu.record import DouDizhuRecord
-from games.records import Record
+from games.catalog.dou_dizhu.record import DouDizhuRecord
+from games.records.card_record import CardRecord
+from games.records.record import Record
 from kripke import InputError, Situation, reading
 from kripke.display import Displayed
 from kripke.files.documents import FilePath, require_writable, write_bytes
@@ -58,7 +58,7 @@ def replay_page(record: Record, watch: tuple[FormulaLike, ...], live: bool) -> P
         for turn in turns:
             report("explaining each turn", turn.turn, len(turns))
             data["watch"][-1].append(answer_data(turn, formula))
-    return _page(record.game._title.replace("-", " ").title(), data, "replay")
+    return _page(record.game.display_name.replace("-", " ").title(), data, "replay")
 
 
 def model_page(situation: Situation, title: str) -> Page:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
-from games.cards.atoms import TABLE
 from games.cards.events import Played, told
-from games.cards.record import CardRecord
-from games.crew.record import CrewRecord
-from games.crew.steps import Signal
-from games.dou_dizhu.record import DouDizhuRecord
-from games.ezelen.beliefs import EzelenRecord
-from games.records import Record
+from games.cards.visibility import TABLE
+from games.catalog.crew.game import standing_after
+from games.catalog.crew.record import CrewRecord
+from games.catalog.crew.steps import Signal
+from games.catalog.dou_dizhu.record import DouDizhuRecord
+from games.catalog.ezelen.beliefs import EzelenRecord
+from games.records.card_record import CardRecord
+from games.records.record import Record, history_of
 
 Data = dict[str, Any]
 
@@ -20,13 +21,13 @@ def scene_of(record: Record) -> Data:
     """`words` has the move as each player saw it, and under "" as it was."""
     scene: Data = {"words": {"": record.story[-1]}, "result": record.result if record.payoffs is not None else ""}
     if not isinstance(record, CardRecord):
-        sights = {player: record.seen_by(player)[record._start :][-1:] for player in record.agents}
+        sights = {player: record.seen_by(player)[len(record.opening) :][-1:] for player in record.agents}
         scene["words"] |= {
-            player: record.game._sight_in_words(player, *seen) if seen else "the start"
+            player: record.game.sight_in_words(player, *seen) if seen else "the start"
             for player, seen in sights.items()
         }
-        return scene | {"facts": record._facts_in(record.state)}
-    events = record._history.turns[-1]
+        return scene | {"facts": [fact for fact, _ in history_of(record).spots_in(record.state)]}
+    events = record.events[-1]
     shown = events if record.turn else events[1:]  # the deal itself is there to see
     for player in ["", *record.agents]:
         words = told([event.seen_by(player) if player else event for event in shown])
@@ -48,7 +49,9 @@ def _particulars(record: CardRecord) -> Data:
         beliefs = record.beliefs
         return {"ranks": record.game.ranks, "targets": beliefs.targets, "states": beliefs.states}
     if isinstance(record, DouDizhuRecord):
-        plays = [event for event in record._history.events if isinstance(event, Played) and event.target == TABLE]
+        plays = [
+            event for turn in record.events for event in turn if isinstance(event, Played) and event.target == TABLE
+        ]
         roles = {p: ["landlord" if p == record.landlord else "farmer"] for p in record.agents if record.landlord}
         return {"badges": roles, "centre": [[f"{last.source} played", last.cards] for last in plays[-1:]]}
     if isinstance(record, CrewRecord):
@@ -57,7 +60,7 @@ def _particulars(record: CardRecord) -> Data:
         }
         for signal in (move for move in record.moves if isinstance(move, Signal)):
             badges[signal.player].append(f"showed {signal.card} as {signal.mark}")
-        mission = record._standing.mission
+        mission = standing_after(record.game, [*record.opening, *record.moves]).mission
         return {
             "badges": badges,
             "centre": [[player, [card]] for trick in record.tricks[-1:] for player, card in trick.items()],

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from formulas import FormulaError
 from formulas.operators import FormulaLike
-from games.records import Record
+from games.records.record import Record
 from kripke import InputError, Refusal, Situation, memory_limit, reading, time_limit
 from kripke.limits import memory_allowed, metered
 from viz.diagram import draw

@@ -1,0 +1,160 @@
+"""Each round of Ezelen as a KD45 model of who collects what, built on the sixteen belief states."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import product
+from random import Random
+from typing import Any, Self
+
+from formulas.operators import Name
+from formulas.syntax import Atom, Node, Variable
+from formulas.vocabulary import Vocabulary
+from games.catalog.ezelen.agents import MEMORY, Collector
+from games.catalog.ezelen.game import Ezelen
+from games.catalog.ezelen.grid import Grid, World, written
+from games.records.card_record import CardRecord
+from games.records.turns import Turns
+from kripke import InputError, Table
+from kripke.engine.structure import Structure
+from kripke.errors import listing, unknown
+from kripke.situation import named_actions
+
+
+class EzelenRecord(CardRecord):
+    game: Ezelen
+
+    @property
+    def beliefs(self) -> Beliefs:
+        """This round as a model of belief."""
+        return Beliefs(self)
+
+    def _require_symbol(self, symbol: Atom | Variable) -> None:
+        if symbol.name in ("collects", "collected", "mistaken"):
+            raise InputError(f"{symbol} is about beliefs: add --model beliefs, or ask record.beliefs in Python")
+        super()._require_symbol(symbol)
+
+
+class Beliefs(Turns):
+    """A player knows their own target and state, and the state of the neighbour to whom they pass.
+
+    They believe that nobody else collects a rank that is F in their state. The targets are the collector agent's.
+    """
+
+    def __init__(self, record: EzelenRecord) -> None:
+        self._record, self._turn, self._last = record, record.turn, record.last_turn
+        self._ranks, self._actions = record.game.ranks, named_actions(record)
+        agents = [Collector(record.game, player, Random(0)) for player in self.agents]
+        for agent in agents:
+            for turn, sight in enumerate(record.seen_by(agent.player)):
+                if turn:
+                    agent.review()
+                agent.see(sight)
+        states = ["".join("TF"[rank in agent.received[-MEMORY:]] for rank in self._ranks) for agent in agents]
+        self._world: World = (*(agent.target for agent in agents), *states)
+
+    @property
+    def agents(self) -> tuple[str, ...]:
+        return self._record.agents
+
+    @property
+    def actual(self) -> tuple[str, ...]:
+        return (written(self._world),)
+
+    @property
+    def story(self) -> list[str]:
+        return self._record.story
+
+    @property
+    def targets(self) -> dict[str, str]:
+        """The rank that each player collected in this round."""
+        return dict(zip(self.agents, self._world, strict=False))
+
+    @property
+    def states(self) -> dict[str, str]:
+        """Each player's place among the sixteen: F for a rank that they received in the last four rounds."""
+        return dict(zip(self.agents, self._world[len(self.agents) :], strict=True))
+
+    def at(self, world: Any) -> Self:
+        """Another world, named like "A K Q A | TFTT FTTT TTFT TFTT"."""
+        other = copy.copy(self)
+        other._world = self._read(str(world))
+        return other
+
+    def knows(self, player: Name | None = None) -> Table:
+        """Who collects what, and whose beliefs about that are false."""
+        rows = []
+        for who in self._chosen(player):
+            neighbour = self.agents[(self.agents.index(who) + 1) % len(self.agents)]
+            excluded, theirs = self._excluded(self.states[who]), self._excluded(self.states[neighbour])
+            wrong = [f"{p} collects {rank}" for p, rank in self.targets.items() if p != who and rank in excluded]
+            cells = [self.targets[who], self.states[who], " ".join(excluded), listing(wrong), " ".join(theirs)]
+            rows.append([who, *(cell or None for cell in cells)])
+        header = [
+            "player",
+            "collects",
+            "state",
+            "believes no other collects",
+            "but in truth",
+            "knows the next rules out",
+        ]
+        return Table(header, rows, f"Turn {self._turn}: {self.story[-1]}")
+
+    def _moved_to(self, turn: int) -> Self:
+        if turn == self._turn:
+            return self
+        if self._world != type(self)(self._record)._world:
+            raise InputError(f"the world {self.actual[0]} was chosen for turn {self._turn}, and has no turn {turn}")
+        return type(self)(self._record.at_turn(turn)).with_actions(self._actions)
+
+    def _excluded(self, state: str) -> list[str]:
+        """A state that would rule out every rank rules out none."""
+        return [rank for rank, letter in zip(self._ranks, state, strict=True) if letter == "F" and "T" in state]
+
+    @cached_property
+    def _choices(self) -> list[Sequence[str]]:
+        """What each part of a world can be in this round."""
+        states = map("".join, product("TF", repeat=len(self._ranks)))
+        possible = [state for state in states if min(self._turn, 1) <= state.count("F") <= min(self._turn, MEMORY)]
+        return [self._ranks] * len(self.agents) + [possible] * len(self.agents)
+
+    def _read(self, name: str) -> World:
+        world = tuple(name.replace("|", " ").upper().split())
+        if len(world) != len(self._choices) or any(
+            part not in own for part, own in zip(world, self._choices, strict=False)
+        ):
+            raise InputError(f"'{name}' is no world of this round; write targets and states, as in '{self.actual[0]}'")
+        return world
+
+    def _meaning(self, symbol: Atom | Variable) -> tuple[int, str]:
+        """The seat and the rank that an atom is about."""
+        examples = [f"collects(1, {self._ranks[0]})", f"collected(1, {self._ranks[0]})", "mistaken(1)"]
+        if {"collects": 2, "collected": 2, "mistaken": 1}.get(symbol.name) != len(symbol.args):
+            raise unknown("atom", symbol, examples, "in the model of beliefs")
+        player, *rank = symbol.args[0], *map(self._record.game.deck.spelling, symbol.args[1:])
+        if player not in self.agents:
+            raise unknown("player", player, self.agents, f"in {symbol}")
+        if rank and rank[0] not in self._ranks:
+            raise unknown("rank", rank[0], self._ranks, f"in {symbol}")
+        return self.agents.index(player), "".join(rank)
+
+    def _require_symbol(self, symbol: Atom | Variable) -> None:
+        self._meaning(symbol)
+
+    def _structure(self, roots: Sequence[Node], *, reduce: bool = True, local: bool = False) -> Structure:
+        vocabulary, size = Vocabulary.of(roots, self.agents), len(self.agents)
+        followed = vocabulary.agents if reduce and roots else self.agents
+        seats = {(self.agents.index(player) + step) % size for player in followed for step in (0, 1)}
+        seats |= {self._meaning(symbol)[0] for symbol in vocabulary.symbols if symbol.name != "collects"}
+        symbols = vocabulary.atoms
+        return Grid(self, [*range(size), *(size + seat for seat in sorted(seats))], symbols).structure(followed)
+
+    def _overview(self, roots: Sequence[Node], limit: int) -> Structure:
+        structure = self._structure(roots or [self.read("B_1 mistaken(1)")])
+        return structure if roots else replace(structure, notes=("With no formula given, this follows player 1.",))
+
+    def __repr__(self) -> str:
+        return f"<Beliefs: ezelen, turn {self._turn} of {self._last}; actual {self.actual[0]}>"

@@ -1,0 +1,32 @@
+"""The names of the built-in games, which can be told without loading any."""
+
+import re
+from pathlib import Path
+
+from kripke import reading
+from kripke.files import documents
+
+# Each game's module loads only when it is wanted.
+GAMES = {
+    "zwarte-pieten": "games.catalog.zwarte_pieten:ZwartePieten",
+    "old-maid": "games.catalog.zwarte_pieten:OldMaid",
+    "ezelen": "games.catalog.ezelen.game:Ezelen",
+    "dou-dizhu": "games.catalog.dou_dizhu.game:DouDizhu",
+    "crew": "games.catalog.crew.game:Crew",
+}
+GDL_EXAMPLES = ("monty-hall", "kuhn-poker", "war")
+
+
+def is_game(source: str) -> bool:
+    """Whether this names rules, and not a record or a model."""
+    return usual_name(source) in GAMES or is_gdl(source) or Path(source).suffix.lower() == ".py"
+
+
+def is_gdl(source: documents.FilePath) -> bool:
+    return source in GDL_EXAMPLES or Path(source).suffix.lower() in (".gdl", ".kif")
+
+
+def usual_name(name: str) -> str:
+    """The same for "The Crew" and "crew", and for "DouDizhu" and "dou-dizhu"."""
+    usual = re.sub(r"[\s_‐-–-]+", "-", reading.word(name)).removeprefix("the-")
+    return next((each for each in (*GAMES, *GDL_EXAMPLES) if each.replace("-", "") == usual.replace("-", "")), usual)

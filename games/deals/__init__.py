@@ -1,1 +1,0 @@
-"""Dealt cards as a Kripke model, reduced by the symmetry that each formula leaves."""

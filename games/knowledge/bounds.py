@@ -1,0 +1,143 @@
+"""Exact answers from models that are too large or too small.
+
+A *box* says that something holds in all worlds that are considered possible, and a *diamond* that it holds in one. If a
+formula has only boxes, more worlds can only make it false. So it is true if it holds in a *forgetful* model, which has
+more worlds and arrows than the real one, and it is false if it fails in a *sample*, which is a part of the real one.
+For a formula with only diamonds it is the other way round. In every other case a bound is silent.
+
+For example, `K_1 K_2 ~has(3, AS)` is false as soon as a search finds one real history that 1 allows, and from there one
+that 2 allows in which 3 holds the ace.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from formulas import syntax as s
+from formulas.errors import unknown_operator
+from formulas.vocabulary import ACTIONS, LOCAL, UPDATES
+from games.cards.atoms import value_in
+from games.cards.event_log import EventLog
+from games.knowledge.contract import Bound, CardEngine, Codes, Question
+from games.knowledge.naming import Lifted
+from games.knowledge.patterns import Viewer
+from games.knowledge.valuation import ADVICE
+from kripke.engine.bits import Bits
+from kripke.engine.evaluation import Evaluation
+from kripke.engine.labels import Labels
+from kripke.engine.relations import Clusters
+from kripke.engine.structure import Losses, Structure
+from kripke.progress import report
+
+FORGETFUL = "a model in which the players forget"
+
+
+class Shape(NamedTuple):
+    """With negations pushed inwards, whether the formula has no diamonds, and whether it has no boxes."""
+
+    boxes: bool
+    diamonds: bool
+
+
+def shape_of(formula: s.Node) -> Shape:
+    def combine(node: s.Node, parts: list[Shape]) -> Shape:
+        boxes, diamonds = all(part.boxes for part in parts), all(part.diamonds for part in parts)
+        match node:
+            case s.Not():
+                return Shape(diamonds, boxes)
+            case s.And() | s.Or():
+                return Shape(boxes, diamonds)
+            case s.Implies():
+                return Shape(parts[0].diamonds and parts[1].boxes, parts[0].boxes and parts[1].diamonds)
+            case s.Knows() | s.Everyone() | s.Common() | s.CommonStar() | s.Distributed():
+                return Shape(boxes, False)
+            case s.Possible():
+                return Shape(False, diamonds)
+            case s.KnowsWhether() | s.KnowsValue():  # the operand counts both ways
+                return Shape(boxes and diamonds, False)
+            case s.AnnouncementBox() | s.AnnouncementDiamond() | s.AnnouncementWhether() if all(parts[0]):
+                return parts[1]  # news without modal operators removes the same worlds from every model
+        if isinstance(node, s.Probability | UPDATES | ACTIONS):
+            return Shape(False, False)
+        if isinstance(node, LOCAL):
+            return Shape(boxes and diamonds, boxes and diamonds)
+        raise unknown_operator(node, "finding a formula's polarity")
+
+    return formula.fold(combine)
+
+
+def holds(structure: Structure, formula: s.Node) -> bool:
+    assert isinstance(formula, s.Formula)
+    return structure.asked() <= Evaluation(structure).truth(formula)
+
+
+def by_forgetting(engine: CardEngine) -> Structure | None:
+    """A forgetful model, if one settles the question. Only its actual world has a name: the others need not be real."""
+    shape = _shape(engine.question)
+    for model in engine.forgetful() if any(shape) else ():
+        structure = _bound(engine, [engine.log], model, f"{engine.name}, {FORGETFUL}")
+        if holds(structure, engine.question.roots[0]) == shape.boxes:
+            return structure
+    return None
+
+
+def by_sampling(engine: CardEngine, steps: int, near: bool = True) -> Structure | None:
+    """A few real histories, if a random search of so many steps finds some that settle the question."""
+    question = engine.question
+    if not any(shape := _shape(question)):
+        return None
+    depth = max(len(path) for path, _ in question.pattern) if question.pattern else None
+    for done, logs in enumerate(islice(wander(engine, question.viewers, depth, near), steps)):
+        report("searching for a chain of histories", done, steps)
+        if holds(structure := sample(engine, logs, question.followed), question.roots[0]) != shape.boxes:
+            return structure
+    return None
+
+
+def wander(
+    engine: CardEngine, viewers: Sequence[Viewer], depth: int | None, near: bool = True, least: int = 1
+) -> Iterator[list[EventLog]]:
+    """Ever more real histories, within `depth` steps of the actual one. With `near`, every viewer is tried first."""
+    random, found = np.random.default_rng(0), {engine.log: None}
+    here, steps, last = engine.log, 0, -1
+    for viewer in viewers if near else ():
+        found |= dict.fromkeys(engine.neighbours(engine.log, viewer, random, least))
+        yield list(found)
+    while len(viewers) > 1:
+        last = random.choice([number for number in range(len(viewers)) if number != last])
+        options = engine.neighbours(here, viewers[last], random, least)
+        found |= dict.fromkeys(options)
+        here, steps = (engine.log, 0) if steps + 1 == depth else (options[random.integers(len(options))], steps + 1)
+        yield list(found)
+
+
+def sample(engine: CardEngine, logs: Sequence[EventLog], followed: Sequence[str]) -> Structure:
+    """The part of the real model that has these histories, of which the first is actual."""
+    deck = engine.game.deck
+    codes: Codes = {
+        each: np.array([value_in(log.hands, each, deck) for log in logs], np.uint8) for each in engine.meanings
+    }
+    views = {player: Labels.of(log.views[player] for log in logs) for player in followed}
+    return _bound(engine, logs, Bound(codes, views, len(logs)), f"{engine.name}, a search for real histories")
+
+
+def _shape(question: Question) -> Shape:
+    single = len(question.roots) == 1 and isinstance(question.roots[0], s.Formula)
+    return shape_of(question.roots[0]) if single else Shape(False, False)
+
+
+def _bound(engine: CardEngine, named: Sequence[EventLog], model: Bound, method: str) -> Structure:
+    return Structure(
+        naming=Lifted("history", engine.log, 0, lambda world, *_: named[world]),
+        valuation=engine.valuation(model.codes, model.size),
+        agents=engine.game.players,
+        relations={player: Clusters.partition(labels) for player, labels in model.views.items()},
+        worlds=Bits.all(model.size),
+        actual={0: engine.log.name},
+        losses=Losses(ADVICE, probabilities=True, counts=True, frame=True),
+        method=method,
+    )

@@ -1,0 +1,67 @@
+"""Which cells of the knowledge panel are common knowledge. A panel must be quick, so some may stay undecided."""
+
+from collections.abc import Mapping
+from functools import partial
+from itertools import islice
+
+from formulas import C, atom
+from games.knowledge import bounds, planner
+from games.knowledge.contract import CardEngine, Question
+from games.knowledge.enumeration.engine import Enumeration
+from games.knowledge.patterns import Viewer
+from games.rules.history import History, Spot
+from kripke.limits import if_it_fits
+from kripke.progress import report
+
+Claims = Mapping[Spot, bool]  # that each spot is true, or false
+_WALK = 8  # steps
+
+
+def are_common(history: History, claims: Claims) -> Mapping[Spot, bool | None]:
+    """For each of these claims, which everyone knows, whether it is common knowledge. None if not quickly found."""
+    engine = planner.engine_for(Question(history))
+    if isinstance(engine, CardEngine):
+        doubts = claims
+        with if_it_fits():
+            public = planner.chances(history, None, history.turn)
+            doubts = {spot: true for spot, true in claims.items() if public.get(spot, 0) != true}
+        return dict.fromkeys(claims, True) | (_settled(engine, doubts) if doubts else {})
+    with if_it_fits(2 * planner.QUICK):
+        worlds = Enumeration(Question(history)).connected_spots()
+        return {spot: all((spot in world) == true for world in worlds) for spot, true in claims.items()}
+    return dict.fromkeys(claims)
+
+
+def _settled(engine: CardEngine, claims: Claims) -> dict[Spot, bool | None]:
+    """One random walk refutes most claims. The rest are tried one by one, until one is out of easy reach."""
+    found: dict[Spot, bool | None] = dict.fromkeys(claims)
+    with if_it_fits(planner.QUICK):
+        # Everyone knows the claims, so no history that is one step away refutes them.
+        walk = bounds.wander(engine, list(map(Viewer.of, engine.game.players)), None, near=False, least=4)
+        for logs in islice(walk, _WALK):
+            for (card, place), true in claims.items():
+                if any((card in log.hands[place]) != true for log in logs):
+                    found[card, place] = False
+            if None not in found.values():
+                break
+    for card, place in sorted((spot for spot in claims if found[spot] is None), key=lambda spot: not claims[spot]):
+        report("finding what is common knowledge", sum(each is not None for each in found.values()), len(found))
+        elsewhere = any(found[spot] and claims[spot] for spot in claims if spot[0] == card)
+        if elsewhere and card not in engine.game.deck.copies:
+            found[card, place] = True
+        else:
+            found[card, place] = _is_common(engine.history, card, place, claims[card, place])
+        if found[card, place] is None:
+            break
+    return found
+
+
+def _is_common(history: History, card: str, place: str, true: bool) -> bool | None:
+    claim = atom("has", place, card)
+    engine = planner.engine_for(Question(history, [formula := C(claim if true else ~claim)]))
+    if not isinstance(engine, CardEngine):
+        return None
+    search = partial(bounds.by_sampling, engine, _WALK, near=False)
+    methods: list[planner.Method] = [engine.connected, partial(bounds.by_forgetting, engine), search]
+    structure = planner.first_of((method, planner.QUICK) for method in methods)
+    return None if structure is None else bounds.holds(structure, formula)

@@ -1,0 +1,143 @@
+"""The contract between a question and the engines that can answer it.
+
+An engine turns a history into an explicit structure, on which the ordinary evaluator then runs. Every structure is
+exact for what its method promises, and records in its `losses` what it gave up. An engine never estimates: if the work
+does not fit, it raises Refusal. tests/test_conformance.py holds each method of each engine to this.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from formulas.syntax import Node
+from formulas.vocabulary import Vocabulary
+from games.cards.atoms import Feature, Holding, Meaning
+from games.cards.event_log import EventLog
+from games.cards.events import Dealt, Fact, Passed, Picked, Played, Said
+from games.cards.history import CardHistory
+from games.knowledge.patterns import Pattern, Viewer, pattern_of
+from games.knowledge.valuation import CardValues
+from games.rules.history import History, Spot
+from kripke.engine.arrays import Array
+from kripke.engine.labels import Labels
+from kripke.engine.structure import Structure
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+Chances = Mapping[Spot, Fraction]  # leaving out what is impossible
+Codes = Mapping[Meaning, Array]  # each atom's value by world: a count, or 0 and 1
+
+
+@dataclass(frozen=True)
+class Question:
+    """Some formulas or terms about one history. An action among these `roots` happens before those after it."""
+
+    history: History
+    roots: Sequence[Node] = ()
+    states_counts: bool = False  # whether a reason will state the counts, and not just how they compare
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary.of(self.roots, self.history.game.players)
+
+    @property
+    def followed(self) -> Sequence[str]:
+        """The players whose knowledge is asked about."""
+        return self.vocabulary.agents
+
+    @cached_property
+    def viewers(self) -> Sequence[Viewer]:
+        """Those players, and each group that pools its knowledge under D."""
+        return (*map(Viewer.of, self.followed), *map(Viewer, self.vocabulary.pools))
+
+    @cached_property
+    def pattern(self) -> Pattern | None:
+        return pattern_of(self.roots, self.history.game.players)
+
+
+class Engine(ABC):
+    """Answers one question. Make one only if there is no `objection`."""
+
+    name: ClassVar[str]
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
+
+    @classmethod
+    @abstractmethod
+    def objection(cls, question: Question) -> str | None:
+        """The assumption of this engine that the history or the formula breaks. None if they keep them all."""
+
+    @abstractmethod
+    def connected(self) -> Structure:
+        """At least the histories that a chain of the followed players' doubts leads to. It need not count them."""
+
+    @abstractmethod
+    def whole(self) -> Structure:
+        """All the histories that look the same in public, with their counts and weights."""
+
+    @abstractmethod
+    def unreduced(self) -> Structure:
+        """The same, with a world for each history and a relation for each player."""
+
+    @abstractmethod
+    def chances(self, player: str | None) -> Chances:
+        """The probability of each spot of the panel, for a player or, with None, the public."""
+
+
+class Bound(NamedTuple):
+    """An S5 model with more in it than the real one, or with less. Its first world is actual."""
+
+    codes: Codes
+    views: Mapping[str, Labels]  # by followed player
+    size: int
+
+
+class CardEngine(Engine):
+    """An engine that knows a card game by its events alone. It has cheaper methods, which the planner tries first."""
+
+    noun: ClassVar[str]  # what a real world is called
+    connected_is_everything: ClassVar[bool]  # whether `connected` leaves no history out
+
+    def __init__(self, question: Question) -> None:
+        super().__init__(question)
+        assert isinstance(question.history, CardHistory)
+        self.history, self.log, self.game = question.history, question.history.log, question.history.game
+        meanings = (self.history.meaning(atom) for atom in question.vocabulary.atoms)
+        self.meanings: list[Holding | Feature] = [
+            each for each in dict.fromkeys(meanings) if each is not None and not isinstance(each, bool)
+        ]
+
+    @classmethod
+    def objection(cls, question: Question) -> str | None:
+        if not isinstance(history := question.history, CardHistory):
+            return "the game has no cards"
+        if history.beyond_events:
+            return history.beyond_events
+        for kind in set(map(type, history.log.events)) - {Dealt, Fact, Passed, Picked, Played, Said}:
+            return f"the event {kind.__name__} is the game's own"
+        for atom in question.vocabulary.atoms:
+            if history.meaning(atom) is None:
+                return f"{atom} comes from the game's own facts"
+        return None
+
+    @abstractmethod
+    def unfolded(self) -> Structure:
+        """Just what the question's pattern sees from the actual history. It is exact only there."""
+
+    @abstractmethod
+    def neighbours(self, log: EventLog, viewer: Viewer, random: Generator, least: int = 1) -> list[EventLog]:
+        """Random histories that look the same to the viewer: one for each way the atoms can be, and `least` others."""
+
+    @abstractmethod
+    def forgetful(self) -> Iterator[Bound]:
+        """Models in which the players forget much, the smallest first."""
+
+    def valuation(self, codes: Codes, size: int) -> CardValues:
+        return CardValues(self.history, self.question.vocabulary.atoms, codes, size)

@@ -1,0 +1,169 @@
+"""The engine of last resort: list the histories move by move, from the game contract alone.
+
+A *bundle* is the histories that end in one state and look alike to every followed player. They have the same atoms, the
+same classes and the same future, so one world with their total weight stands for them all. For a question about the
+actual history, those that no chain of doubts leads to are dropped after each move: players remember everything, so a
+history that is cut off stays so.
+
+Say that chance deals a card of A, K and Q to 1 and then takes it back, and only 2 is followed, who sees none of it. The
+three histories end in one state and look alike, so they are one bundle with a count of three.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from math import lcm
+
+from formulas.syntax import Atom
+from games.knowledge.contract import Chances, Engine, Question
+from games.knowledge.enumeration.frontier import Frontier
+from games.knowledge.valuation import ADVICE
+from games.rules.contract import State
+from games.rules.history import History, Spot
+from kripke import InputError
+from kripke.checkpoints import checkpoint
+from kripke.engine.arrays import exact
+from kripke.engine.bits import Bits
+from kripke.engine.columns import Column
+from kripke.engine.labels import Labels
+from kripke.engine.naming import Naming
+from kripke.engine.structure import Losses, Structure
+from kripke.engine.valuation import Valuation
+
+
+class Enumeration(Engine):
+    """A question without formulas follows every player."""
+
+    name = "enumeration"
+
+    @classmethod
+    def objection(cls, question: Question) -> str | None:
+        return None
+
+    def connected(self) -> Structure:
+        followed = self.question.followed or self.question.history.game.players
+        return self._structure(self._frontier(followed, connected=True), counted=False)
+
+    def whole(self) -> Structure:
+        return self._structure(self._frontier(self._followed(reduce=True)))
+
+    def unreduced(self) -> Structure:
+        return self._structure(self._frontier(self._followed(reduce=False), merging=False))
+
+    def chances(self, player: str | None) -> Chances:
+        weights, found = self.states(player), dict[Spot, Fraction]()
+        whole = sum(weights.values())
+        for state, weight in weights.items():
+            checkpoint()
+            for spot in self.question.history.spots_in(state):
+                found[spot] = found.get(spot, 0) + weight / whole
+        return found
+
+    def states(self, player: str | None) -> dict[State, Fraction]:
+        """The weight of each state that a player, or the public, considers possible."""
+        frontier = self._frontier([] if player is None else [player], connected=player is not None)
+        return {key.state: bundle.weight for key, bundle in frontier.bundles.items()}
+
+    def connected_spots(self) -> list[Collection[Spot]]:
+        """What is true in each state that a chain of anyone's doubts leads to."""
+        history = self.question.history
+        states = {key.state for key in self._frontier(history.game.players, connected=True).bundles}
+        return [set(history.spots_in(state)) for state in states]
+
+    def of_length(self, length: int, reduce: bool) -> Structure:
+        """Every history of so many moves, however it looks in public. None is actual."""
+        history, kind = self.question.history, ("any look", self._followed(reduce), reduce)
+        frontier = self._resumed(kind, length) or Frontier.first(history, self._followed(reduce), reduce)
+        while frontier.length < length:
+            frontier = frontier.advanced({})
+            history.work["frontier"] = kind, frontier
+        if not frontier.bundles:
+            raise InputError(f"no game of {history.game.display_name} lasts {length} moves")
+        return self._without_actual(frontier, counted=True)
+
+    def _followed(self, reduce: bool) -> Sequence[str]:
+        return self.question.followed if reduce and self.question.roots else self.question.history.game.players
+
+    def _frontier(self, followed: Sequence[str], connected: bool = False, merging: bool = True) -> Frontier:
+        """The histories that look like the actual one in public."""
+        history, kind = self.question.history, (tuple(followed), connected, merging)
+        frontier = self._resumed(kind, len(history.moves)) or Frontier.first(history, followed, merging)
+        # One player's doubts lead only to histories that look the same to them, which is quicker to test.
+        fixed = followed if connected and len(followed) == 1 else ()
+        actual = frontier.key_of(history.moves[: frontier.length])
+        assert actual is not None
+        for done in range(frontier.length, len(history.moves)):
+            state, move = history.states[done], history.moves[done]
+            frontier = frontier.advanced({who: history.game.sees(state, move, who) for who in (None, *fixed)})
+            if (actual := frontier.key_after(actual, move, done)) not in frontier.bundles:
+                raise InputError(f"the record cannot happen: the game gives {history.game.move_name(move)} no chance")
+            if connected and not fixed:
+                frontier = frontier.connected_to(actual)
+            history.work["frontier"] = kind, frontier
+        return frontier
+
+    def _resumed(self, kind: object, length: int) -> Frontier | None:
+        """The latest frontier is kept, so that a later turn can go on from it."""
+        kept, frontier = self.question.history.work.get("frontier", (None, None))
+        return frontier if kept == kind and frontier.length <= length else None
+
+    def _structure(self, frontier: Frontier, counted: bool = True) -> Structure:
+        history = self.question.history
+        actual = list(frontier.bundles).index(frontier.key_of(history.moves))  # type: ignore[arg-type]
+        return replace(self._without_actual(frontier, counted), actual={actual: history.name_of(history.moves)})
+
+    def _without_actual(self, frontier: Frontier, counted: bool) -> Structure:
+        worlds = _Worlds(self.question.history, frontier, self.question.vocabulary.atoms)
+        counts = [bundle.count for bundle in frontier.bundles.values()]
+        unit = lcm(*{bundle.weight.denominator for bundle in frontier.bundles.values()})
+        return Structure(
+            naming=worlds,
+            valuation=worlds,
+            agents=self.question.history.game.players,
+            relations=frontier.relations(),
+            worlds=Bits.all(len(counts)),
+            actual={},
+            counts=exact(counts) if max(counts) > 1 else None,
+            weights=exact([int(bundle.weight * unit) for bundle in frontier.bundles.values()]),
+            losses=Losses(ADVICE, counts=not counted),
+            method=self.name,
+        )
+
+
+class _Worlds(Naming, Valuation):
+    noun = "history"
+
+    def __init__(self, history: History, frontier: Frontier, asked: Sequence[Atom]) -> None:
+        self._history, self._frontier, self._asked, self._keys = history, frontier, asked, list(frontier.bundles)
+        self._states = list(dict.fromkeys(key.state for key in self._keys))
+        self._labels = Labels.of(key.state for key in self._keys)
+
+    def name(self, world: int) -> str:
+        return self._history.name_of(self._frontier.bundles[self._keys[world]].example)
+
+    def find(self, name: str) -> int:
+        if (key := self._frontier.key_of(self._history.moves_named(name))) is None:
+            raise InputError(f"the history {name} is not in this model")
+        return self._keys.index(key)
+
+    def caption(self, world: int) -> str | None:
+        return self.portrait(self.name(world))
+
+    def portrait(self, name: str) -> str | None:
+        return self._history.portrait(name)
+
+    @cached_property
+    def symbols(self) -> Sequence[Atom]:
+        return self._asked or list(
+            dict.fromkeys(atom for each in self._states for atom in self._history.facts_in(each))
+        )
+
+    def column(self, symbol: Atom) -> Column:
+        values = []
+        for state in self._states:
+            checkpoint()
+            values.append(self._history.value(state, symbol))
+        return Column(self._labels, values)

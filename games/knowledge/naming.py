@@ -1,0 +1,47 @@
+"""Naming the worlds of a reduced card game.
+
+A world stands for many histories. To *lift* it is to find a real one: not just any, but one that a viewer cannot tell
+from a given history, so that a chain through the reduced model becomes a chain of real histories, edge by edge.
+"""
+
+from collections.abc import Callable, Sequence
+
+from games.cards.event_log import EventLog, portrait
+from games.knowledge.patterns import PUBLIC, Viewer
+from kripke import Refusal
+from kripke.engine.naming import Naming
+
+Lift = Callable[[int, EventLog, Viewer], EventLog]
+
+
+class Lifted(Naming):
+    def __init__(
+        self, noun: str, root: EventLog, actual: int, lift: Lift, locate: Callable[[EventLog], int] | None = None
+    ) -> None:
+        """`root` is the actual history. `locate` finds the world of any history, where an engine can."""
+        self.noun, self._root, self._actual, self._lift, self._locate = noun, root, actual, lift, locate
+        self._found = {root.name: actual}
+
+    def name(self, world: int) -> str:
+        return self._root.name if world == self._actual else self._lifted(world, self._root, PUBLIC)
+
+    def follow(self, name: str, agents: Sequence[str], world: int) -> str:
+        return self._lifted(world, self._root.named(name), Viewer.of(*agents))
+
+    def _lifted(self, world: int, base: EventLog, viewer: Viewer) -> str:
+        name = self._lift(world, base, viewer).name
+        self._found.setdefault(name, world)
+        return name
+
+    def find(self, name: str) -> int:
+        if self._locate is not None:
+            return self._locate(self._root.named(name))
+        if name not in self._found:
+            raise Refusal("this model finds only the histories that it has named; ask the record with at=")
+        return self._found[name]
+
+    def caption(self, world: int) -> str:
+        return portrait(self.name(world))
+
+    def portrait(self, name: str) -> str:
+        return portrait(name)

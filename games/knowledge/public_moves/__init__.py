@@ -1,0 +1,1 @@
+"""The engine for card games in which every move is public. `engine.py` says how it works."""

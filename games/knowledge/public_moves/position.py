@@ -1,0 +1,115 @@
+"""What the public events say about the hands."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from games.cards.dealing import multinomial
+from games.cards.events import Dealt, Event, Fact, Hands
+from games.cards.game import CardGame
+from games.cards.visibility import TABLE
+from games.knowledge.public_moves.tallies import Count
+
+
+@dataclass(frozen=True)
+class Spread:
+    """The ways in which the copies of one card may lie now: each a count per place."""
+
+    card: str
+    ways: tuple[tuple[int, ...], ...]
+    gained: tuple[int, ...]  # by each place, since the deal
+
+    def least(self, place: int) -> int:
+        return min(way[place] for way in self.ways)
+
+    def most(self, place: int) -> int:
+        return max(way[place] for way in self.ways)
+
+    def weight(self, way: Sequence[int]) -> int:
+        """The number of ways to deal the physical copies."""
+        return multinomial([now - gained for now, gained in zip(way, self.gained, strict=True)])
+
+    def holding(self, place: int, least: int, most: int) -> Spread:
+        return replace(self, ways=tuple(way for way in self.ways if least <= way[place] <= most))
+
+
+@dataclass(frozen=True)
+class Position:
+    places: tuple[str, ...]
+    sizes: tuple[int, ...]
+    spreads: Sequence[Spread]  # in the order of the deck
+    bounds: Sequence[Count]  # those that the spreads do not yet imply
+
+    @classmethod
+    def after(cls, game: CardGame, events: Iterable[Event]) -> Position:
+        places = tuple(game.sizes)
+        gained: Mapping[str, Counter[str]] = defaultdict(Counter)
+        dealt: Mapping[str, Counter[str]] = defaultdict(Counter)  # at least
+        facts: list[tuple[Fact, int]] = []  # each with what the place had gained of its cards by then
+
+        def gain(fact: Fact) -> int:
+            assert fact.cards is not None
+            return sum(gained[fact.place][card] for card in fact.cards)
+
+        for event in (event for event in events if not isinstance(event, Dealt)):
+            if isinstance(event, Fact) and event.place != TABLE:
+                facts.append((event, gain(event)))
+            for card, source, target in event.moved():
+                gained[source][card] -= 1
+                dealt[source][card] = max(dealt[source][card], -gained[source][card])
+                gained[target][card] += 1
+        spreads, bounds = [], []
+        for card in game.deck.cards:
+            copies = game.deck.pack.count(card)
+            since, least = tuple(gained[place][card] for place in places), [dealt[place][card] for place in places]
+            spare = _splits(copies - sum(least), len(places))
+            spreads.append(
+                Spread(card, tuple(tuple(map(sum, zip(x, least, since, strict=True))) for x in spare), since)
+            )
+        for fact, then in facts:
+            now = fact.at_least + gain(fact) - then
+            count = Count(fact.place, fact.cards or frozenset())
+            bounds.append(replace(count, least=now) if fact.true else replace(count, most=now - 1))
+        sizes = tuple(game.sizes[place] + gained[place].total() for place in places)
+        return cls(places, sizes, spreads, bounds)._tightened()
+
+    def given(self, hands: Hands, places: Iterable[str]) -> Position:
+        """The position for someone who sees the hands at these places."""
+        spreads = self.spreads
+        for place in places:
+            seat, held = self.places.index(place), Counter(hands[place])
+            spreads = [each.holding(seat, held[each.card], held[each.card]) for each in spreads]
+        return replace(self, spreads=spreads)._tightened()
+
+    def room(self, place: int) -> int:
+        """How many of the place's cards are not known."""
+        return self.sizes[place] - sum(spread.least(place) for spread in self.spreads)
+
+    def _tightened(self) -> Position:
+        """A bound that leaves no slack settles each of its cards, and then need not be kept."""
+        spreads, everything = {spread.card: spread for spread in self.spreads}, frozenset(s.card for s in self.spreads)
+        sizes = [Count(place, everything, size, size) for place, size in zip(self.places, self.sizes, strict=True)]
+        before = None
+        while before != spreads:
+            before, kept = dict(spreads), []
+            for bound in [*self.bounds, *sizes]:
+                seat = self.places.index(bound.place)
+                ranges = {card: (spreads[card].least(seat), spreads[card].most(seat)) for card in bound.cards}
+                least, most = sum(low for low, _ in ranges.values()), sum(high for _, high in ranges.values())
+                if least < bound.least or most > bound.most:
+                    kept.append(bound)
+                    for card, (low, high) in ranges.items():
+                        fewest, utmost = bound.least - most + high, bound.most - least + low
+                        if fewest > low or utmost < high:
+                            spreads[card] = spreads[card].holding(seat, fewest, utmost)
+        return replace(self, spreads=list(spreads.values()), bounds=[bound for bound in kept if bound not in sizes])
+
+
+@cache
+def _splits(total: int, parts: int) -> list[tuple[int, ...]]:
+    if parts == 1:
+        return [(total,)]
+    return [(n, *rest) for n in range(total + 1) for rest in _splits(total - n, parts - 1)]

@@ -1,0 +1,191 @@
+"""Dealing out the cards of a position one by one, merging the partial deals that have the same tallies.
+
+Besides its tallies, a row has its *reach*: for each set of places, the most cards that it can give them. It can be
+completed just when every set can still get as many as it holds. That is Hall's condition, and it is exact because the
+sets of cards that are counted at one place are nested or disjoint. Where two such sets cross, as a rank and a suit do,
+and for weights and features, rows with different hand sizes so far stay apart instead.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from fractions import Fraction
+from functools import cache, lru_cache, partial
+from itertools import combinations
+from math import gcd, prod
+from typing import NamedTuple
+
+import numpy as np
+
+from games.cards.atoms import Feature
+from games.cards.events import Hands
+from games.knowledge.public_moves.position import Position, Spread
+from games.knowledge.public_moves.tallies import ANY, Count, Tally
+from kripke.engine.arrays import Array, exact_type
+from kripke.engine.tuples import packed
+from kripke.limits import require_memory, rough
+from kripke.progress import report
+
+
+class _Arcs(NamedTuple):
+    """From the rows before a card to those after it, sorted by the latter."""
+
+    spread: Spread
+    source: Array
+    way: Array
+    starts: Array  # of each row's arcs, and the end of the last
+
+
+class Dealing:
+    """`columns` has each tally's value by row, and `amounts` each row's weight and number of deals."""
+
+    def __init__(
+        self, position: Position, tallies: Sequence[Tally], *, weighted: bool = False, traced: bool = False
+    ) -> None:
+        self.position, self._kept = position, len(tallies)
+        self._tallies: list[Tally] = [*tallies, *position.bounds]
+        self._states = {tally: {tally.start: 0} for tally in tallies if isinstance(tally, Feature)}
+        self._apart = weighted or traced or bool(self._states) or _cross(position, self._tallies)
+        self._arcs = list[_Arcs]() if traced else None
+        self.columns = [np.zeros(1, np.uint8) for _ in self._tallies]
+        total = prod(sum(_weights(spread)) for spread in position.spreads)
+        self.amounts = np.ones((1, 2), exact_type(total)) if weighted else None
+        self._sets = _subsets(len(position.places))
+        self._reach = np.zeros((1, len(self._sets[0])), np.int8)
+
+        spreads = self._ordered()
+        reaches = [(np.array(spread.ways) @ self._sets).astype(np.int8) for spread in spreads]
+        lacking = (np.array(position.sizes) @ self._sets - sum(reach.max(axis=0) for reach in reaches)).astype(np.int8)
+        self._to_come = [sum(self._most(tally, spread) for spread in spreads) for tally in self._tallies]
+        for done, (spread, reach) in enumerate(zip(spreads, reaches, strict=True)):
+            lacking = lacking + reach.max(axis=0)
+            self._deal(spread, reach, lacking)
+            if len(self) > 100_000:
+                report("dealing out the cards", done, len(spreads))
+        del self.columns[self._kept :]
+
+    def __len__(self) -> int:
+        return len(self._reach)
+
+    def values(self, feature: Feature) -> list[bool]:
+        """What the numbers in a feature's column mean."""
+        return [bool(feature.value(state)) for state in self._states[feature]]
+
+    def hands(self, row: int, like: Hands | None = None, random: np.random.Generator | None = None) -> Hands:
+        """One real deal of a row: a random one, or one that moves few cards. Needs `traced`."""
+        hands: dict[str, tuple[str, ...]] = dict.fromkeys(self.position.places, ())
+        for spread, source, way, starts in reversed(self._arcs or []):
+            arcs = range(starts[row], starts[row + 1])
+            wanted = like and tuple(like[place].count(spread.card) for place in hands)
+            arc = next((arc for arc in arcs if spread.ways[way[arc]] == wanted), arcs[0])
+            arc = arc if random is None or len(arcs) == 1 else arcs[int(random.random() * len(arcs))]
+            for place, held in zip(self.position.places, spread.ways[way[arc]], strict=True):
+                hands[place] += (spread.card,) * held
+            row = source[arc]
+        return hands
+
+    def chances(self) -> dict[tuple[str, str], Fraction]:
+        """For each card and place, the probability that it holds one. Needs `weighted` and `traced`."""
+        assert self._arcs is not None and self.amounts is not None
+        forward = [np.ones(1, self.amounts.dtype)]
+        weights = [np.array(_weights(arcs.spread), self.amounts.dtype)[arcs.way] for arcs in self._arcs]
+        for arcs, weight in zip(self._arcs, weights, strict=True):
+            forward.append(np.add.reduceat(forward[-1][arcs.source] * weight, arcs.starts[:-1]))
+        whole, backward, found = int(forward.pop().sum()), np.ones(len(self), self.amounts.dtype), {}
+        for arcs, weight, before in zip(reversed(self._arcs), reversed(weights), reversed(forward), strict=True):
+            onward = backward.repeat(np.diff(arcs.starts)) * weight
+            backward, by_way = np.zeros(len(before), onward.dtype), np.zeros(len(arcs.spread.ways), onward.dtype)
+            np.add.at(backward, arcs.source, onward)
+            np.add.at(by_way, arcs.way, onward * before[arcs.source])
+            for seat, place in enumerate(self.position.places):
+                if part := sum(int(w) for w, way in zip(by_way, arcs.spread.ways, strict=True) if way[seat]):
+                    found[arcs.spread.card, place] = Fraction(part, whole)
+        return found
+
+    def _ordered(self) -> Sequence[Spread]:
+        """Rows multiply with the tallies, so the cards of small tallies come last. A feature needs the deck's order."""
+        kept = [tally.cards for tally in self._tallies[: self._kept]]
+
+        def lateness(spread: Spread) -> tuple[bool, int]:
+            sizes = [len(cards) for cards in kept if spread.card in cards]
+            return len(spread.ways) > 1, -min(sizes, default=ANY)
+
+        return self.position.spreads if self._states else sorted(self.position.spreads, key=lateness)
+
+    def _most(self, tally: Tally, spread: Spread) -> int:
+        return spread.most(self.position.places.index(tally.place)) if spread.card in tally.cards else 0
+
+    def _deal(self, spread: Spread, reaches: Array, lacking: Array) -> None:
+        each = 3 * (len(lacking) + len(self.columns)) + (60 if self.amounts is None else 210)
+        require_memory(len(self) * len(reaches) * each, f"following {rough(len(self) * len(reaches))} kinds of deal")
+        fitting = [np.flatnonzero((self._reach >= lacking - reach).all(axis=1)) for reach in reaches]
+        source, way = np.concatenate(fitting), np.repeat(np.arange(len(fitting)), list(map(len, fitting)))
+        columns, fits = [column[source] for column in self.columns], np.ones(len(source), bool)
+        for number, tally in enumerate(self._tallies):
+            if spread.card in tally.cards:
+                seat = self.position.places.index(tally.place)
+                held = np.array([each[seat] for each in spread.ways], np.uint8)[way]
+                if isinstance(tally, Feature):
+                    columns[number] = self._read(tally, columns[number], spread.card, held)
+                else:
+                    columns[number] = self._add(number, tally, columns[number] + held, spread, fits)
+        if not fits.all():
+            source, way, columns = source[fits], way[fits], [column[fits] for column in columns]
+        self._merge(spread, source, way, columns, self._reach[source] + reaches[way])
+
+    def _add(self, number: int, count: Count, column: Array, spread: Spread, fits: Array) -> Array:
+        self._to_come[number] -= self._most(count, spread)
+        fits &= (column >= max(count.least - self._to_come[number], 0)) & (column <= count.most)
+        if number < self._kept:
+            rounded = count.rounded if not self._to_come[number] else partial(min, count.steps[-1])
+            return np.array(list(map(rounded, range(int(column.max(initial=0)) + 1))), np.uint8)[column]
+        # Of a bound, only what is still in doubt is kept.
+        return np.minimum(column, max(count.least, 0)) if count.most == ANY or not self._to_come[number] else column
+
+    def _read(self, feature: Feature, column: Array, card: str, held: Array) -> Array:
+        states, span = list(self._states[feature]), int(held.max(initial=0)) + 1
+        pairs, which = np.unique(column.astype(np.int64) * span + held, return_inverse=True)
+        numbers = self._states[feature] = dict[Hashable, int]()
+        following = [feature.step(states[pair // span], card, pair % span) for pair in pairs.tolist()]
+        return np.array([numbers.setdefault(state, len(numbers)) for state in following], np.uint32)[which]
+
+    def _merge(self, spread: Spread, source: Array, way: Array, columns: list[Array], reach: Array) -> None:
+        sizes = [reach[:, 1 << seat] for seat in range(len(self.position.places) - 1) if self._apart]
+        keys = packed([np.zeros(len(source), np.uint8), *sizes, *columns])
+        order = np.argsort(keys, kind="stable")
+        keys, source, way = keys[order], source[order], way[order]
+        starts = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1], [True]]))
+        first, lengths = order[starts[:-1]], np.diff(starts)
+        self.columns, self._reach = [column[first] for column in columns], reach[first]
+        for extra in range(1, 0 if self._apart else int(lengths.max())):
+            rows = np.flatnonzero(lengths > extra)
+            self._reach[rows] = np.maximum(self._reach[rows], reach[order[starts[rows] + extra]])
+        if self.amounts is not None:
+            amounts = self.amounts[source]
+            if max(weights := _weights(spread)) > 1:
+                amounts[:, 0] *= np.array(weights, amounts.dtype)[way]
+            self.amounts = np.add.reduceat(amounts, starts[:-1])
+        if self._arcs is not None:
+            self._arcs.append(_Arcs(spread, source, way, starts))
+
+
+def _cross(position: Position, tallies: Sequence[Tally]) -> bool:
+    """Whether two sets that are counted at one place overlap, and neither holds the other. Settled cards are moot."""
+    for seat, place in enumerate(position.places):
+        unsettled = {spread.card for spread in position.spreads if spread.least(seat) < spread.most(seat)}
+        sets = {tally.cards & unsettled for tally in tallies if tally.place == place}
+        if any(a & b and a - b and b - a for a, b in combinations(sets, 2)):
+            return True
+    return False
+
+
+@cache
+def _subsets(places: int) -> Array:
+    """By place and set, whether the place is in the set."""
+    return np.arange(1 << places) >> np.arange(places)[:, None] & 1
+
+
+@lru_cache(1 << 12)
+def _weights(spread: Spread) -> list[int]:
+    weights = list(map(spread.weight, spread.ways))
+    return [weight // gcd(*weights) for weight in weights]

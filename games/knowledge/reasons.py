@@ -1,0 +1,46 @@
+"""Reasons from the models that the planner finds, some of which are not the real model."""
+
+from dataclasses import replace
+from itertools import combinations
+
+from formulas import Formula, K, M
+from formulas import syntax as s
+from games.knowledge import bounds, planner
+from games.knowledge.contract import Question
+from games.knowledge.unfolding import UNFOLDED
+from games.rules.history import History
+from kripke import Explanation
+from kripke.errors import listing, plural
+from kripke.reasons import explain, run_of
+
+_LONGEST_RUN = 5
+
+
+def reason_for(history: History, formula: Formula) -> Explanation:
+    structure = planner.structure(Question(history, [formula], states_counts=True), local=True)
+    if structure.method.endswith(bounds.FORGETFUL):  # its worlds need not be real, so none is shown
+        kinds, who = plural(structure.size - 1, "kind"), listing(structure.relations)
+        reason = f"it is so in {kinds} of position, even if {who} forget part of what they saw"
+        return Explanation(formula, bounds.holds(structure, formula), structure.actual[0], reason, _structure=structure)
+    found = explain(structure, formula)
+    return _shortened(history, found) if structure.method.endswith(UNFOLDED) and found.chain else found
+
+
+def _shortened(history: History, found: Explanation) -> Explanation:
+    """An unfolded model has no loops, so try the run of K or M with fewer steps."""
+    steps, end, wanted = run_of(found.formula, found.holds)
+    agents = [step.agent for step in steps if isinstance(step, s.AgentOperator)]
+    if len(agents) < len(steps) or len(steps) > _LONGEST_RUN:
+        return found
+    for chosen in (chosen for size in range(len(agents)) for chosen in combinations(agents, size)):
+        shorter = end
+        for agent in reversed(chosen):
+            shorter = (M if wanted else K)(agent, shorter)
+        if planner.truth(history, shorter).holds == wanted:
+            reason = "a shortest chain, leaving out steps that stay at the same history"
+            inner = reason_for(history, shorter)
+            if not chosen:
+                reason = "this very history is considered possible, and here"
+                inner = replace(inner, chain=(), because=(inner,), ranged_over=None, examples=())
+            return replace(inner, formula=found.formula, holds=found.holds, reason=reason)
+    return found

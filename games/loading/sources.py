@@ -1,0 +1,99 @@
+"""Opening a source: a built-in name or a file."""
+
+from __future__ import annotations
+
+import inspect
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import kripke
+from games import puzzles
+from games.catalog.ezelen import models as ezelen
+from games.catalog.names import GAMES, GDL_EXAMPLES, is_gdl, usual_name
+from games.deal import Deal
+from kripke import InputError, Model, Situation, reading
+from kripke.errors import unknown
+from kripke.files import documents
+from kripke.limits import metered
+from kripke.smcdel.detection import is_smcdel
+
+if TYPE_CHECKING:
+    from games.loading.rulebook import GameLike
+
+BUILT_IN: dict[str, Callable[..., Situation]] = {
+    "ezelen-deals": ezelen.deals,
+    "ezelen-strategies": ezelen.strategies,
+    "ezelen-beliefs": ezelen.beliefs,
+    "muddy-children": puzzles.muddy_children,
+    "sum-and-product": puzzles.sum_and_product,
+    "cheryl": puzzles.cheryl,
+    "russian-cards": puzzles.russian_cards,
+    "dining-cryptographers": puzzles.dining_cryptographers,
+    "sally-anne": puzzles.sally_anne,
+}
+
+
+@metered()
+def load(source: documents.FilePath, game: GameLike | None = None) -> Situation:
+    """A built-in source, such as "cheryl" or "muddy-children:5,2", or a file. Records of your own game need `game`."""
+    name, _, arguments = str(source).partition(":")
+    if isinstance(source, str) and usual_name(name) in BUILT_IN:
+        return _built_in(usual_name(name), arguments)
+    if isinstance(source, str) and usual_name(source) in GDL_EXAMPLES and not os.path.lexists(source):
+        source = usual_name(source)
+    if is_gdl(documents.as_path(source)) or source in GDL_EXAMPLES:
+        from games.gdl.game import GdlGame
+        from games.gdl.situations import Histories
+
+        return Histories(GdlGame.load(source))
+    if not os.path.lexists(documents.as_path(source)) and name == Path(name).stem and len(name) > 1:
+        if usual_name(name) in GAMES:
+            raise InputError(f"{name} is a game; make a record of it first, with: kripke play {name} -o game.json")
+        raise unknown("source", source, [*BUILT_IN, *GDL_EXAMPLES], "(neither a file nor built in)")
+    if Path(source).suffix.lower() == ".py":
+        raise InputError(f"{source} holds rules; make a record with kripke play, and give the rules with --game")
+    if is_smcdel(source):
+        return kripke.SmcdelFile.load(source).model
+    document = documents.read(source)
+    with reading.within(source):
+        name = documents.entry(document, "game")
+        if name is None and game is None:
+            return Model.from_dict(document)
+        if reading.word(name) == "deal":
+            return Deal.from_dict(document)
+        from games.loading.rulebook import game_in
+        from games.rules.contract import record_class
+
+        rules = game_in(document, game, Path(source).parent)
+        moves = reading.items(documents.entry(document, "moves", []), "moves")
+        return record_class(rules)(rules, rules.read_opening(document), moves)
+
+
+def narrowed(situation: Situation, turn: int | None, model: str | None) -> Situation:
+    """A record at a turn, in one of its models."""
+    if turn is not None:
+        if not hasattr(situation, "at_turn"):
+            raise InputError("--turn needs a game record; kripke play makes one")
+        situation = situation.at_turn(turn)
+    if model != "beliefs":
+        return situation
+    if not isinstance(beliefs := getattr(situation, "beliefs", None), Situation):
+        raise InputError("--model beliefs needs a record of ezelen")
+    return beliefs
+
+
+def usage(name: str) -> str:
+    """A built-in source's name, with the numbers that it takes."""
+    parameters = ",".join(inspect.signature(BUILT_IN[name]).parameters).upper()
+    return f"{name}[:{parameters}]" if parameters else name
+
+
+def _built_in(name: str, arguments: str) -> Situation:
+    words = [word.strip() for word in arguments.split(",")] if arguments else []
+    too_many = len(words) > len(inspect.signature(BUILT_IN[name]).parameters)
+    if too_many or not all(re.fullmatch("[0-9]{1,9}", word) for word in words):
+        raise InputError(f"cannot read '{arguments}' after '{name}'; write {usage(name)}")
+    return BUILT_IN[name](*map(int, words))

@@ -1,0 +1,1 @@
+"""Playing games with agents: one, or many to compare strategies."""

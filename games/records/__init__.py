@@ -1,0 +1,1 @@
+"""Records of games, and what they show: timelines and the knowledge panel."""

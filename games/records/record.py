@@ -1,0 +1,201 @@
+"""A game that was played, seen at one of its turns."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from random import Random
+from typing import Any, ClassVar, Self
+
+from formulas.operators import FormulaLike, Name
+from formulas.syntax import Atom, Formula, Node, Variable
+from games.knowledge import planner
+from games.knowledge.contract import Question
+from games.knowledge.enumeration.engine import Enumeration
+from games.knowledge.reasons import reason_for
+from games.records.panel import Panel, panel_of
+from games.records.turns import Turns
+from games.rules import settings
+from games.rules.contract import Agent, Game, Move, State, record_class
+from games.rules.history import History
+from games.rules.playouts import playout
+from kripke import Explanation, InputError, reading
+from kripke.engine.structure import Structure
+from kripke.errors import plural
+from kripke.files import documents
+from kripke.limits import if_it_fits, metered
+from kripke.truth import Truth
+
+_WORTH_DRAWING = 10_000_000  # bytes
+
+
+class Record(Turns):
+    """A game that was played, at one of its turns. Make one with `games.play`, `games.load` or `game.record`.
+
+    The worlds are the histories that look the same in public as this one, up to the turn. Players remember all that
+    they saw, and assume nothing about each other's strategy. Threads may share a record.
+
+    >>> import games
+    >>> record = games.play("zwarte-pieten", seed=1).at_turn(2)
+    >>> record.story[-1], record.holds("K_1 has(2, QS)"), record.holds("K_3 has(2, QS)")
+    ('2 draws QS from 1', True, False)
+    """
+
+    _history_type: ClassVar[type[History]] = History
+
+    def __init__(self, game: Game, opening: Iterable[object], moves: Iterable[object]) -> None:
+        self.game = game
+        self._history = self._to_the_end = self._history_type.read(game, opening, moves)
+        self._last = self._turn = self._history.turn
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """States need not be picklable, so a copy in another process plays the moves again."""
+        moves = self.at_turn(self._last).moves
+        return _unpickled, (type(self), self.game, self.opening, moves, self._turn), {"_actions": self._actions}
+
+    def __copy__(self) -> Self:
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        return other
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record up to this turn, as in a file."""
+        return self._document(None)
+
+    def save(self, path: documents.FilePath) -> None:
+        """Write a record file, up to this turn: JSON or TOML, by the extension."""
+        documents.write(path, self._document(documents.as_path(path).absolute().parent))
+
+    @property
+    def agents(self) -> tuple[str, ...]:
+        return self.game.players
+
+    @property
+    def actual(self) -> tuple[str, ...]:
+        return (self._history.name_of(self._history.moves),)
+
+    @property
+    def opening(self) -> tuple[Move, ...]:
+        """The moves before turn 0, such as the deal."""
+        return self._history.moves[: self._history.opening]
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """The moves up to this turn."""
+        return self._history.moves[self._history.opening :]
+
+    @property
+    def state(self) -> State:
+        """The game's own state at this turn."""
+        return self._history.states[-1]
+
+    @property
+    def payoffs(self) -> Mapping[str, float] | None:
+        """Each player's score, if the game is over at this turn."""
+        return None if self.game.turn(self.state) else dict(self.game.payoffs(self.state))
+
+    @property
+    def result(self) -> str:
+        """How things stand at this turn, in words."""
+        if (payoffs := self.payoffs) is None:
+            return f"no result after {plural(self._turn, 'move')}"
+        return "payoffs: " + ", ".join(f"{payoffs.get(player, 0):g} for {player}" for player in self.agents)
+
+    @property
+    def story(self) -> list[str]:
+        """What happened at each turn, from turn 0 to this one, in words."""
+        return self._history.story
+
+    @property
+    def legal(self) -> Mapping[str, Sequence[Move]]:
+        """The moves that can come next, by who makes them."""
+        game, state = self.game, self.state
+        turn, others = {mover: game.moves(state, mover) for mover in game.turn(state)}, game.interjections(state)
+        return {mover: [*turn.get(mover, ()), *others.get(mover, ())] for mover in {**turn, **others}}
+
+    def seen_by(self, player: Name | None) -> list[Any]:
+        """All that a player saw, or with None the public. Histories with equal lists are in one information set."""
+        return self._history.seen_by(None if player is None else self._chosen(player)[0])
+
+    def then(self, *moves: object) -> Self:
+        """The record up to this turn, and then these moves."""
+        return type(self)(self.game, self.opening, [*self.moves, *moves])
+
+    def at(self, world: str) -> Self:
+        """Another history that looks the same in public, by the name that a reason gives it."""
+        moves, start = self._history.moves_named(reading.name(world, "a history")), self._history.opening
+        with reading.within(f"the record cannot have led to {world}"):
+            other = type(self)(self.game, moves[:start], moves[start:])
+        if other._turn != self._turn:
+            raise InputError(f"the history {world} has {plural(other._turn, 'move')}, but the turn is {self._turn}")
+        if other.seen_by(None) != self.seen_by(None):
+            raise InputError(f"the history {world} does not look the same in public as the record")
+        other._actions = self._actions
+        return other
+
+    @metered()
+    def explain(self, formula: FormulaLike, *, at: Any = None) -> Explanation:
+        """Why the formula holds or fails. Every world in the reason is a real history."""
+        return reason_for(self._seen_from(at)._history, self.read(formula))
+
+    def knows(self, player: Name | None = None) -> Panel:
+        """What each player knows, rules out and considers possible, since when, and what is common knowledge."""
+        return panel_of(self._history, self._chosen(player))
+
+    @metered()
+    def chances(self, player: Name | None) -> dict[tuple[str, str], Fraction]:
+        """One player's odds as in the panel, or with None an onlooker's: by card and place, or by atom and ""."""
+        return dict(planner.chances(self._history, None if player is None else self._chosen(player)[0], self._turn))
+
+    def _moved_to(self, turn: int) -> Self:
+        other = copy.copy(self)
+        other._turn, other._history = turn, self._to_the_end.until(turn)
+        return other
+
+    def _document(self, folder: Path | None) -> dict[str, Any]:
+        document: dict[str, Any] = {"format": documents.FORMAT, "game": self.game.name}
+        if arguments := settings.of(self.game):
+            document["settings"] = arguments
+        moves = list(map(self.game.write_move, self._history.states[self._history.opening :], self.moves))
+        return document | self.game.write_opening(self.opening, folder) | {"moves": moves}
+
+    def _require_symbol(self, symbol: Atom | Variable) -> None:
+        self._to_the_end.require_atom(Atom(symbol.name, symbol.args))
+
+    def _truth(self, formula: Formula, *, reduce: bool = True, local: bool = False) -> Truth:
+        return planner.truth(self._history, formula) if reduce and local else super()._truth(formula, reduce=reduce)
+
+    def _structure(self, roots: Sequence[Node], *, reduce: bool = True, local: bool = False) -> Structure:
+        return planner.structure(Question(self._history, roots), reduce=reduce, local=local)
+
+    def _overview(self, roots: Sequence[Node], limit: int) -> Structure:
+        """With every player's doubts, whoever the formula names. It is exact at each history that it has."""
+        everyone = Enumeration(Question(self._history))
+        with if_it_fits(_WORTH_DRAWING):
+            if len((whole := everyone.whole()).worlds) <= limit:
+                return whole
+        return replace(everyone.connected(), notes=("Histories that no chain of doubts leads to are left out.",))
+
+    def __repr__(self) -> str:
+        players = plural(len(self.agents), "player")
+        return f"<Record: {self.game.display_name}, {players}, turn {self._turn} of {self._last}>"
+
+
+def played(game: Game, seats: Sequence[type[Agent]], seed: int) -> Record:
+    """The record of one game among these agents."""
+    opening, later = list[Move](), list[Move]()
+    for state, move, _ in playout(game, seats, Random(seed)):
+        (opening if game.in_opening(state) else later).append(move)
+    return record_class(game)(game, opening, later)
+
+
+def history_of(record: Record) -> History:
+    """For the packages above this one. Users have no need of it."""
+    return record._history
+
+
+def _unpickled(kind: type[Record], game: Game, opening: Sequence[Move], moves: Sequence[Move], turn: int) -> Record:
+    return kind(game, opening, moves).at_turn(turn)

@@ -1,0 +1,117 @@
+"""Situations that have turns, and how answers change from one turn to the next."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, Self
+
+from formulas import Formula
+from formulas.operators import FormulaLike, Name, as_formula
+from games.records.panel import Panel
+from kripke import InputError, Refusal, Situation, Table, reading
+from kripke.display import Displayed
+from kripke.errors import plural, unknown
+from kripke.explanation import brief
+from kripke.limits import metered
+from kripke.progress import report
+
+_WORDS = {True: "true", False: "false", None: "refused"}
+
+
+class Turns(Situation):
+    """Turn N is the position after N moves."""
+
+    _turn: int
+    _last: int
+
+    @property
+    def turn(self) -> int:
+        return self._turn
+
+    @property
+    def last_turn(self) -> int:
+        return self._last
+
+    @property
+    @abstractmethod
+    def story(self) -> list[str]: ...
+
+    @abstractmethod
+    def knows(self, player: Name | None = None) -> Panel | Table: ...
+
+    def _chosen(self, player: Name | None) -> Sequence[str]:
+        if player is not None and reading.name(player, "a player") not in self.agents:
+            raise unknown("player", player, self.agents)
+        return self.agents if player is None else [reading.name(player, "a player")]
+
+    @abstractmethod
+    def _moved_to(self, turn: int) -> Self: ...
+
+    def at_turn(self, turn: int) -> Self:
+        if reading.whole_number(turn, "the turn") > self._last:
+            raise InputError(f"there is no turn {turn}: the record has {plural(self._last, 'move')}")
+        return self._moved_to(turn)
+
+    @metered()
+    def timeline(self, *formulas: FormulaLike) -> Timeline:
+        """Each formula's truth at every turn up to this one."""
+        answers, refusals = dict[Formula, list[bool | None]](), dict[Formula, str]()
+        for formula in dict.fromkeys([self.read(each) for each in formulas]):
+            answers[formula] = []
+            for turn in range(self._turn + 1):
+                try:
+                    report("following the game", turn, self._turn + 1)
+                    answers[formula].append(self.at_turn(turn).holds(formula))
+                except Refusal as refusal:
+                    answers[formula].append(None)
+                    refusals.setdefault(formula, str(refusal))
+        return Timeline(self.story, answers, refusals)
+
+
+@dataclass(frozen=True, repr=False)
+class Timeline(Displayed):
+    """`timeline[formula]` lists its truth by turn, with None where it was refused."""
+
+    story: Sequence[str]
+    answers: Mapping[Formula, Sequence[bool | None]]
+    refusals: Mapping[Formula, str]  # the first reason for each
+
+    def __getitem__(self, formula: FormulaLike) -> Sequence[bool | None]:
+        return self.answers[as_formula(formula)]
+
+    def summary(self, formula: FormulaLike) -> str:
+        """Such as "false at turns 0-2, true at turn 3"."""
+        runs = [(value, [turn for turn, _ in run]) for value, run in groupby(enumerate(self[formula]), lambda p: p[1])]
+        return ", ".join(
+            f"{_WORDS[value]} at " + (f"turns {turns[0]}-{turns[-1]}" if len(turns) > 1 else f"turn {turns[0]}")
+            for value, turns in runs
+        )
+
+    @property
+    def table(self) -> Table:
+        labels = [f"({number})" for number in range(1, len(self.answers) + 1)]
+        rows = [
+            [
+                turn,
+                *("refused" if each[turn] is None else each[turn] for each in self.answers.values()),
+                brief(words, 90),
+            ]
+            for turn, words in enumerate(self.story)
+        ]
+        key = [f"{label} {brief(f)}: {self.summary(f)}" for label, f in zip(labels, self.answers, strict=True)]
+        return Table(["turn", *labels, "move"], rows, "\n".join(key))
+
+    def as_dict(self) -> dict[str, Any]:
+        """Plain data, as `kripke check --timeline --json` prints it."""
+        results = [
+            {"formula": str(formula), "holds": truths[-1], "timeline": truths}
+            | ({"refused": self.refusals[formula]} if formula in self.refusals else {})
+            for formula, truths in self.answers.items()
+        ]
+        return {"story": self.story, "results": results}
+
+    def __repr__(self) -> str:
+        return repr(self.table)

@@ -1,0 +1,46 @@
+"""Every move that can come next, with the weight that it has in probabilities."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from fractions import Fraction
+from itertools import product
+from math import prod
+
+from games.rules.contract import CHANCE, Game, Move, State, joint
+from kripke.limits import require_memory, rough
+
+_BYTES_PER_MOVE = 3000
+
+
+def weighted_moves(game: Game, state: State) -> Iterator[tuple[Move, Fraction]]:
+    """Chance moves weigh their probability. Nothing is assumed about strategy, so a public choice weighs 1."""
+    yield from ((move, Fraction(1)) for moves in game.interjections(state).values() for move in moves)
+    if not (movers := game.turn(state)):
+        return
+    own = [Counter(game.moves(state, mover)) for mover in movers]  # chance may list a move twice to double its odds
+    size = prod(map(len, own))
+    require_memory(_BYTES_PER_MOVE * size, f"listing {rough(size)} joint moves")
+    rows = list(product(*own))
+    looks = [None if list(movers) == [CHANCE] else game.public_look(state, joint(row)) for row in rows]
+    shares = []
+    for seat, mover in enumerate(movers):
+        if mover == CHANCE:
+            odds = {move: times * game.odds(state, move) for move, times in own[seat].items()}
+            whole = sum(odds.values()) or 1
+            shares.append([Fraction(odds[row[seat]], whole) for row in rows])
+        else:
+            scenes = [(row[:seat], row[seat + 1 :], look) for row, look in zip(rows, looks, strict=True)]
+            shares.append(_shares([row[seat] for row in rows], scenes))
+    for row, *parts in zip(rows, *shares, strict=True):
+        if weight := prod(parts, start=Fraction(1)):
+            yield joint(row), weight
+
+
+def _shares(choices: Sequence[Move], scenes: Sequence[Hashable]) -> list[Fraction]:
+    """Choices that can look alike share a weight of 1, so no weight depends on what the others choose meanwhile."""
+    alike, first = {choice: {choice} for choice in choices}, dict[Hashable, Move]()
+    for choice, scene in zip(choices, scenes, strict=True):
+        if (own := alike[choice]) is not (other := alike[first.setdefault(scene, choice)]):
+            other |= own
+            alike |= dict.fromkeys(own, other)
+    return [Fraction(1, len(alike[choice])) for choice in choices]

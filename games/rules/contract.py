@@ -1,0 +1,248 @@
+"""What a game must say about itself. Playing, records and knowledge all follow from it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from pathlib import Path
+from pkgutil import resolve_name
+from random import Random
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from games.rules import settings
+from kripke import InputError, reading
+from kripke.errors import listing
+from kripke.files import documents
+
+if TYPE_CHECKING:
+    from games import Record
+
+CHANCE = "chance"
+State = Any
+Move = Any
+
+
+class IllegalMove(InputError):
+    """A move that the rules forbid. The message names the rule."""
+
+
+class BadRules(InputError):
+    """A game that does not keep to the contract."""
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(problem if problem.startswith("in the rules") else f"in the rules of the game: {problem}")
+
+
+class Agent:
+    """Plays one seat through one game, knowing only what that player sees. This one moves at random.
+
+    For a strategy of your own, override `choose`, and `see` if it has a memory. Use `self.random` for any chance, so
+    that a seed always plays the same.
+
+    >>> import games
+    >>> class Lowest(games.Agent):
+    ...     def choose(self, moves):
+    ...         return moves[-1]
+    >>> games.play("ezelen", seed=3, agents=Lowest).moves[0]
+    ('JH', 'JS', 'JC', 'JD')
+    """
+
+    def __init__(self, game: Game, player: str, random: Random) -> None:
+        self.game, self.player, self.random = game, player, random
+
+    def see(self, sight: Any) -> None:
+        """Called after every move, with what the player saw of it. In a card game that is a tuple of events."""
+
+    def choose(self, moves: Sequence[Move]) -> Move:
+        """One of these legal moves."""
+        return self.random.choice(moves)
+
+    def interject(self, moves: Sequence[Move]) -> Move | None:
+        """A move out of turn, or None to stay silent."""
+        return self.random.choice(moves) if self.random.random() < 0.1 else None
+
+
+class Game(ABC):
+    """The rules of any game: give `players` and the six abstract methods. For cards, CardGame is shorter and faster.
+
+    States and moves are values that never change and can be hashed. Players have perfect recall.
+
+    >>> import games
+    >>> class Coin(games.Game):
+    ...     players = ("ann", "bob")
+    ...     def start(self): return None
+    ...     def turn(self, state): return [] if state else [games.CHANCE]
+    ...     def moves(self, state, mover): return ["heads", "tails"]
+    ...     def after(self, state, move): return move
+    ...     def sees(self, state, move, player): return move if player == "ann" else None
+    ...     def payoffs(self, state): return {}
+    ...     def facts(self, state): return [state] if state else []
+    >>> Coin().record(["heads"]).holds("K_ann heads & ~Kw_bob heads")
+    True
+    """
+
+    name: str = "game"
+    players: tuple[str, ...]
+    agents: ClassVar[Mapping[str, type[Agent]]] = {"random": Agent}  # the first is the default
+    atoms: Iterable[str] = ()  # needed only for those that are rarely true, to tell them from typing errors
+    move_limit: int = 1000  # `play` stops an endless game here, as a draw
+    winning_above: float = 0  # the payoff above which a seat has won
+    record_type: type[Record] | str = "games:Record"  # the class of its records, or where to find that
+    keeps_settings = True  # whether records keep the arguments of the class; if not, `for_record` finds them
+    trial_games = 5  # random games that are played first, to catch slips in the rules
+
+    def __new__(cls, *arguments: Any, **named: Any) -> Self:
+        """Keeps the arguments for records, which would otherwise be read as another game."""
+        game = super().__new__(cls)
+        if cls.keeps_settings:
+            settings.keep(game, arguments, named)
+        return game
+
+    # The rules
+
+    @abstractmethod
+    def start(self) -> State:
+        """The state before any move, even before the deal."""
+
+    @abstractmethod
+    def turn(self, state: State) -> Sequence[str]:
+        """A list of who moves: a player, CHANCE, several at once (a move is then a tuple), or nobody at the end."""
+
+    @abstractmethod
+    def moves(self, state: State, mover: str) -> Sequence[Move]:
+        """The legal moves."""
+
+    @abstractmethod
+    def after(self, state: State, move: Move) -> State:
+        """The state that a legal move leads to."""
+
+    @abstractmethod
+    def sees(self, state: State, move: Move, player: str | None) -> Hashable:
+        """What a player sees of a move made in this state. That should include their own moves.
+
+        With None, what is public.
+        """
+
+    @abstractmethod
+    def payoffs(self, state: State) -> Mapping[str, float]:
+        """Each player's score at the end."""
+
+    def facts(self, state: State) -> Iterable[str] | Mapping[str, bool | int | str]:
+        """What formulas can speak of: the true atoms, or a table of values."""
+        return ()
+
+    def odds(self, state: State, move: Move) -> int:
+        """A whole number in proportion to the probability of a move by chance."""
+        return 1
+
+    def interjections(self, state: State) -> Mapping[str, Sequence[Move]]:
+        """Public moves that players may make before whoever's turn it is."""
+        return {}
+
+    def in_opening(self, state: State) -> bool:
+        """Whether the next move, such as the deal, comes before turn 0."""
+        return False
+
+    def public_look(self, state: State, move: Move) -> Hashable:
+        """How a choice looks in public. For probabilities, a player's choices that look alike share a weight of 1."""
+        return self.sees(state, move, None)
+
+    # Words
+
+    @property
+    def display_name(self) -> str:
+        """The game's name in titles and messages."""
+        return self.name
+
+    def describe(self, state: State, move: Move) -> str:
+        """The move in words, for the story of a game."""
+        movers = self.turn(state)
+        parts = move if len(movers) > 1 else [move]
+        return "; ".join(f"{mover}: {part}" for mover, part in zip(movers, parts, strict=True))
+
+    def move_name(self, move: Move) -> str:
+        """The move as a part of a history's name."""
+        return _words(move)
+
+    def sight_in_words(self, player: str, sight: Any) -> str:
+        """What `sees` gave, for a page."""
+        return f"{player} sees {'nothing' if sight in (None, ()) else _words(sight)}"
+
+    # Playing faster
+
+    def chance_move(self, state: State, random: Random) -> Move:
+        """A move by chance, with the odds of `odds`. Override it where the moves are too many to list."""
+        if not (moves := self.moves(state, CHANCE)):
+            raise InputError("it is the turn of chance, which has no legal move")
+        return random.choices(moves, [self.odds(state, move) for move in moves])[0]
+
+    def random_playout(self, random: Random) -> tuple[int, Mapping[str, float]] | None:
+        """The length and payoffs of a game among random agents, if the class itself has a faster way to play one."""
+        return None
+
+    # Records
+
+    def record(self, moves: Iterable[object] = (), **keys: Any) -> Record:
+        """The record of these moves. `keys` are those of a record file, such as `hands`."""
+        opening = self.read_opening({**keys, "moves": moves})
+        return record_class(self)(self, opening, reading.items(moves, "moves"))
+
+    @classmethod
+    def for_record(cls, document: Mapping[str, Any]) -> Self:
+        """The game that the contents of a record file are about."""
+        return cls(**settings.arguments(cls, document))
+
+    def read_opening(self, document: Mapping[str, Any]) -> list[object]:
+        """The moves before turn 0, from a record's keys."""
+        documents.fields(document, "a record", [], ["game", "moves", "settings"])
+        return []
+
+    def write_opening(self, opening: Sequence[Move], folder: Path | None) -> dict[str, Any]:
+        """The keys that `read_opening` reads. `folder` is where the record is being saved, if it is."""
+        return {}
+
+    def read_move(self, state: State, written: object) -> Move:
+        """The move that a user or a file means. Raises IllegalMove."""
+        movers = self.turn(state)
+        for move in (move for moves in self.interjections(state).values() for move in moves):
+            if _is_written(move, written):
+                return move
+        parts = reading.items(written, "a move of several players") if len(movers) > 1 else [written]
+        if len(parts) != len(movers):
+            raise IllegalMove(f"{listing(movers)} each make one move, but {len(parts)} are given")
+        chosen = []
+        for mover, part in zip(movers, parts, strict=True):
+            legal = self.moves(state, mover)
+            if not (found := [move for move in legal if _is_written(move, part)]):
+                raise IllegalMove(f"the legal moves of {mover} are {listing(legal)}")
+            chosen.append(next((move for move in found if move == part), found[0]))
+        return joint(chosen)
+
+    def write_move(self, state: State, move: Move) -> object:
+        """The move as text, a number or a list, for a file."""
+        return _plain(move)
+
+
+def joint(parts: Sequence[Move]) -> Move:
+    """The move that these parts make, one for each mover."""
+    return tuple(parts) if len(parts) > 1 else parts[0]
+
+
+def record_class(game: Game) -> type[Record]:
+    """Games name the class of their records, so that they need not import it, or the engines behind it."""
+    found: type[Record] = resolve_name(game.record_type) if isinstance(game.record_type, str) else game.record_type
+    return found
+
+
+def _plain(move: object) -> object:
+    if isinstance(move, tuple | list):
+        return [_plain(part) for part in move]
+    return move if isinstance(move, str | int) else str(move)
+
+
+def _is_written(move: Move, written: object) -> bool:
+    return bool(move == written) or str(_plain(move)) == str(_plain(written))
+
+
+def _words(move: Move) -> str:
+    return "(" + ", ".join(map(_words, move)) + ")" if isinstance(move, tuple) else str(move)

@@ -1,0 +1,158 @@
+"""A history: the moves of one game from its start, checked against the rules."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from random import Random
+from typing import Any, ClassVar, Self
+
+from formulas.syntax import Atom
+from games.rules.choices import weighted_moves
+from games.rules.contract import Agent, BadRules, Game, IllegalMove, Move, State
+from games.rules.inspection import inspect_once
+from games.rules.playouts import playout
+from kripke import InputError, reading
+from kripke.checkpoints import checkpoint
+from kripke.engine.columns import Value
+from kripke.errors import listing, unknown
+from kripke.valuations import values_of
+
+Spot = tuple[str, str]  # a row and a column of the knowledge panel: a card and a place, or an atom and ""
+Facts = Mapping[Atom, Value]
+_GAMES_FOR_ATOMS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """What happened, how it is named, and what formulas can say of it and of the histories that look like it."""
+
+    game: Game
+    moves: tuple[Move, ...]  # with those of the opening
+    states: tuple[State, ...]  # one more than the moves
+    opening: int  # how many moves come before turn 0
+    work: dict[Hashable, Any] = field(default_factory=dict)  # what engines keep, for all turns of this game to use
+
+    advice_on_atoms: ClassVar[str] = "(if it is just rarely true, list it in the game's `atoms`)"
+    forbidding: ClassVar[tuple[type[Exception], ...]] = ()  # what `after` may raise to rule out a move that was listed
+
+    @classmethod
+    def read(cls, game: Game, opening: Iterable[object], later: Iterable[object]) -> Self:
+        """From moves as a user or a file writes them. Raises IllegalMove."""
+        inspect_once(game)
+        states, moves = [game.start()], list[Move]()
+
+        def add(written: object, what: str) -> None:
+            try:
+                if not game.turn(states[-1]):
+                    raise IllegalMove("the game is over")
+                moves.append(game.read_move(states[-1], written))
+                states.append(game.after(states[-1], moves[-1]))
+            except BadRules:
+                raise
+            except InputError as error:
+                raise IllegalMove(f"{what} is illegal: {error}") from None
+
+        for written in opening:
+            if not game.in_opening(states[-1]):
+                raise IllegalMove(f"the opening is over before {reading.shown(written)}")
+            add(written, "the opening" if moves else "the deal")
+        if game.in_opening(states[-1]):
+            raise IllegalMove(f"the opening is not over: it is the turn of {listing(game.turn(states[-1]))}")
+        start = len(moves)
+        for number, written in enumerate(later, 1):
+            checkpoint()
+            add(written, f"move {number} ({str(written)[:80]})")
+        return cls(game, tuple(moves), tuple(states), start)
+
+    @property
+    def turn(self) -> int:
+        return len(self.moves) - self.opening
+
+    def until(self, turn: int) -> Self:
+        end = self.opening + turn
+        return replace(self, moves=self.moves[:end], states=self.states[: end + 1])
+
+    def instead(self, moves: Sequence[Move]) -> Self:
+        """Another history of the game, with as long an opening."""
+        return self.read(self.game, moves[: self.opening], moves[self.opening :])
+
+    def seen_by(self, player: str | None) -> list[Any]:
+        return [self.game.sees(state, move, player) for state, move in zip(self.states, self.moves, strict=False)]
+
+    @property
+    def story(self) -> list[str]:
+        told = [self.game.describe(state, move) for state, move in zip(self.states, self.moves, strict=False)]
+        return ["; ".join(filter(None, told[: self.opening])) or "the start", *told[self.opening :]]
+
+    # Names
+
+    def name_of(self, moves: Sequence[Move]) -> str:
+        """The name of the history with these moves, which looks like this one in public."""
+        return " / ".join(map(self.game.move_name, moves)) or "start"
+
+    def moves_named(self, name: str) -> Sequence[Move]:
+        state, moves = self.game.start(), []
+        for words in [] if name == "start" else map(str.strip, name.split(" / ")):
+            legal = {self.game.move_name(move): move for move, _ in weighted_moves(self.game, state)}
+            if words not in legal:
+                raise IllegalMove(f"in the history {name}, '{words}' is none of the legal moves: {listing(legal)}")
+            moves.append(legal[words])
+            state = self.game.after(state, moves[-1])
+        return moves
+
+    def portrait(self, name: str) -> str | None:
+        """Lines that show the named history in a diagram better than its name would."""
+        return None
+
+    # Atoms
+
+    def facts_in(self, state: State) -> Facts:
+        facts = self.game.facts(state)
+        return values_of(facts if isinstance(facts, Mapping) else list(facts))
+
+    def value(self, state: State, symbol: Atom) -> Value:
+        facts = self.facts_in(state)
+        if symbol not in facts and not isinstance(self._usual_atoms.get(symbol, False), bool):
+            raise BadRules(
+                f"facts gives {symbol} a value in some states only; give it one such as 'unset' in the others"
+            )
+        return facts.get(symbol, False)
+
+    def require_atom(self, symbol: Atom) -> None:
+        """Raise InputError for an atom that is probably a typing error."""
+        if symbol not in self._usual_atoms and all(symbol not in self.facts_in(each) for each in self._own_states):
+            raise unknown("atom", symbol, self._usual_atoms, self.advice_on_atoms)
+
+    @property
+    def _own_states(self) -> Sequence[State]:
+        """Those of this history that have facts."""
+        return self.states
+
+    @property
+    def _usual_atoms(self) -> Facts:
+        """The declared atoms and those of some random games, each with one of its values. The game keeps them."""
+        if "_usual_atoms" not in vars(self.game):
+            found = values_of(list(self.game.atoms))
+            for state in self._sample_states():
+                found |= self.facts_in(state)
+            vars(self.game)["_usual_atoms"] = found
+        usual: Facts = vars(self.game)["_usual_atoms"]
+        return usual
+
+    def _sample_states(self) -> Iterator[State]:
+        yield self._own_states[0]
+        for seed in range(_GAMES_FOR_ATOMS):
+            checkpoint()
+            yield from (state for *_, state in playout(self.game, [Agent] * len(self.game.players), Random(seed)))
+
+    # The knowledge panel
+
+    def spots_in(self, state: State) -> Collection[Spot]:
+        """Those that are true in the state."""
+        facts = self.facts_in(state).items()
+        return [(str(atom) if v is True else f"{atom} = {v}", "") for atom, v in facts if v is not False]
+
+    def spots(self, possible: Iterable[Spot]) -> Sequence[Spot]:
+        """Those that the panel has at this turn, given all that some player considers possible."""
+        return sorted(set(possible))

@@ -1,0 +1,393 @@
+"""Every method of every engine agrees with the textbook evaluator, on games small enough to list by the definition.
+
+A new engine joins by being in `planner.ENGINES`. A method that may stay silent must also answer, both ways.
+"""
+
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+from itertools import islice
+from unittest import mock
+
+import pytest
+from hypothesis import strategies as st
+
+import games
+from formulas import C, atom, var
+from formulas import syntax as s
+from games.knowledge import bounds, planner
+from games.knowledge.contract import CardEngine, Question
+from games.knowledge.enumeration.engine import Enumeration
+from games.knowledge.private_moves.engine import PrivateMoves
+from games.knowledge.private_moves.tiers import Tier
+from games.knowledge.public_moves import groups, tallying
+from games.knowledge.public_moves.engine import PublicMoves
+from games.records.record import history_of
+from kripke import Refusal, memory_limit
+from kripke.truth import Listed
+from tests import small_games, strategies
+from tests.conftest import given
+from tests.small_games import SMALL, Talkative, Tricks
+
+CARD_ENGINES = [engine for engine in planner.ENGINES if issubclass(engine, CardEngine)]
+each_engine = pytest.mark.parametrize("engine", planner.ENGINES, ids=lambda engine: engine.name)
+each_card_engine = pytest.mark.parametrize("engine", CARD_ENGINES, ids=lambda engine: engine.name)
+BOXES = ("and", "or", "K", "K", "E", "C", "C*", "D", "Kw", "Kv", "box", "whether")
+DIAMONDS = ("and", "or", "M", "M", "diamond")
+
+
+@cache
+def positions_for(engine):
+    every = [position for name in SMALL for seed in (0, 1) for position in small_games.positions(name, seed)]
+    if engine is Enumeration:  # it is slow
+        return [
+            position for position in every if len(position.worlds) <= 200 and len(position.record.game.deck.pack) < 8
+        ]
+    return [each for each in every if engine is None or engine.objection(Question(history_of(each.record))) is None]
+
+
+def positions(engine=None):
+    return st.deferred(lambda: st.sampled_from(positions_for(engine)))
+
+
+@st.composite
+def asked(draw, engine=None, operators=strategies.EVERYTHING, depth=4):
+    position = draw(positions(engine))
+    game = position.record.game
+    place = st.sampled_from([*game.players * 3, "stock", "table"])
+    names = st.sampled_from([*dict.fromkeys(game.deck.pack), *list(game.deck.groups) * 2])
+    holdings = draw(st.lists(st.tuples(place, names), min_size=1, max_size=3))
+    variables = [var("count", *each) for each in holdings]
+    atoms = [*(atom("has", *each) for each in holdings), *(each > draw(st.integers(0, 1)) for each in variables)]
+    if isinstance(game, games.DouDizhu):
+        name, *rest = draw(st.sampled_from([["bomb"], ["rocket"], ["beats", "33"], ["beats", "3334"]]))
+        atoms.append(atom(name, draw(st.sampled_from(game.players)), *rest))
+    agents = draw(st.lists(st.sampled_from(game.players), min_size=1, unique=True))
+    formula = draw(strategies.formulas(agents, [*atoms, *(~a for a in atoms)], variables, operators, depth))
+    return position.at(draw(st.sampled_from(list(position.worlds)))), formula
+
+
+def asking(engine, position, formula):
+    return engine(Question(history_of(position.record), [formula]))
+
+
+def both_ways(*methods):
+    return {(method, verdict) for method in methods for verdict in (True, False)}
+
+
+@each_engine
+def test_every_exact_method(engine):
+    @given(asked(engine))
+    def agrees(case):
+        position, formula = case
+        model, chosen = position.model, asking(engine, position, formula)
+        true = model.where(formula)
+        for method in chosen.whole, chosen.unreduced:
+            found = Listed(method(), formula)
+            assert (found.holds, found.count(), found.total()) == (
+                position.holds(formula),
+                len(true),
+                len(model.worlds),
+            )
+            assert found.probability() == Fraction(model.mass(true), model.mass(model.worlds))
+            assert position.worlds[found.witness()] in true if true else found.witness() is None
+        assert bounds.holds(chosen.connected(), formula) == position.holds(formula)
+
+    agrees()
+
+
+@each_card_engine
+def test_unfolding(engine):
+    verdicts = set()
+
+    @given(asked(engine) | asked(engine, ("not", "and", "K", "M", "Kw", "D", "C*", "P", "P", "box", "whether")))
+    def agrees(case):
+        position, formula = case
+        for part in [node for node in formula.walk() if isinstance(node, s.Formula)][-3:]:
+            if (chosen := asking(engine, position, part)).question.pattern:
+                verdicts.add(holds := bounds.holds(chosen.unfolded(), part))
+                assert holds == position.holds(part)
+
+    agrees()
+    assert verdicts == {True, False}
+
+
+@each_card_engine
+def test_a_bound_is_right_when_it_answers_and_does_answer(engine):
+    answers = set()
+
+    @given(asked(engine, BOXES, 3) | asked(engine, DIAMONDS, 3) | asked(engine, (*BOXES, "M", "not", "implies"), 3))
+    def agrees(case):
+        position, drawn = case
+        for formula in drawn, ~drawn:
+            if not (chosen := asking(engine, position, formula)).question.followed:
+                continue
+            found = {"sample": bounds.by_sampling(chosen, 5)}
+            for number, model in enumerate(reversed(list(chosen.forgetful()))):
+                with mock.patch.object(chosen, "forgetful", return_value=[model]):
+                    found[f"forgetful {number}"] = bounds.by_forgetting(chosen)
+            for method, structure in found.items():
+                if structure is not None:
+                    assert bounds.holds(structure, formula) == position.holds(formula)
+                    answers.add((method, position.holds(formula)))
+
+    agrees()
+    assert answers >= both_ways("sample", "forgetful 0", *(["forgetful 1"] if engine is PrivateMoves else []))
+
+
+@each_engine
+def test_chances(engine):
+    @given(positions(engine))
+    def agrees(position):
+        record, model, worlds = position
+        for player in None, *record.agents[:2]:
+            seen = model.worlds if player is None else model.successors[player][worlds[record.actual[0]]]
+            chances = engine(Question(history_of(record))).chances(player)
+            for card, place in history_of(record).spots():
+                true = {world for world in seen if model.value(world, "has", (place, card))}
+                assert chances.get((card, place), 0) == Fraction(model.mass(true), model.mass(seen))
+
+    agrees()
+
+
+def test_each_engine_objects_to_what_it_cannot_follow():
+    def chosen(name, turn, *formulas):
+        record = games.play(SMALL[name], 1, agents="random").at_turn(turn)
+        return type(planner.engine_for(Question(history_of(record), list(map(record.read, formulas)))))
+
+    assert [chosen("forehead", 1), chosen("forehead", 2)] == [PublicMoves, PrivateMoves]
+    assert [chosen("tricks", 4), chosen("ranks", 3, "bomb(1)")] == [PublicMoves, PublicMoves]
+    assert [chosen("two pass", 0), chosen("one way", 0), chosen("stubborn", 0)] == [PrivateMoves] * 2 + [Enumeration]
+
+
+# The planner's own shortcuts
+
+
+def test_the_planner_with_little_memory():
+    """The methods that a full deck needs run on a small one only if the first attempts are starved."""
+    methods = Counter()
+
+    @given(asked(None, BOXES, 3) | asked(depth=3))
+    def agrees(case):
+        position, formula = case
+        for each in formula, C(formula), ~C(formula):
+            with mock.patch.multiple(planner, QUICK=0 if each is formula else 10**5, STEPS=16):
+                verdict = position.record.check(each)
+            assert verdict.holds == position.holds(each)
+            methods[verdict.method.rpartition(", ")[2]] += 1
+
+    agrees()
+    wanted = [bounds.FORGETFUL, "a search for real histories", "the operand holds in every deal"]
+    assert methods.keys() >= {*wanted, "the operand fails two steps away"}
+
+
+@given(asked(depth=3), st.integers(3, 7))
+def test_under_any_memory_limit_an_answer_is_right(case, digits):
+    position, formula = case
+    with memory_limit(10**digits), mock.patch.object(planner, "STEPS", 8):
+        try:
+            assert position.record.holds(formula) == position.holds(formula)
+        except Refusal as refusal:
+            assert "--max-memory" in str(refusal)
+
+
+@given(asked(None, ("and", "or", "implies", "iff", "not", "K", "M"), 3))
+def test_deciding_part_by_part(case):
+    position, formula = case
+    whole = planner.structure
+
+    def only_single_parts(question, **how):
+        if isinstance(question.roots[0], s.Junction | s.Implies | s.Iff):
+            raise Refusal("too large")
+        return whole(question, **how)
+
+    with mock.patch.object(planner, "structure", only_single_parts):
+        verdict = position.record.check(formula.iff(formula | ~formula))
+    assert (verdict.holds, verdict.notes) == (position.holds(formula), ("decided part by part",))
+
+
+@pytest.mark.parametrize("name", ["medley", "tricks"])
+def test_enumeration_is_the_last_resort(name):
+    position = small_games.positions(name, 1)[2]
+    formula = position.record.read("P_1(M_2 has(3, A)) > 1/2")
+    refusing = mock.Mock(side_effect=Refusal("too large"))
+    with mock.patch.multiple(
+        type(planner.engine_for(Question(history_of(position.record)))), unfolded=refusing, connected=refusing
+    ):
+        verdict = position.record.check(formula)
+    assert (verdict.holds, verdict.method) == (position.holds(formula), "enumeration")
+
+
+# Shortcuts within one engine, on decks too large to list. Each is compared with the same engine without it.
+
+
+def spy(owner, name, did_something):
+    """Counts the calls after which `did_something(arguments)` has changed."""
+    original, changes = getattr(owner, name), []
+
+    def counting(*arguments):
+        before, result = did_something(*arguments), original(*arguments)
+        changes.extend([name] if did_something(*arguments) != before else [])
+        return result
+
+    return mock.patch.object(owner, name, counting), changes
+
+
+@st.composite
+def on_a_larger_deck(draw, game, turns, names):
+    record = games.play(game, draw(st.integers(0, 10**6)), agents=Talkative)
+    record = record.at_turn(min(draw(st.integers(0, turns)), record.turn))
+    terms = [var("count", draw(st.sampled_from(record.agents)), draw(st.sampled_from(names))) for _ in range(2)]
+    atoms = [term >= draw(st.integers(1, 2)) for term in terms]
+    operators = "not", "and", "K", "M", "Kw", "D", "box"
+    return record, draw(strategies.formulas(record.agents[:3], atoms, terms, operators, 3))
+
+
+def answer(engine, record, formula):
+    chosen = engine(Question(history_of(record.then()), [formula]))
+    return bounds.holds(chosen.unfolded(), formula)
+
+
+def test_merging_groups_of_cards():
+    cards = "P1 P2 P3 P4 P5 B1 B2 B3 B4 G1 G2 G3 G4 Y1 Y2 R4"
+    larger = [
+        on_a_larger_deck(games.Crew(n, tasks=0, cards=cards), 7, ["P2", "B1", "blue", "green"]) for n in (3, 4, 5)
+    ]
+    slack, slackened = spy(groups, "_merge_slack", lambda position, kinds, *_: len(kinds))
+    bound, bounded = spy(groups, "_merge_bounds", lambda position, kinds: list(kinds))
+
+    @given(st.one_of(larger))
+    def agrees(case):
+        record, formula = case
+        with slack, bound:
+            merged = answer(PublicMoves, record, formula), record.count(formula)
+        with mock.patch.multiple(groups, _merge_slack=mock.DEFAULT, _merge_bounds=mock.DEFAULT):
+            plain = record.check(formula, count=True)
+        assert merged == (plain.holds, plain.count)
+
+    agrees()
+    assert slackened and bounded
+
+
+def test_halls_condition_is_used_only_where_no_sets_cross():
+    game, crossings = Tricks([rank + suit for rank in "AKQ" for suit in "SHDC"], [3] * 4), set()
+    cross = tallying._cross
+
+    def noting(*arguments):
+        crossings.add(found := cross(*arguments))
+        return found
+
+    @given(on_a_larger_deck(game, 5, ["A", "K", "spades", "hearts", "QD"]))
+    def agrees(case):
+        with mock.patch.object(tallying, "_cross", noting):
+            found = answer(PublicMoves, *case)
+        assert found == answer(PrivateMoves, *case)
+
+    agrees()
+    assert crossings == {True, False}
+
+
+def test_merging_classes_of_rows():
+    game = games.ZwartePieten(3, cards="AS AH KS KH QS QH TS TH 9S 9H JS")
+    merging, merged = spy(Tier, "merge_classes", lambda tier: len(tier.rows))
+
+    @given(on_a_larger_deck(game, 4, ["A", "JS", "KS"]))
+    def agrees(case):
+        with merging:
+            found = answer(PrivateMoves, *case)
+        with mock.patch.object(Tier, "merge_classes"):
+            assert found == answer(PrivateMoves, *case)
+
+    agrees()
+    assert merged
+
+
+def test_a_model_refuses_distributed_knowledge_that_it_was_not_made_for():
+    record = games.play(SMALL["crew"], 0, agents="random").at_turn(3)
+    with pytest.raises(Refusal, match="distributed"):
+        record.model("K_1 K_2 has(3, P1)").holds("D{1,2} has(3, P1)")
+
+
+def test_three_players_passing_at_once():
+    record = games.play(games.Ezelen(3), 2, agents="random").at_turn(2)
+    terms = [
+        "P_1(K_2 has(3, AS) | count(2, K) = 1)",
+        "P_3(D{1,2} M_3 has(1, Q))",
+        "P_2([! M_1 has(3, A)] K_1 has(2, K))",
+    ]
+    assert record.check(" & ".join(f"{term} = {record.value(term)}" for term in terms), reduce=False).holds
+
+
+# What is built on the engines
+
+
+@each_engine
+def test_reasons_are_chains_of_real_histories(engine):
+    @given(asked(engine, ("not", "and", "K", "K", "M", "M", "Kw", "D", "E", "C"), depth=3))
+    def agrees(case):
+        (record, model, worlds), formula = case
+        with mock.patch.object(planner, "ENGINES", [engine]):
+            reasons = [record.explain(formula)]
+        for reason in reasons:
+            here = worlds[reason.world]
+            assert reason.holds == (here in model.where(reason.formula))
+            assert set(reason.examples) <= set(worlds)
+            if isinstance(reason.formula, s.AgentOperator):
+                assert {worlds[name] for name in reason.examples} <= model.successors[reason.formula.agent][here]
+            for step in reason.chain:
+                assert worlds[step.world] in model.pooled(step.agents, here)
+                here = worlds[step.world]
+            assert all(worlds[part.world] == here for part in reason.because)
+            reasons += reason.because
+
+    agrees()
+
+
+@given(asked(depth=3), st.data())
+def test_after_an_update(case, data):
+    position, formula = case
+    first, *_, last = position.record.agents
+    news = s.Possible(last, atom("has", first, data.draw(st.sampled_from(position.record.game.deck.pack))))
+    action = s.Telling("semiprivate", (first,), news)
+    assert position.record.update(action).holds(formula) == position.holds(s.UpdateBox(action, formula))
+
+
+@given(asked())
+def test_a_drawing_after_an_update_is_shaded_right_at_every_history(case):
+    (record, model, worlds), formula = case
+    structure, shaded = record.announce("true")._drawn(record.read(formula), 40)
+    true = model.where(formula)
+    assert all((worlds[structure.naming.name(w)] in true) == (w in shaded) for w in islice(structure.worlds, 12))
+
+
+@given(positions())
+def test_the_panel(position):
+    record, model, worlds = position
+    panel, reach = record.knows(), model.reachable(None, worlds[record.actual[0]])
+    assert not panel.undecided
+    for (card, place), cell in panel.cells["1"].items():
+        values = {model.value(world, "has", (place, card)) for world in reach}
+        assert panel.common.get((card, place)) == (values.pop() if len(values) == 1 else None)
+        if cell.since:
+            earlier = [record.at_turn(turn).chances(1).get((card, place), 0) for turn in (cell.since - 1, cell.since)]
+            assert earlier[0] != earlier[1] == cell.probability
+
+
+@given(asked(depth=2))
+def test_a_timeline_is_each_turn_asked_alone(case):
+    (record, _, _), formula = case
+    alone = [record.at_turn(turn).then().holds(formula) for turn in range(record.turn + 1)]
+    assert record.timeline(formula)[formula] == alone
+
+
+@given(strategies.deals())
+def test_a_deal_is_a_game_without_moves(case):
+    cards, sizes, formula = case
+
+    class Still(games.CardGame):
+        def rules(self, sizes):
+            yield games.Say("1", ["done"])
+
+    record = games.play(Still(cards, sizes)).at_turn(0)
+    deal = games.Deal(cards=cards, sizes=sizes).at([record.hands[player] for player in record.agents])
+    assert (record.holds(formula), record.count(formula)) == (deal.holds(formula), deal.count(formula))
