@@ -1,5 +1,7 @@
 import json
 from collections import Counter
+from fractions import Fraction
+from itertools import permutations
 from pathlib import Path
 from random import Random
 
@@ -93,3 +95,95 @@ def test_the_atoms_with_the_full_deck():
 def test_the_sensible_agent_beats_random_ones():
     results = games.simulate("dou-dizhu", 12, agents="sensible,random,random").as_dict()["strategies"]
     assert results["sensible"]["mean_payoff"] > 0 > results["random"]["mean_payoff"]
+
+
+def test_the_jokers_as_douzero_writes_them(kripke):
+    assert kripke("dou-dizhu", "legal", "--hand", "459xD", "--last", "D", "--json").json == {"legal": ["BR", "pass"]}
+    record = DouDizhu(cards="3344XD5", kitty=1).record(["bid 3", "X", []], hands=["3X", "34", "45"], kitty="D")
+    assert record.moves == ("bid 3", "B", "pass")
+    assert record.holds("has(1, D) & ~has(1, X) & count(table, X) = 1 & beats(1, X) & ~beats(1, XD) & ~beats(1, D)")
+    assert record.holds("has(2, 5)", at="1: 3 D | 2: 45 | 3: 34")
+
+
+LONG = ["3445778999TTQKKAA", "44556789TJJJQA222D8A", "333566678TJQQKK2X"]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"hands": HANDS, "kitty": "58A", "landlord": 2},
+        {"hands": HANDS, "landlord": "2"},
+        {"hands": LONG, "kitty": "58A", "Landlord": 2},
+        {"hands": LONG, "kitty": "A85"},
+    ],
+)
+def test_a_record_after_the_bidding_is_the_same_game(keys, tmp_path):
+    bid = DouDizhu().record(["pass", "bid 1", "pass", "44", "QQ"], hands=HANDS, kitty="58A")
+    DouDizhu().record(["44", "QQ"], **keys).save(tmp_path / "record.toml")
+    record = games.load(tmp_path / "record.toml")
+    assert (record.hands, record.legal, record.landlord, record.turn) == (bid.hands, bid.legal, "2", 2)
+    assert record.at_turn(0).holds("C (landlord(2) & has(2, 5) & has(2, 8) & has(2, A)) & ~landlord(1)")
+    for formula in "bomb(2)", "count(3, A) = 1", "K_3 has(2, A)":
+        assert record.probability(formula, agent=1) == bid.probability(formula, agent=1)
+
+
+def test_a_kitty_that_is_not_given_is_not_shown(kripke):
+    document = {"game": "dou-dizhu", "hands": LONG, "moves": ["44"]}
+    for words in ["knows"], ["replay", "-o", "page.html"]:
+        assert kripke(*words, document).status == 0
+    games.load("source.json").save("again.json")
+    record = games.load("again.json").at_turn(0)
+    assert record.holds("C landlord(2) & ~K_1 has(2, A) & C ~has(kitty, A)")
+    assert record.probability("rocket(2)", agent=1) == Fraction(20 * 19, 37 * 36)
+    assert "2 is landlord with a bid of 1, and the kitty is not shown" in record.story[0]
+
+
+@pytest.mark.parametrize("kitty_shown", [True, False])
+def test_knowledge_after_the_bidding_agrees_with_every_deal(kitty_shown):
+    """The deals are shuffles: two cards for each player, and the last two for the landlord, 3."""
+    game = DouDizhu(cards="333445BR", kitty=2, landlord=3, kitty_shown=kitty_shown)
+    record = game.record(["3"], hands=["34", "4B", "335R"], kitty="35" if kitty_shown else "")
+    deals = [
+        deal
+        for deal in permutations("333445BR")
+        if sorted(deal[:2]) == ["3", "4"] and "3" in deal[4:] and (sorted(deal[6:]) == ["3", "5"] or not kitty_shown)
+    ]
+    for card in "345BR":
+        expected = Fraction(sum(card in deal[2:4] for deal in deals), len(deals))
+        assert record.probability(f"has(2, {card})", agent=1) == expected
+    assert record.holds("K_1 K_2 has(3, 5)") == kitty_shown
+
+
+@pytest.mark.parametrize(("keys", "payoffs"), [({}, [-4, 8, -4]), ({"bid": 3}, [-12, 24, -12])])
+def test_scores_after_the_bidding(keys, payoffs):
+    game = DouDizhu(cards="3333455BR6789", kitty=1)
+    record = game.record(["3333", "pass", "pass", "4"], hands=["55BR", "33334", "6789"], kitty="4", **keys)
+    assert list(record.payoffs.values()) == payoffs
+
+
+@pytest.mark.parametrize("agents", ["sensible", "random"])
+def test_playing_from_after_the_bidding(agents):
+    game = DouDizhu(landlord=3, bid=2, kitty_shown=False)
+    record = games.play(game, 1, agents=agents)
+    assert record.story[1].startswith("3 plays")
+    assert record.payoffs["3"] == -2 * record.payoffs["1"] != 0
+    assert game._at_random(Random(0)) is None
+
+
+@pytest.mark.parametrize(
+    ("keys", "says"),
+    [
+        ({"landlord": 0}, "player 1, 2 or 3"),
+        ({"bid": 2}, "needs a landlord"),
+        ({"landlord": 1, "bid": 4}, "at most 3"),
+        ({"landlord": 1, "moves": ["bid 3"]}, "starts with the first play"),
+        ({"moves": ["3"]}, 'give the "landlord"'),
+        ({"hands": LONG, "landlord": 1}, "but 2 holds 20 cards"),
+        ({"hands": LONG, "kitty": "335"}, "but lacks 3"),
+        ({"hands": LONG, "kitty": "58"}, "kitty of 2, not [17, 20, 17]"),
+        ({"hands": [LONG[0], LONG[1][1:], LONG[2]], "kitty": None, "landlord": 2}, "kitty of 3, not [17, 19, 17]"),
+    ],
+)
+def test_a_start_that_makes_no_sense(kripke, keys, says):
+    outcome = kripke("check", DEAL | keys, "true")
+    assert (outcome.status, says in outcome.err) == (2, True), outcome.err

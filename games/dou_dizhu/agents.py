@@ -5,17 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 from random import Random
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from games.cards.atoms import STOCK
 from games.cards.events import Dealt, Event, Played
-from games.cards.game import CardGame
 from games.contract import Agent
 from games.dou_dizhu.features import Beats
 from games.dou_dizhu.plays import BOMB, RANKS, ROCKET, Play, packed, play_of, plays_in
 from games.public.layers import Layer
 from games.public.position import Position
+
+if TYPE_CHECKING:
+    from games.dou_dizhu.game import DouDizhu
 
 _STRENGTH = {"R": 4, "B": 3, "2": 2, "A": 1}
 _CANDIDATES = 3  # whose chances are worked out
@@ -23,13 +26,14 @@ _ENDGAME = 3  # plays left, from which keeping the lead decides the game
 
 
 class Sensible(Agent):
-    game: CardGame
+    game: DouDizhu
 
-    def __init__(self, game: CardGame, player: str, random: Random) -> None:
+    def __init__(self, game: DouDizhu, player: str, random: Random) -> None:
         super().__init__(game, player, random)
         self._events: list[Event] = []
         self._hand: list[str] = []
-        self._landlord = self._leader = player
+        self._landlord = game._bidding.landlord if game._bidding else player
+        self._leader = player
 
     def see(self, sight: Sequence[Event]) -> None:
         self._events += sight
@@ -38,11 +42,13 @@ class Sensible(Agent):
                 self._hand = list(dict(event.hands)[self.player])
             elif isinstance(event, Played) and event.source == STOCK:
                 self._landlord = event.target
-                self._hand += event.cards * (event.target == self.player)
+                if event.target == self.player:
+                    self._hand += event.cards
             elif isinstance(event, Played):
                 self._leader = event.source
-                for card in event.cards * (event.source == self.player):
-                    self._hand.remove(card)
+                if event.source == self.player:
+                    for card in event.cards:
+                        self._hand.remove(card)
 
     def choose(self, moves: Sequence[str]) -> str:
         if "bid 3" in moves:

@@ -54,7 +54,8 @@ class Beats(Feature):
         shape, low, _ = self.play
         last = ACE + 1 - shape.length if shape.length > 1 else RED
         attempts = [_Attempt(shape, higher, 0) for higher in range(low + 1, last + 1)]
-        attempts += [_Attempt(BOMB, rank, 0) for rank in range(BLACK)] * (shape is not BOMB)
+        if shape is not BOMB:
+            attempts += [_Attempt(BOMB, rank, 0) for rank in range(BLACK)]
         return frozenset([*attempts, _Attempt(ROCKET, BLACK, 0)] if shape is not ROCKET else [])
 
     def step(self, state: Hashable, card: str, held: int) -> Hashable:
@@ -74,7 +75,8 @@ def _continued(attempt: _Attempt, rank: int, held: int) -> Iterator[_Attempt]:
     """Taking all the kickers allowed is never worse: the black joker can only stand in for the red one."""
     shape, low, kickers, black = attempt
     if low <= rank < low + shape.length:
-        yield from [attempt] * (held >= shape.width)
+        if held >= shape.width:
+            yield attempt
     elif kickers == shape.kickers or (rank == RED and black):
         yield attempt
     else:

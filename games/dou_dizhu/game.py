@@ -11,15 +11,16 @@ from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from games.cards.atoms import STOCK
-from games.cards.decks import Deck, hands_in
 from games.cards.events import Hands, Played, Said
 from games.cards.game import CardGame, Rules
-from games.cards.steps import Choice, Outcome, TurnUp, require_held
+from games.cards.steps import Choice, Outcome, Step, TurnUp, require_held
 from games.contract import Agent, IllegalMove, Move
 from games.dou_dizhu.agents import Sensible
+from games.dou_dizhu.cards import DECK, PACK, cards_in, in_deck
 from games.dou_dizhu.playouts import playout
-from games.dou_dizhu.plays import BOMB, RANKS, ROCKET, Play, beats, packed, play_of, plays_in, spelled
+from games.dou_dizhu.plays import BOMB, ROCKET, Play, beats, packed, play_of, plays_in, spelled
 from games.dou_dizhu.scoring import scores
+from games.dou_dizhu.start import KITTY, PLAYERS, Bidding, bidding_of, start_of
 from kripke import InputError, reading
 from kripke.files import documents
 
@@ -27,24 +28,40 @@ if TYPE_CHECKING:
     from games.records import Record
 
 PASS = "pass"
-_ALIASES = {"10": "T", "black joker": "B", "red joker": "R", "jack": "J", "queen": "Q", "king": "K", "ace": "A"}
-DECK = Deck(tuple(RANKS), {}, _ALIASES)
-_PACK = DECK.sort(RANKS[:-2] * 4 + RANKS[-2:])
 
 
 class DouDizhu(CardGame):
-    """Three players get 17 cards each and bid for the other three. Cards have only a rank; B and R are the jokers."""
+    """Three players get 17 cards each and bid for the other three, the kitty. Cards have only a rank.
+
+    B and R are the black and the red joker, which may also be written X and D.
+
+    With a `landlord`, the game starts after the bidding, which that player won with `bid` (by default 1).
+    Without `kitty_shown`, nobody sees which of the landlord's cards were the kitty.
+    """
 
     name = "dou-dizhu"
     _in_its_records = True
     agents: ClassVar[Mapping[str, type[Agent]]] = {"sensible": Sensible, "random": Agent}
 
-    def __init__(self, *, cards: Iterable[str] | str = _PACK, kitty: int = 3) -> None:
-        self._physical = _in_deck(cards)
+    def __init__(
+        self,
+        *,
+        cards: Iterable[str] | str = PACK,
+        kitty: int = KITTY,
+        landlord: int | str | None = None,
+        bid: int | None = None,
+        kitty_shown: bool = True,
+    ) -> None:
+        self._physical = in_deck(cards)
         size, spare = divmod(len(self._physical) - reading.whole_number(kitty, "the size of the kitty"), 3)
         if spare or size < 1:
             raise InputError(f"the three hands must be of one size, and {len(self._physical) - kitty} cards are dealt")
-        super().__init__(DECK, [size] * 3)
+        if not isinstance(kitty_shown, bool):
+            raise InputError(f"kitty_shown is true or false, not {reading.shown(kitty_shown)}")
+        self._bidding, sizes = bidding_of(landlord, bid, kitty_shown or not kitty), dict.fromkeys(PLAYERS, size)
+        if self._bidding and not self._bidding.kitty_shown:
+            sizes[self._bidding.landlord] += kitty
+        super().__init__(DECK, sizes.values())
         self._units = [packed(card) for card in self._physical]
 
     @staticmethod
@@ -52,11 +69,21 @@ class DouDizhu(CardGame):
         """The plays that a hand can lead, or else its answers to the last play, "pass" included."""
         if reading.word(last) == PASS:
             raise InputError("give the last play that was not a pass; after two passes, give none")
-        return sorted(_answers(_in_deck(hand), None if last is None else play_of("".join(_in_deck(last)))))
+        return sorted(_answers(in_deck(hand), None if last is None else play_of("".join(in_deck(last)))))
+
+    def record(self, moves: Iterable[object] = (), **keys: Any) -> Record:
+        """The record of these moves. `keys` are those of a record file, such as `hands`, `kitty` and `landlord`."""
+        if self._bidding is None and (bidding := start_of(keys, self._physical).bidding):
+            kitty = self.sizes.get(STOCK, 0)
+            return type(self)(cards=self._physical, kitty=kitty, **bidding._asdict()).record(moves, **keys)
+        return super().record(moves, **keys)
 
     def rules(self, sizes: Mapping[str, int]) -> Rules:
         landlord, bid = None, 0
-        for player in self.players:
+        if self._bidding:
+            landlord, bid, _ = self._bidding
+            yield _Appointment(self._bidding)
+        for player in () if self._bidding else self.players:
             if bid < 3 and (said := (yield _Bid(player, bid))):
                 landlord, bid = player, said
         if landlord is None:
@@ -74,7 +101,9 @@ class DouDizhu(CardGame):
         payoffs = scores(seat, bid, self.players.index(leader), bombs, [made[player] for player in self.players])
         return dict(zip(self.players, payoffs, strict=True))
 
-    def _at_random(self, random: Random) -> tuple[int, Mapping[str, float]]:
+    def _at_random(self, random: Random) -> tuple[int, Mapping[str, float]] | None:
+        if self._bidding:
+            return None
         cards, size = sorted(self._units, key=lambda _: random.random()), self.sizes["1"]
         hands = [sum(cards[seat * size : (seat + 1) * size]) for seat in range(3)]
         moves, payoffs = playout(hands, sum(cards[3 * size :]), random)
@@ -82,20 +111,22 @@ class DouDizhu(CardGame):
 
     @classmethod
     def _for_record(cls, document: Mapping[str, Any]) -> Self:
-        hands = [DECK.hand(_text(hand)) for hand in hands_in(documents.required(document, "hands"))]
-        kitty = DECK.hand(_text(documents.required(document, "kitty")))
-        if len(hands) != 3 or len(set(map(len, hands))) > 1:
-            raise InputError(f"a deal has three hands of one size, without the kitty, not {list(map(len, hands))}")
-        return cls(cards=[card for hand in [*hands, kitty] for card in hand], kitty=len(kitty))
+        return cls(**start_of(document).arguments)
 
     def _opening(self, document: Mapping[str, Any]) -> list[object]:
-        fields = documents.fields(document, "a record", ["hands"], ["game", "moves", "kitty"])
-        kitty = [fields["kitty"]] if fields.get("kitty") else []
-        return [[_text(hand) for hand in [*hands_in(fields["hands"]), *kitty]]]
+        documents.fields(document, "a record", ["hands"], ["game", "moves", "kitty", "landlord", "bid"])
+        own = {"landlord": self._bidding.landlord, "bid": self._bidding.bid} if self._bidding else {}
+        start = start_of({**own, **{reading.word(key): value for key, value in document.items()}}, self._physical)
+        if start.bidding != self._bidding:
+            raise InputError(f"in the record {_told(start.bidding)}, but in the game given {_told(self._bidding)}")
+        return [[*start.hands, start.kitty] if start.kitty else start.hands]
 
     def _header(self, opening: Sequence[Move]) -> dict[str, Any]:
         hands = {place: "".join(hand) for place, hand in opening[0].hands}
-        return {"hands": [hands[player] for player in self.players], "kitty": hands.get(STOCK, "")}
+        header: dict[str, Any] = {"hands": [hands[player] for player in self.players], "kitty": hands.get(STOCK, "")}
+        if self._bidding:
+            header |= {"landlord": int(self._bidding.landlord), "bid": self._bidding.bid}
+        return header
 
     def _pack(self) -> Sequence[str]:
         return self._physical
@@ -104,6 +135,16 @@ class DouDizhu(CardGame):
         from games.dou_dizhu.record import DouDizhuRecord
 
         return DouDizhuRecord
+
+
+@dataclass(frozen=True)
+class _Appointment(Step):
+    """Takes the place of the bidding."""
+
+    bidding: Bidding
+
+    def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
+        return [Said(_told(self.bidding))], None
 
 
 @dataclass(frozen=True)
@@ -123,7 +164,7 @@ class _Bid(Choice):
             rule = (
                 f"a bid must be above the standing {self.standing}, and at most 3"
                 if "bid" in move
-                else "the bidding is not over"
+                else 'the bidding is not over (to start after it, give the "landlord")'
             )
             raise IllegalMove(f"{rule}; {self.player} may say {', '.join(options)}")
         bid = 0 if move == PASS else int(move[-1])
@@ -141,8 +182,10 @@ class _Turn(Choice):
 
     def read(self, game: CardGame, written: Any) -> str:
         if (word := reading.word(written)).startswith("bid"):
+            if isinstance(game, DouDizhu) and game._bidding:
+                raise IllegalMove("the bidding is over: a record with a landlord starts with the first play")
             raise IllegalMove("the bidding is over: each player speaks once, and a bid of 3 ends it")
-        return PASS if word == PASS else "".join(DECK.sort(DECK.hand(_text(written))))
+        return PASS if word == PASS else "".join(cards_in(written)) or PASS  # DouZero passes with no cards
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
         if move == PASS:
@@ -164,13 +207,8 @@ def _answers(hand: Iterable[str], last: Play | None) -> list[str]:
     return plays if last is None else [*plays, PASS]
 
 
-def _text(cards: object) -> object:
-    """A file may give cards such as 33 as a number."""
-    return str(cards) if isinstance(cards, int) else cards
-
-
-def _in_deck(written: object) -> tuple[str, ...]:
-    cards = DECK.sort(DECK.hand(_text(written)))
-    for card in Counter(cards) - Counter(_PACK):
-        raise InputError(f"{card} comes {cards.count(card)} times, and the deck has {_PACK.count(card)}")
-    return cards
+def _told(bidding: Bidding | None) -> str:
+    if bidding is None:
+        return "the players bid"
+    told = f"{bidding.landlord} is landlord with a bid of {bidding.bid}"
+    return told if bidding.kitty_shown else f"{told}, and the kitty is not shown"

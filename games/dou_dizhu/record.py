@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from formulas import syntax as s
 from games.cards.atoms import STOCK, TABLE, Holding
+from games.dou_dizhu.cards import DECK, cards_in
 from games.dou_dizhu.features import Beats, Holds
-from games.dou_dizhu.game import DECK, PASS
+from games.dou_dizhu.game import PASS, DouDizhu
 from games.dou_dizhu.plays import RANKS, play_of
 from games.public.record import PublicRecord
 from games.public.worlds import Meaning
@@ -16,9 +17,13 @@ _EXAMPLES = {"rocket": "rocket(1)", "bomb": "bomb(1)", "beats": "beats(1, 88999)
 
 
 class DouDizhuRecord(PublicRecord):
+    game: DouDizhu
+
     @property
     def landlord(self) -> str | None:
         """Nobody, until the bidding is over."""
+        if self.game._bidding:
+            return self.game._bidding.landlord
         bids = [*self.moves[:3], PASS, PASS, PASS]
         bidders = [player for player, move in zip(self.agents, bids, strict=False) if move.startswith("bid")]
         return bidders[-1] if bidders and (self.turn >= 3 or "bid 3" in bids) else None
@@ -37,5 +42,5 @@ class DouDizhuRecord(PublicRecord):
             case "bomb":
                 return Holds(player, frozenset(RANKS[:-2]) - set(self.hands[TABLE]), copies=4, times=1)
             case "beats":
-                return Beats.of_play(player, play_of("".join(DECK.sort(DECK.hand(symbol.args[1])))))
+                return Beats.of_play(player, play_of("".join(cards_in(symbol.args[1]))))
         return player == self.landlord
