@@ -57,7 +57,8 @@ class Report:
         states = plural(self._explored, "state")
         lines = [f"stopped after {states}: {self._stopped}" if self._stopped else f"{states} can be reached"]
         for name, (holds, reason, plays) in self._findings.items():
-            lines.append(f"{_WORDS[holds]:8} {name.replace('_', ' ')}" + f": {reason}" * bool(reason))
+            verdict = f"{_WORDS[holds]:8} {name.replace('_', ' ')}"
+            lines.append(f"{verdict}: {reason}" if reason else verdict)
             lines += [
                 " " * 11 + (" / ".join(" ".join(map(written, joint)) for joint in play) or "start") for play in plays
             ]

@@ -18,7 +18,7 @@ from kripke.progress import report
 def count(game: GdlGame, depth: int) -> list[dict[str, Any]]:
     """One entry for each depth from 0. A history that has ended is not carried forward."""
     reasoner, levels = game._reasoner, list[dict[str, Any]]()
-    seats = [game.roles.index(player) for player in game.players] * reasoner.hides
+    seats = [game.roles.index(player) for player in game.players] if reasoner.hides else []
     histories = Counter([reasoner.start])
     views = [{reasoner.start: {0}} for _ in seats]  # by player and state, the information sets that it is in
     for level in range(reading.whole_number(depth, "the depth") + 1):

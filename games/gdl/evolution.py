@@ -73,7 +73,8 @@ def evolve(
         # One game for each fitness: variants that play alike would crowd all others out.
         distinct = {round(_fitness(known[key]), 2): tried[key] for key in tried if known[key]}
         breeding = not at_random and generation > generations * _SAMPLED_SHARE
-        parents = [distinct[fitness] for fitness in sorted(distinct, reverse=True)[: population // 2]] * breeding
+        fittest = sorted(distinct, reverse=True)[: population // 2]
+        parents = [distinct[fitness] for fitness in fittest] if breeding else []
         for _ in range(population):
             _add_new(tried, parents, random)
         unscored = [key for key in tried if key not in known]
@@ -95,8 +96,11 @@ def evolve(
 def _add_new(tried: dict[str, Genome], parents: list[Genome], random: Random) -> None:
     """Each parent is the better of two."""
     for _ in range(_TRIES):
-        couple = [parents[min(random.choices(range(len(parents)), k=2))] for _ in range(2 * (len(parents) > 1))]
-        genome = genes.child_of(couple[0], couple[1], random) if couple else genes.at_random(random)
+        if len(parents) > 1:
+            one, other = (parents[min(random.choices(range(len(parents)), k=2))] for _ in range(2))
+            genome = genes.child_of(one, other, random)
+        else:
+            genome = genes.at_random(random)
         if (key := json.dumps(genes.description_of(genome))) not in tried:
             tried[key] = genome
             return

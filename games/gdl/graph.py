@@ -55,7 +55,7 @@ class Graph:
         except Refusal as refusal:
             self.stopped = str(refusal) if deadline.remaining() else f"the {seconds:g} s have run out (see --seconds)"
             with suppress(Refusal):
-                self._dive(most_states + most_states // 4 * dive, Deadline(seconds * 0.2))
+                self._dive(most_states + most_states // 4 if dive else most_states, Deadline(seconds * 0.2))
 
     def line_to(self, number: int) -> list[Joint]:
         line = []
@@ -94,7 +94,7 @@ class Graph:
         require_memory(self._bytes, f"exploring over {rough(len(self.vertices))} states")
         reasoner, targets, sights = self.reasoner, [], []
         here = self._nodes.pop(number, None) or reasoner.at(self._states[number])
-        seats = range(len(vertex.legal) * reasoner.hides)
+        seats = range(len(vertex.legal) if reasoner.hides else 0)
         for edge, joint in enumerate(product(*vertex.legal)):
             state, sees = reasoner.after(here, joint)
             if (target := self._numbers.get(state)) is None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from kripke import InputError, reading
@@ -71,7 +72,7 @@ class Description:
     def cards(self) -> list[tuple[str, int, str]]:
         """Each card's name, rank and deck."""
         return [
-            (f"{deck}{rank}{'abcdefghijklmnopqrstuvwxyz'[copy] * (copies > 1)}", rank, deck)
+            (f"{deck}{rank}{ascii_lowercase[copy] if copies > 1 else ''}", rank, deck)
             for deck, (ranks, copies) in self.decks.items()
             for rank in range(1, ranks + 1)
             for copy in range(copies)

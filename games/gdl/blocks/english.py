@@ -29,7 +29,7 @@ def paragraphs(game: Description) -> Iterator[str]:
         for name, (ranks, copies) in game.decks.items()
     ]
     limited = game.limit is not None and any(move.kind in ("deal", "draw", "take") for move in game.moves)
-    limit = [f"Nobody draws or takes a card while holding {game.limit} or more."] * limited
+    limit = [f"Nobody draws or takes a card while holding {game.limit} or more."] if limited else []
     counters = [
         f"Each player's {name} starts at {start}, and stays between 0 and {most}."
         for name, (start, most) in game.counters.items()
@@ -38,10 +38,9 @@ def paragraphs(game: Description) -> Iterator[str]:
     order = "at the same time" if game.simultaneous else "in turn"
     yield f"In each round the players choose {order}, if they can, one of:"
     yield from (fill(f"- {_move(move, game)}", 116, subsequent_indent="  ") for move in game.moves)
-    prize = f"the one highest card adds 1 to its player's {game.prize}, and " * bool(game.prize)
-    trick = [f"When everyone has a card in the trick, {prize}the cards are discarded."] * any(
-        m.kind == "play" for m in game.moves
-    )
+    prize = f"the one highest card adds 1 to its player's {game.prize}, and " if game.prize else ""
+    has_tricks = any(move.kind == "play" for move in game.moves)
+    trick = [f"When everyone has a card in the trick, {prize}the cards are discarded."] if has_tricks else []
     ends = "".join(f", or as soon as someone's {_condition(when)}" for when in game.end)
     aim = "fewest cards" if game.fewest else "most cards"
     aim = aim if game.scored == HAND else f"{'lowest' if game.fewest else 'highest'} {game.scored}"
@@ -56,7 +55,7 @@ def paragraphs(game: Description) -> Iterator[str]:
 
 def _condition(when: Condition) -> str:
     counter, other = ("number of cards" if each == HAND else each for each in (when.counter, when.other))
-    return f"{counter} is {_SIGNS[when.sign]} {'the ' * isinstance(other, str)}{other}"
+    return f"{counter} is {_SIGNS[when.sign]} {'the ' if isinstance(other, str) else ''}{other}"
 
 
 def _changes(amounts: Mapping[str, int | str], whose: str) -> Iterator[str]:
@@ -66,7 +65,7 @@ def _changes(amounts: Mapping[str, int | str], whose: str) -> Iterator[str]:
 
 
 def _move(move: Move, game: Description) -> str:
-    only = [f"only {' and '.join(move.players) or 'nobody'}"] * (move.players != game.players)
+    only = [f"only {' and '.join(move.players) or 'nobody'}"] if move.players != game.players else []
     needs = ", ".join([*only, *(f"if your {_condition(when)}" for when in move.when)])
     deed = (
         "take a card of your choice from the discards"
@@ -76,7 +75,5 @@ def _move(move: Move, game: Description) -> str:
     changes = " and ".join(
         [*_changes(move.add, "your"), *_changes(move.others, "their" if move.chooses_player else "each opponent's")]
     )
-    return (
-        f"{move.name}{f' ({needs})' * bool(needs)}: {deed}."
-        + f" {'If so,' if move.kind == 'guess' else 'Then'} {changes}." * bool(changes)
-    )
+    sentence = f"{move.name} ({needs}): {deed}." if needs else f"{move.name}: {deed}."
+    return f"{sentence} {'If so,' if move.kind == 'guess' else 'Then'} {changes}." if changes else sentence

@@ -40,7 +40,9 @@ _SIGNS = {
 def condition(when: Condition, number: int) -> str:
     """About ?p."""
     left, right = f"?a{number}", str(when.other) if isinstance(when.other, int) else f"?b{number}"
-    values = [f"(value ?p {when.counter} {left})", *[f"(value ?p {when.other} {right})"] * isinstance(when.other, str)]
+    values = [f"(value ?p {when.counter} {left})"]
+    if isinstance(when.other, str):
+        values.append(f"(value ?p {when.other} {right})")
     return " ".join([*values, _SIGNS[when.sign].replace("A", left).replace("B", right)])
 
 
@@ -71,7 +73,7 @@ def rules_of(move: Move) -> Iterator[str]:
             yield rule(
                 f"(changes ?p {owner} {counter} {change})",
                 done,
-                "(rank ?c ?n)" * (size == RANK),
-                right * (move.kind == "guess"),
-                "(opponent ?p ?q)" * (owner == "?q" and not move.chooses_player),
+                "(rank ?c ?n)" if size == RANK else "",
+                right if move.kind == "guess" else "",
+                "(opponent ?p ?q)" if owner == "?q" and not move.chooses_player else "",
             )
