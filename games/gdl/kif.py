@@ -11,7 +11,7 @@ from kripke import InputError, Refusal
 
 Term = str | tuple["Term", ...]
 DEEPEST = 100
-_TOKEN = re.compile(r";[^\n]*|[()\n]|[^\s();]+")
+_TOKEN = re.compile(r";[^\r\n]*|[()\n]|[^\s();]+")
 
 
 def sentences(text: str) -> Iterator[tuple[Term, int]]:
