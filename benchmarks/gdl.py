@@ -1,11 +1,13 @@
-"""The GDL reasoner beside clingo, grounded once."""
+"""The GDL reasoner beside clingo, grounded once, and on demand beside in full."""
 
 from itertools import product
 
 import clingo
 
+import games
 from benchmarks.timing import ROOT, medians, table
 from games.gdl import GdlGame
+from games.gdl.evaluation import compiled
 from tests.clingo_gdl import program
 
 # The first grounding finds every fluent. In the second, assumptions fix them.
@@ -69,5 +71,22 @@ def rows():
         yield name, f"{states:,}", f"{states / mine:,.0f}", f"{states / theirs:,.0f}", f"{theirs / mine:.1f}"
 
 
+def on_demand():
+    """The states of one random game, evaluated both ways."""
+    game = GdlGame.load(ROOT / "benchmarks/rooks.gdl")
+    record = games.play(game, seed=1)
+    states = [record.at_turn(turn).state for turn in range(record.turn + 1)]
+
+    def job(deferring):
+        _, evaluate = compiled(game._reasoner.program, deferring)
+        return lambda: [evaluate(state)[:3] for state in states]
+
+    jobs = job(deferring=True), job(deferring=False)
+    assert jobs[0]() == jobs[1]()
+    mine, full = medians(*jobs, repeats=5)
+    yield "rooks", len(states), f"{len(states) / mine:,.0f}", f"{len(states) / full:,.0f}", f"{full / mine:.1f}"
+
+
 def run():
     table("States expanded per second", ["Game", "States", "Kripke", "clingo, grounded once", "Ratio"], rows())
+    table("States evaluated per second", ["Game", "States", "On demand", "In full", "Ratio"], on_demand())

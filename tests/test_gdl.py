@@ -1,87 +1,24 @@
+import warnings
 from fractions import Fraction
 from pathlib import Path
-from random import Random
 
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 
 import games
 import viz
 from formulas import parse
 from games import gdl
-from games.gdl import GdlGame, compiler
-from games.gdl.kif import written
+from games.gdl import GdlGame, guards
 from games.names import GDL_EXAMPLES
 from kripke import InputError, Refusal
-from tests.clingo_gdl import consequences
-
-QUIRKS = """
-(ROLE Ann)\r\n(role ++) ; a comment (with a bracket\r
-(succ -1 0) (succ 0 1) (succ 1 2) (succ 2)
-(<= (less ?a ?c) (less ?a ?b) (succ ?b ?c)) (<= (less ?a ?b) (succ ?a ?b))
-(<= (init (at ?r (cell -1 (x)))) (role ?r)) (<= (open))
-(<= (legal ?r (go ?m)) (not (true (at ?r (cell ?m x)))) (distinct ?m 2) (role ?r) (less ?n ?m)
-  (true (at ?r (cell ?n ?x))))
-(<= (legal ?r wait) (role ?r) (or (missing ?r) (and) (open)) (not (or)))
-(<= (next (at ?r (cell ?m x))) (or (does ?r (go ?m)) (and (does ?r wait) (true (at ?r (cell ?m x))))))
-(<= (sees ?r ?move) (does ?q ?move) (not (distinct ?r ann)) (role ?r))
-(<= terminal (true (at ?r (cell 1 x))) (succ 2))
-(<= (goal ?r 100) (true (at ?r (cell 1 x)))) (<= (goal ?r 0) (role ?r) (not (goal ?r 100)))
-"""
-
-
-def agree_with_clingo(game, seed, moves=12):
-    reasoner, state, random = game._reasoner, game.start(), Random(seed)
-    assert state == {fact[1] for fact in consequences(game.text) if fact[0] == "init"}
-    for _ in range(moves):
-        here, given = reasoner.at(state), [("true", fluent) for fluent in state]
-        true = consequences(game.text, given)
-        legal = {("legal", role, move) for role, own in zip(reasoner.roles, here.legal, strict=True) for move in own}
-        assert legal | here.goals == {fact for fact in true if fact[0] in ("legal", "goal")}
-        assert here.terminal == ("terminal" in true)
-        if here.terminal or not all(here.legal):
-            break
-        joint = tuple(map(random.choice, here.legal))
-        true = consequences(game.text, given + [("does", *each) for each in zip(reasoner.roles, joint, strict=True)])
-        state, sees = reasoner.after(here, joint)
-        assert (state, sees) == ({f[1] for f in true if f[0] == "next"}, {f for f in true if f[0] == "sees"})
+from tests.gdl_rules import QUIRKS, agree_with_clingo, programs
 
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("name", [*GDL_EXAMPLES, "quirks"])
 def test_clingo_agrees(name, seed):
     agree_with_clingo(GdlGame(QUIRKS) if name == "quirks" else GdlGame.load(name), seed)
-
-
-@st.composite
-def programs(draw):
-    """Relations r0 to r3, each of which may recur, and negates only earlier ones."""
-    term = st.sampled_from(["?x", "?y", "?z", "?x", "?y", "a", "b", ("f", "?x"), ("f", "a")])
-    ground = st.sampled_from(["a", "b", "c", ("f", "a"), ("f", "b")])
-
-    def atom(top):
-        derived = st.tuples(st.sampled_from([f"r{n}" for n in range(top + 1)] or ["e"]), term, term)
-        return st.one_of(derived, derived, st.tuples(st.just("e"), term, term), term.map(lambda t: ("true", ("p", t))))
-
-    rules = [("role", "w"), ("legal", "w", "go"), ("<=", ("next", ("p", "?y")), ("r3", "?x", "?y"))]
-    rules += [("init", ("p", each)) for each in draw(st.lists(ground, max_size=3))]
-    rules += [("e", *pair) for pair in draw(st.lists(st.tuples(ground, ground), min_size=2, max_size=8))]
-    for level in draw(st.lists(st.integers(0, 3), min_size=2, max_size=8)):
-        test = st.one_of(atom(level - 1), st.tuples(st.just("distinct"), term, term))
-        literal = st.one_of(atom(level), atom(level), test.map(lambda t: ("not", t)), test)
-        junction = st.tuples(st.sampled_from(["or", "and"]), literal, literal)
-        body = draw(st.lists(st.one_of(literal, literal, junction), min_size=1, max_size=4))
-        flat = st.sampled_from(["?x", "?y", "a"])
-        for extra in [], [("e", "?x", "?y")], [("e", "?x", "?y"), ("e", "?z", "?w")]:
-            rule = ("<=", (f"r{level}", draw(flat), draw(flat)), *body, *extra)
-            try:
-                GdlGame("(role w)" + written(rule))
-            except InputError:
-                continue
-            rules += [rule, ("<=", ("legal", "w", (f"m{level}", "?x", "?y")), (f"r{level}", "?x", "?y"))]
-            break
-    return "\n".join(map(written, rules))
 
 
 @given(programs())
@@ -123,7 +60,7 @@ def test_rules_that_never_stop_growing(grow):
 
 
 def test_too_many_facts(monkeypatch):
-    monkeypatch.setattr(compiler, "MOST_FACTS", 50)
+    monkeypatch.setattr(guards, "MOST_FACTS", 50)
     with pytest.raises(Refusal, match="derives over 50 facts"):
         GdlGame("(role a) (d 0) (d 1) (d 2) (<= (legal a (m ?a ?b ?c ?d)) (d ?a) (d ?b) (d ?c) (d ?d))")
 
@@ -171,7 +108,16 @@ def test_counting():
 def test_the_examples_are_well_formed(name):
     report = gdl.check(GdlGame.load(name))
     assert (report.well_formed, report["knows_legal_moves"], report["knows_the_end"]) == (True, True, True)
-    assert "holds" in viz.replay(games.play(name)).html or name == "monty-hall"
+
+
+@pytest.mark.parametrize("name", GDL_EXAMPLES)
+def test_a_replay_shows_the_moves_and_fluents_of_its_own_game(name):
+    record = games.play(name)
+    page, at_start = viz.replay(record).html, viz.replay(record.at_turn(0)).html
+    gained = set(record.game.facts(record.at_turn(1).state)) - set(record.game.facts(record.game.start()))
+    assert gained
+    for words in [*gained, record.story[1]]:
+        assert (words in page, words in at_start) == (True, False)
 
 
 FLAWED = """(role a) (role random) (init start) (legal random heads) (legal random tails)
@@ -237,7 +183,65 @@ def test_a_report_takes_names_as_it_prints_them():
 
 
 def test_a_join_that_derives_nothing_is_still_limited(monkeypatch):
-    monkeypatch.setattr(compiler, "MOST_TRIES", 100_000)
+    monkeypatch.setattr(guards, "MOST_TRIES", 100_000)
     facts, joined = " ".join(f"(n {n})" for n in range(100)), " ".join(f"(n ?{v})" for v in "abcdef")
     with pytest.raises(Refusal, match="combinations of facts"):
         GdlGame(f"(role a) {facts} (<= terminal {joined} (not (distinct (f ?a ?b ?c ?d ?e ?f) g)))")
+
+
+@pytest.mark.parametrize("literal", ["(knows a p)", "(KNOWS p)", "(not (knows a (q 1)))", "(or p (knows a p))"])
+def test_gdl_iii_is_refused_by_name(literal):
+    with pytest.raises(Refusal, match=r"line 2.*\n.*GDL-III"):
+        GdlGame(f"(role a) (<= p (true q)) (knows a b c)\n(<= terminal {literal})")
+
+
+def test_a_game_may_have_a_knows_of_its_own():
+    game = GdlGame("""(role a) (init (knows a x)) (<= (knows ?r ?x) (true (knows ?r ?x)))
+        (<= (legal a (tell ?x)) (knows a ?x)) (<= (next (knows b ?x)) (does a (tell ?x)))""")
+    assert game.record(["(tell x)"]).holds("knows(b, x) & ~knows(a, x)")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "says"),
+    [
+        ("(<= terminal (true (at ?x)) (> ?x 3))", "no rule defines >"),
+        ("(<= terminal (true (at ?x)) (not (= ?x 3)))", "no rule defines ="),
+        ("(<= terminal (true (at ?x)) (exists ?y (true (at ?y))))", "no rule defines exists"),
+        ("(<= terminal % soon\n (true over))", "no rule defines %"),
+        ("% (init over)", "a comment starts with ;"),
+        ("#| (init over) |#", "a comment starts with ;"),
+    ],
+)
+def test_other_dialects_are_not_misread(sentence, says):
+    with pytest.raises(InputError, match=says):
+        GdlGame(f"(role a)\n{sentence}")
+
+
+def test_a_carriage_return_ends_a_comment():
+    assert GdlGame("(role a) ; the first\r(role b)").players == ("a", "b")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "says"),
+    [
+        ("(int 0) (int 1)", None),
+        ("(int zero)", None),
+        ("(<= (int ?x) (< ?x 1)) (< 0 1)", None),
+        ("(net left)", None),
+        ("(next 1 2)", None),
+        ("(goals 3 3)", None),
+        ("(dose a 1)", None),
+        ("(int ready)", "was init meant?"),
+        ("(int 0) (int (cell 1))", "was init meant?"),
+        ("(goals a 100)", "was goal meant?"),
+        ("(goal 100)", "takes 2 arguments"),
+        ("(rol b)", "was role meant?"),
+        ("(edge 1 2) (<= terminal (edge 1))", "it is defined with 2 arguments"),
+        ("// the end", "a comment starts with ;"),
+    ],
+)
+def test_only_likely_slips_get_a_warning(sentence, says):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        GdlGame(f"(role a) (<= (legal a go) (true ready))\n{sentence}")
+    assert [says in str(each.message) for each in caught] == ([True] if says else [])

@@ -1,264 +1,134 @@
-"""Rules as indexed Python loops.
-
-No text from a file becomes code: every name in the source is made up here, and every symbol is looked up by number.
-Static rules run at once, so that the sizes of their relations can decide the order of later joins.
-"""
+"""Rules as Python functions: one for a state, one for a joint move, and one for each query."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 
+from games.gdl import guards
 from games.gdl import rules as r
-from games.gdl.kif import DEEPEST, Term, is_variable, variables_in
-from games.gdl.rules import MOVE, STATE, STATIC, Program, Relation, Rule, Stratum, is_atom, relation_of
-from kripke import Refusal
-
-MOST_FACTS = 1_000_000  # of one relation
-LARGEST_TERM = 1000  # symbols
-MOST_TRIES = 50_000_000  # combinations of facts, for one state or move
-_WATCHED_FROM = 1000  # expected combinations; counting them would slow smaller joins down
-_WRAPPERS = (r.TRUE, r.NEXT, r.INIT)  # whose sets hold the fluents themselves
-_MOST_BLOCKS = 16  # Python allows 20 nested loops
-_GUESSED_SIZES = {r.DOES: 1.5, r.TRUE: 8}
+from games.gdl.joins import Context, Join
+from games.gdl.kif import Term, variables_in
+from games.gdl.memo import Traits
+from games.gdl.planning import Planner, Query
+from games.gdl.rules import MOVE, STATE, STATIC, Program, Rule, Stratum, atoms_in, is_atom, relation_of
+from games.gdl.shapes import GIVEN, WANTED, fits, parts_at
+from games.gdl.source import Source, indented
 
 Step = Callable[[Collection[Term]], tuple[set[Term], set[Term]]]  # from `does`, to `next` and `sees`
 Evaluator = Callable[[frozenset[Term]], tuple[set[Term], set[Term], set[Term], Step]]  # terminal, legal, goal
 
 
-def require_small(terms: Iterable[Term], culprit: object) -> None:
-    for term in terms:
-        level, size = [term], 0
-        for _ in range(DEEPEST):
-            if not (level := [part for each in level if isinstance(each, tuple) for part in each]):
-                break
-            if (size := size + len(level)) > LARGEST_TERM:
-                break
-        if level:
-            raise Refusal(f"{culprit}\n  builds terms over {DEEPEST} deep, or with over {LARGEST_TERM:,} symbols")
-
-
-def _overflow(rule: Rule) -> None:
-    raise Refusal(f"{rule}\n  derives over {MOST_FACTS:,} facts")
-
-
-class _Tries:
-    """Counts the rounds of the loops in large joins, which may run for ever and derive nothing."""
-
-    made = 0
-
-    def __call__(self, facts: Collection[Term], rule: Rule) -> Collection[Term]:
-        self.made += len(facts) + 5  # starting a loop costs about five rounds
-        if self.made > MOST_TRIES:
-            raise Refusal(f"{rule}\n  tries over {MOST_TRIES:,} combinations of facts")
-        return facts
-
-
 class Compiler:
-    def __init__(self, program: Program) -> None:
-        self._program = program
-        helpers = {"any": any, "len": len, "set": set, "tuple": tuple, "small": require_small, "overflow": _overflow}
-        self._globals: dict[str, Any] = {"__builtins__": helpers, "tries": _Tries()}
-        self._names: dict[Hashable, str] = {("set", r.TRUE, STATE): "true", ("set", r.DOES, MOVE): "does"}
-        self._lines: dict[int, list[str]] = {STATE: [], MOVE: []}
-        for stratum in program.strata:
-            self._stratum(stratum)
+    """With `deferring`, large helpers are derived only for the values that they are asked about."""
 
-    def static(self, relation: Relation) -> set[Term]:
-        facts: set[Term] = self._globals[self._set(relation, STATIC)]
-        return facts
+    def __init__(self, program: Program, deferring: bool) -> None:
+        self._program, self._source = program, Source(program)
+        self.static = self._source.static
+        self._planner = Planner(program, self.static, deferring)
+        self._context = Context(program, self._source, self._planner, self._procedure)
+
+    @property
+    def has_deferred(self) -> bool:
+        return bool(self._planner.deferred)
 
     def evaluator(self) -> Evaluator:
-        results = [self._set(relation, STATE) for relation in (r.TERMINAL, r.LEGAL, r.GOAL)]
-        step = ["tries.made = 0", *self._lines[MOVE], f"return {self._set(r.NEXT, MOVE)}, {self._set(r.SEES, MOVE)}"]
-        body = [
-            "tries.made = 0",
-            *self._lines[STATE],
-            "def step(does):",
-            *_indented(step),
-            f"return {', '.join(results)}, step",
-        ]
-        self._emit(STATIC, ["def evaluate(true):", *_indented(body)])
-        evaluate: Evaluator = self._globals["evaluate"]
+        """Applies the static rules, and compiles the others."""
+        source = self._source
+        for stratum in self._program.strata:
+            self._planner.settle(stratum, self._in_full, self._tried)
+        before = ["if meter.tries: meter.reset()"]
+        after = [f"{source.memo(STATE)}.trim()"] if ("memo", STATE) in source.names else []
+        of_state = ", ".join(source.facts(relation, STATE) for relation in (r.TERMINAL, r.LEGAL, r.GOAL))
+        of_move = ", ".join(source.facts(relation, MOVE) for relation in (r.NEXT, r.SEES))
+        step = ["def step(does):", *indented([*before, *source.lines[MOVE], *after, f"return {of_move}"])]
+        body = [*before, *source.lines[STATE], *after, *step, f"return {of_state}, step"]
+        source.emit(STATIC, ["def evaluate(true):", *indented(body)])
+        evaluate: Evaluator = source.globals["evaluate"]
         return evaluate
 
-    def _emit(self, phase: int, lines: Sequence[str]) -> None:
-        if phase == STATIC:
-            exec("\n".join(lines), self._globals)
-        else:
-            self._lines[phase] += lines
+    def _tried(self, stratum: Stratum, budget: int) -> int | None:
+        """Compiles the stratum in full, unless that takes more tries, or gives more facts, than the budget."""
+        source = self._source
+        if stratum.phase == STATE:
+            source.rehearse()
+        mark, relations = source.mark(), {relation_of(rule.head) for rule in stratum.rules}
 
-    def _name(self, key: Hashable) -> str:
-        return self._names.setdefault(key, f"n{len(self._names)}")
+        def size() -> int:
+            return sum(len(source.globals[source.facts(relation, stratum.phase)]) for relation in relations)
 
-    def _constant(self, value: Hashable) -> str:
-        self._globals[name := self._name(("constant", value))] = value
-        return name
+        before, gained = size(), None
+        source.meter.reset(budget)
+        with suppress(guards.Overflow):
+            self._in_full(stratum)
+            source.rehearse()
+            gained = size() - before
+        source.meter.reset()
+        if gained is None or gained > budget:
+            source.undo(mark)  # the facts that static sets have gained are true, and may stay
+            return None
+        return gained
 
-    def _set(self, relation: Relation, phase: int, writing: bool = False) -> str:
-        """A phase that adds to a relation starts from a copy of the one before."""
-        if (key := ("set", relation, phase)) not in self._names:
-            if phase == STATIC:
-                self._globals[self._name(key)] = set(map(_stored, self._program.facts.get(relation, ())))
-            elif not writing:
-                return self._set(relation, phase - 1)
-            else:
-                self._emit(phase, [f"{self._name(key)} = {self._set(relation, phase - 1)}.copy()"])
-        return self._names[key]
-
-    def _stratum(self, stratum: Stratum) -> None:
-        sets = {
-            relation_of(rule.head): self._set(relation_of(rule.head), stratum.phase, True) for rule in stratum.rules
-        }
+    def _in_full(self, stratum: Stratum) -> None:
+        source = self._source
+        targets = {rule: source.facts(relation_of(rule.head), stratum.phase, writing=True) for rule in stratum.rules}
         if not stratum.recursive:
-            self._emit(
-                stratum.phase, self._rule(rule := stratum.rules[0], sets[relation_of(rule.head)], stratum, None, [])
-            )
+            (rule,) = stratum.rules
+            source.emit(stratum.phase, Join(self._context, rule, stratum).in_full(targets[rule]))
             return
         # Semi-naive: in each round, some recursive atom must match a fact that the round before found.
-        lines = [f"{name}_found = set()" for name in sets.values()]
+        sets, culprit = list(dict.fromkeys(targets.values())), source.constant(stratum.rules[0])
+        lines = [f"{name}_found = set()" for name in sets]
         for rule in stratum.rules:
-            inside = [x for x in rule.body if any(self._recurs(atom, stratum) for atom, _ in r.atoms_in(x))]
+            inside = [x for x in rule.body if self._recursive_atoms([x], stratum)]
             for new in inside if all(map(is_atom, inside)) else [None]:
-                lines += self._rule(rule, sets[relation_of(rule.head)] + "_found", stratum, new, lines)
-        growing = any(isinstance(part, tuple) and variables_in(part) for rule in stratum.rules for part in rule.head)
-        for name in sets.values():
-            culprit = self._constant(stratum.rules[0])
-            lines += [f"{name}_new = {name}_found - {name}", f"{name} |= {name}_new"]
-            lines += [f"small({name}_new, {culprit})"] * growing
-            lines.append(f"if len({name}) > {MOST_FACTS}: overflow({culprit})")
-        lines.append(f"if not ({' or '.join(f'{name}_new' for name in sets.values())}): break")
-        self._emit(
-            stratum.phase, [*(f"{name}_new = {name}" for name in sets.values()), "while True:", *_indented(lines)]
-        )
+                lines += Join(self._context, rule, stratum).in_full(f"{targets[rule]}_found", new, lines)
+        many = min(guards.MANY_FACTS, guards.MOST_FACTS)
+        for name in sets:
+            lines += [f"{name}_new = {name}_found - {name}", f"{name} |= {name}_new", f"tries({name}_found, {culprit})"]
+            if _builds_terms(stratum.rules):
+                lines.append(f"small({name}_new, {culprit})")
+            lines.append(f"if len({name}) > {many}: hold({name}, len({name}), {culprit})")
+        lines.append(f"if not ({' or '.join(f'{name}_new' for name in sets)}): break")
+        source.emit(stratum.phase, [*(f"{name}_new = {name}" for name in sets), "while True:", *indented(lines)])
 
-    def _recurs(self, atom: Term, stratum: Stratum) -> bool:
-        return stratum.recursive and not set(stratum.rules).isdisjoint(self._program.sources(atom))
+    def _procedure(self, query: Query) -> str:
+        """The name of the query's Procedure, which is compiled when it is first needed."""
+        source, home = self._source, query.home
+        if query in source.names:
+            return source.names[query]
+        name = source.name(query)
+        given = [f"g{place}" for place, _ in enumerate(parts_at(GIVEN, query.shape, query.shape))]
+        recursive = home.recursive and home.rules[0] in self._planner.deferred
+        counts = {rule: self._recursive_atoms(rule.body, home) if recursive else 0 for rule in query.rules}
+        once, again = self._listed_answers(query), list[str]()
+        for rule, count in counts.items():
+            lines = Join(self._context, rule, home).on_demand(query, given, "found")
+            (again if count else once).extend(lines)
+        if recursive and once:
+            once = ["if first:", *indented(once)]
+        traits = Traits(query.rules[-1], recursive, max(counts.values()) <= 1, _builds_terms(query.rules))
+        body = [f"_, {', '.join(given)} = call", "found = set()", *once, *again, "return found"]
+        made = f"{name} = Procedure({name}, {source.constant(traits)})"
+        source.emit(home.phase, [f"def {name}(call, ask=None, first=True):", *indented(body), made])
+        return name
 
-    def _rule(self, rule: Rule, target: str, stratum: Stratum, new: Term | None, each_round: list[str]) -> list[str]:
-        """`each_round` takes the indexes that a recursion has to rebuild."""
-        uses = Counter(v for part in (rule.head, *rule.body) for v in set(variables_in(part)))
-        bound: dict[str, str] = {}
-        clauses, settled, waiting = list[str](), None, list(dict.fromkeys(rule.body))
-        expected = 1.0
-        while waiting:
-            if settled is None and bound.keys() >= set(variables_in(rule.head)):
-                settled = len(clauses)
-            ready = (each for each in waiting if bound.keys() >= set(variables_in(each)) and each != new)
-            literal = next(ready, None) or min(filter(is_atom, waiting), key=lambda x: (x != new, self._cost(x, bound)))
-            waiting.remove(literal)
-            if literal != new and bound.keys() >= set(variables_in(literal)):
-                clauses.append(f"if {self._test(literal, bound)}")
-            else:
-                rebuilt = each_round if self._recurs(literal, stratum) else None
-                nested, expected = expected > 1, expected * max(self._cost(literal, bound), 1)
-                watched = rule if nested and expected > _WATCHED_FROM else None
-                clauses.append(self._loop(literal, bound, uses, literal == new, rebuilt, watched))
-        # Once the head is settled, one way to satisfy the rest is enough.
-        if settled is not None and sum(clause.startswith("for") for clause in clauses[settled:]) > 1:
-            clauses[settled:] = [f"if any(True for _ in (0,) {' '.join(clauses[settled:])})"]
-        head, guarded = (
-            self._term(_stored(rule.head), bound),
-            sum(c.startswith("for") for c in clauses) > 2 * bool(stratum.phase),
-        )
-        if len(clauses) > _MOST_BLOCKS:
-            head, clauses = "fact", [f"for fact in ({head} for _ in (0,) {' '.join(clauses)})"]
-        lines = [
-            f"{target}.add({head})",
-            *[f"if len({target}) > {MOST_FACTS}: overflow({self._constant(rule)})"] * guarded,
-        ]
-        for clause in reversed(clauses):
-            lines = [f"{clause}:", *_indented(lines)]
-        return lines
+    def _listed_answers(self, query: Query) -> list[str]:
+        """The lines for the answers that the file states as facts."""
+        listed: dict[Term, set[Term]] = {}
+        for fact in self._program.facts.get(relation_of(query.rules[0].head), ()):
+            if fits(fact, query.shape):
+                wanted = parts_at(WANTED, fact, query.shape)
+                answers = listed.setdefault(parts_at(GIVEN, fact, query.shape), set())
+                answers.add(wanted[0] if len(wanted) == 1 else wanted)
+        if not listed:
+            return []
+        self._source.globals[name := self._source.name(("listed", query))] = listed
+        return [f"found.update({name}.get(call[1:], ()))"]
 
-    def _cost(self, atom: Term, bound: Collection[str]) -> float:
-        """About how many facts match."""
-        variables, relation = set(variables_in(atom)), relation_of(atom)
-        static = self._program.phase_of(atom) == STATIC
-        size = len(self.static(relation)) if static else _GUESSED_SIZES.get(relation, 20)
-        return float(size ** (len(variables - set(bound)) / max(len(variables), 1)))
-
-    def _term(self, term: Term, bound: Mapping[str, str]) -> str:
-        if not variables_in(term):
-            return self._constant(term)
-        return bound[term] if isinstance(term, str) else _tuple(self._term(part, bound) for part in term)
-
-    def _test(self, literal: Term, bound: Mapping[str, str]) -> str:
-        name, parts = relation_of(literal)[0], literal[1:] if isinstance(literal, tuple) else ()
-        match name:
-            case "not":
-                return f"not {self._test(parts[0], bound)}"
-            case "distinct":
-                return f"{self._term(parts[0], bound)} != {self._term(parts[1], bound)}"
-            case "and" | "or":
-                return "(" + (f" {name} ".join(self._test(part, bound) for part in parts) or str(name == "and")) + ")"
-        facts = self._set(relation_of(literal), self._program.phase_of(literal))
-        return f"{self._term(_stored(literal), bound)} in {facts}"
-
-    def _loop(
-        self,
-        atom: Term,
-        bound: dict[str, str],
-        uses: Counter[str],
-        new: bool,
-        rebuilt: list[str] | None,
-        watched: Rule | None,
-    ) -> str:
-        """A clause that runs over the matching facts, through an index on the variables that are bound."""
-        phase, paths = self._program.phase_of(atom), dict[str, str]()
-        facts, tests = (
-            self._set(relation_of(atom), phase) + "_new" * new,
-            list(self._matches(_stored(atom), "f", paths)),
-        )
-        tests = tests[3 * (relation_of(atom) not in _WRAPPERS and bool(paths)) :]  # the relation's name is known
-        keys, free = [v for v in paths if v in bound], [v for v in paths if v not in bound and uses[v] > 1]
-        key, values, test = (
-            _tuple(paths[v] for v in keys),
-            _tuple(paths[v] for v in free),
-            " and ".join(tests) or "True",
-        )
-        if not free or not keys:
-            building = [f"@ = {{{values if free else key} for f in {facts} if {test}}}"]
-        else:
-            building = ["@ = {}", f"for f in {facts}:", f" if {test}: @.setdefault({key}, set()).add({values})"]
-        known = (identity := (*building, rebuilt is None or len(self._names))) in self._names
-        index = self._name(identity)
-        if rebuilt is not None:
-            rebuilt += [line.replace("@", index) for line in building]
-        elif not known:
-            self._emit(phase, [line.replace("@", index) for line in building])
-        wanted = _tuple(bound[v] for v in keys)
-        bound |= {variable: f"v{len(bound) + place}" for place, variable in enumerate(free)}
-        if not free:
-            return f"if {wanted} in {index}"
-        matching = f"{index}.get({wanted}, ())" if keys else index
-        counted = matching if watched is None else f"tries({matching}, {self._constant(watched)})"
-        return f"for {_tuple(bound[v] for v in free)} in {counted}"
-
-    def _matches(self, pattern: Term, path: str, paths: dict[str, str]) -> Iterator[str]:
-        if not variables_in(pattern):
-            yield f"{path} == {self._constant(pattern)}"
-        elif isinstance(pattern, tuple):
-            yield from (
-                f"{path}.__class__ is tuple",
-                f"{path}[0] == {self._constant(pattern[0])}",
-                f"len({path}) == {len(pattern)}",
-            )
-            for place, part in enumerate(pattern[1:], 1):
-                yield from self._matches(part, f"{path}[{place}]", paths)
-        elif is_variable(pattern) and paths.setdefault(pattern, path) != path:
-            yield f"{path} == {paths[pattern]}"
+    def _recursive_atoms(self, literals: Iterable[Term], stratum: Stratum) -> int:
+        return sum(self._program.recurs(atom, stratum) for literal in literals for atom, _ in atoms_in(literal))
 
 
-def _stored(atom: Term) -> Term:
-    return atom[1] if relation_of(atom) in _WRAPPERS else atom
-
-
-def _tuple(parts: Iterable[str]) -> str:
-    """One part stands for itself."""
-    return f"({', '.join(parts)})"
-
-
-def _indented(lines: Iterable[str]) -> list[str]:
-    return [f" {line}" for line in lines]
+def _builds_terms(rules: Iterable[Rule]) -> bool:
+    return any(isinstance(part, tuple) and variables_in(part) for rule in rules for part in rule.head)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Hashable, Mapping, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from operator import contains
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -196,7 +196,7 @@ class GdlGame(Game):
         return GdlRecord
 
 
-@cache
+@lru_cache(1 << 16)
 def _atom(fluent: Term) -> Atom:
     return Atom(fluent) if isinstance(fluent, str) else Atom(str(fluent[0]), tuple(map(_argument, fluent[1:])))
 

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
-from games.gdl.compiler import MOST_FACTS, Compiler, Step, require_small
+from games.gdl.compiler import Step
+from games.gdl.evaluation import compiled
+from games.gdl.guards import BYTES_PER_FACT, MANY_FACTS, MOST_FACTS, require_small
 from games.gdl.kif import Term, written
 from games.gdl.rules import INIT, ROLE, SEES, Program
 from games.gdl.slips import report_slips
 from kripke import InputError, Refusal
+from kripke.limits import require_memory, rough
 
 RANDOM = "random"
 State = frozenset[Term]
@@ -25,23 +28,21 @@ class Node(NamedTuple):
 
 
 class Reasoner:
+    """Threads may share one: its caches hold only finished results, and each thread's work is measured apart."""
+
     def __init__(self, text: str) -> None:
         self.program = program = Program(text)
         report_slips(program)
-        try:
-            compiler = Compiler(program)
-            self._evaluate = compiler.evaluator()
-        except (RecursionError, SyntaxError, MemoryError):
-            raise Refusal("a rule is too long or too deeply nested to compile") from None
-        self._text = cache(written)
-        declared = [*program.facts.get(ROLE, ()), *sorted(compiler.static(ROLE), key=written)]
+        static, self._evaluate = compiled(program)
+        self._text = lru_cache(1 << 16)(written)
+        declared = [*program.facts.get(ROLE, ()), *sorted(static(ROLE), key=written)]
         self.roles = tuple(dict.fromkeys(fact[1] for fact in declared))
         if not self.roles:
             raise InputError("the game has no role; declare one, as in (role player)")
         self.names = tuple(map(written, self.roles))
-        self.start: State = frozenset(compiler.static(INIT))
+        self.start: State = frozenset(static(INIT))
         self.hides = RANDOM in self.roles or SEES in program.rules or SEES in program.facts  # whether it is GDL-II
-        self._fluents = set(self.start)
+        self._fluents = set(self.start)  # those that are known to be small
 
     def at(self, state: State) -> Node:
         terminal, legal, goals, step = self._evaluate(state)
@@ -53,9 +54,11 @@ class Reasoner:
         fluents, sees = here.step([("does", role, move) for role, move in zip(self.roles, joint, strict=False)])
         if not fluents <= self._fluents:
             require_small(fluents - self._fluents, "a rule for next, applied move after move,")
-            self._fluents |= fluents
-            if len(self._fluents) > MOST_FACTS:
+            self._fluents.update(fluents)
+            if (met := len(self._fluents)) > MOST_FACTS:
                 raise Refusal(f"play has made over {MOST_FACTS:,} different fluents true")
+            if met > MANY_FACTS:
+                require_memory(BYTES_PER_FACT * met, f"keeping {rough(met)} different fluents")
         return frozenset(fluents), sees
 
     def sight(self, seat: int, joint: Joint, sees: set[Term]) -> tuple[Term, frozenset[Term]]:

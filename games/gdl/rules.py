@@ -29,6 +29,11 @@ def is_atom(literal: Term) -> bool:
     return relation_of(literal)[0] not in CONNECTIVES
 
 
+def stored(atom: Term) -> Term:
+    """What the set of its relation holds for it. Those of `true`, `next` and `init` hold the fluents themselves."""
+    return atom[1] if relation_of(atom) in (TRUE, NEXT, INIT) else atom
+
+
 def atoms_in(literal: Term, positive: bool = True) -> Iterator[tuple[Term, bool]]:
     name = relation_of(literal)[0]
     if name not in CONNECTIVES:
@@ -52,7 +57,7 @@ class Rule:
         return f"line {self.line}: " + (text if len(text) < 300 else text[:296] + " ...")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Stratum:
     """Rules that depend on each other, or one that stands alone."""
 
@@ -83,6 +88,10 @@ class Program:
             self._sources[atom] = [r for r in self.rules.get(relation_of(atom), ()) if may_match(r.head, atom)]
         return self._sources[atom]
 
+    def recurs(self, atom: Term, stratum: Stratum) -> bool:
+        """Whether an atom in the stratum may be derived by the stratum itself."""
+        return stratum.recursive and not set(stratum.rules).isdisjoint(self.sources(atom))
+
     def phase_of(self, atom: Term) -> int:
         given = {TRUE: STATE, DOES: MOVE}.get(relation_of(atom), STATIC)
         return max([given, *(self._phases.get(rule, STATIC) for rule in self.sources(atom))])
@@ -102,7 +111,8 @@ class Program:
                 self._phases |= dict.fromkeys(group, phase)
                 for rule in group:
                     self._check(rule, group, [atom for atom, positive in atoms[rule] if not positive])
-                strata += [Stratum(group, phase, not set(group).isdisjoint(needs[group[0]]))] * wanted
+                if wanted:
+                    strata.append(Stratum(group, phase, not set(group).isdisjoint(needs[group[0]])))
         return sorted(strata, key=lambda stratum: stratum.phase)
 
     def _check(self, rule: Rule, group: Sequence[Rule], negated: Sequence[Term]) -> None:
