@@ -14,7 +14,7 @@ from games.gdl.shapes import GIVEN, WANTED, Shape, fits, parts_at, shape_of
 # By phase: a helper that is expected to have more combinations of facts than this is deferred at once.
 HOPELESS = {STATIC: 200_000, STATE: 20_000, MOVE: 5000}
 # By phase: a helper in doubt is tried out, on the first state, and deferred if it takes more tries or facts than this.
-AFFORDABLE = {STATIC: 2_000_000, STATE: 1500}
+AFFORDABLE = {STATIC: 3_000_000, STATE: 1500}
 _DOUBTFUL = 200  # expected combinations, from which a helper of a state is in doubt. So is any recursion
 WIDE = 2  # expected matches, from which a loop may turn out long
 _FEW = 20  # facts that a rule is expected to give, for want of more evidence
@@ -62,7 +62,8 @@ class Planner:
         sizes = {rule: _combinations(self.join(rule)) for rule in stratum.rules}
         expected = sum(sizes.values())
         in_doubt = stratum.phase != MOVE if stratum.recursive else stratum.phase == STATE and expected > _DOUBTFUL
-        if helper and expected > HOPELESS[stratum.phase]:
+        leeway = 10 if stratum.recursive and stratum.phase == STATIC else 1  # its trial is paid for only once
+        if helper and expected > leeway * HOPELESS[stratum.phase]:
             self.deferred.update(stratum.rules)
         elif not (helper and in_doubt):
             in_full(stratum)
