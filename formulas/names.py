@@ -10,10 +10,14 @@ _MARKS = (
     r"\u0300-\u036f\u0483-\u0489\u0591-\u05c7\u0610-\u061a\u064b-\u065f\u0670\u06d6-\u06ed"
     r"\u0900-\u109f\u1780-\u17d3\u1ab0-\u1aff\u1dc0-\u1dff\u200c\u200d"
 )
-NAME = rf"(?!{RESERVED})[^\W\d][\w{_MARKS}]*"
+WORD_PART = rf"[\w{_MARKS}]"
+NAME = rf"(?!{RESERVED})[^\W\d]{WORD_PART}*"
 WORD = rf"-?[\w{_MARKS}♣♦♥♠♧♢♡♤]+"
 SUBSCRIPT = rf"[0-9]+|_\w[\w{_MARKS}]*"
 QUOTED = r"""(?:'(?:[^'\\]|\\[\s\S])*'|"(?:[^"\\]|\\[\s\S])*"|[‘’][^‘’]*[‘’]|[“”„][^“”]*[“”])"""
+LOWERED = "[₀-₉ₐ-ₜᵢ-ᵪⱼ]"  # Unicode's subscripts
+STYLED = "[\U0001d400-\U0001d7ffℂℊ-ℎℐ-ℒℕℙ-ℝℤℬℭℯ-ℱℳℴ¼-¾⅐-⅞]"  # mathematical italic, bold and script; fractions
+ONLY_AGENT = "□"  # the agent of □ and ◇, until a model or a question says who that is
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufe0e\ufe0f\ufeff]")
 _SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
@@ -32,6 +36,21 @@ def plain_spaces(text: str) -> str:
     return _SPACES.sub(" ", text)
 
 
+def typed(name: str) -> str:
+    """The name as a keyboard gives it: p_1 for p₁."""
+    return re.sub(f"_?({LOWERED}+)", lambda index: "_" + unicodedata.normalize("NFKC", index[1]), name).replace(
+        "ϕ", "φ"
+    )
+
+
+def other_spellings(name: str) -> list[str]:
+    """p₁, p_1 and p1 are ways to write one index."""
+    plain = typed(name)
+    lowered = re.sub("_([0-9]+)", lambda index: index[1].translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")), plain)
+    joined = re.sub("(?<![0-9])_(?=[0-9])", "", plain)
+    return [each for each in dict.fromkeys([plain, lowered, joined]) if each != name]
+
+
 def unquote(text: str) -> str:
     if text[0] in "'\"":
         return normal(re.sub(r"\\(.)", r"\1", text[1:-1], flags=re.DOTALL))
@@ -40,8 +59,12 @@ def unquote(text: str) -> str:
 
 def quote(name: str, bare: str) -> str:
     """The name as it is if it matches the pattern `bare`, else in quotes."""
-    if re.fullmatch(bare, name):
+    if re.fullmatch(bare, name) and (name.isascii() or not re.search(STYLED, name)):
         return name
+    return quoted(name)
+
+
+def quoted(name: str) -> str:
     return "'" + name.replace("\\", "\\\\").replace("'", "\\'") + "'"
 
 

@@ -1,11 +1,12 @@
 """Text to syntax tree."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 
@@ -14,12 +15,16 @@ from formulas import syntax as s
 from formulas.actions import action_of, at_event
 from formulas.errors import FormulaError, InputError
 from formulas.grammars import parser_for
-from formulas.slips import hint
+from formulas.rewriting import Rewritten
+from formulas.slips import bars_in_probabilities, hint
+from formulas.spelling import respelled
 
 Prefix = tuple[Token, Callable[[s.Formula], s.Formula]]
 
 _MOST_DIGITS = 4300  # past which Python neither reads nor prints a number
-_ASCII = {"==": "=", "≠": "!=", "≤": "<=", "≥": ">=", "−": "-", "–": "-", "×": "*", "·": "*"}
+_ASCII = {
+    "==": "=", "≠": "!=", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "−": "-", "–": "-", **dict.fromkeys("×·⋅∗", "*"),
+}  # fmt: skip
 _MODALS = {"K": s.Knows, "B": s.Believes, "M": s.Possible, "Kw": s.KnowsWhether}
 _GROUP_MODALS = {"C": s.Common, "C*": s.CommonStar, "D": s.Distributed}
 _ANNOUNCEMENTS = {
@@ -33,18 +38,34 @@ _CLOSERS = {
 }  # fmt: skip
 
 
+class Reading(NamedTuple):
+    """A formula, and what its text left in doubt."""
+
+    formula: s.Formula
+    notes: tuple[str, ...] = ()
+    subscripts: tuple[str, ...] = ()  # lone words under E, C or D, which the formula takes for one agent each
+
+
 def parse(text: str) -> s.Formula:
-    """Read a formula. Raises FormulaError, with a caret, if the text is not one."""
-    node = parse_either(text)
-    if not isinstance(node, s.Formula):
-        raise FormulaError("this is a number; expected a comparison such as '= 1'", text, len(text))
-    return node
+    """Read a formula in plain text, Unicode or LaTeX. Raises FormulaError, with a caret, if the text is not one."""
+    return read(text).formula
+
+
+def read(text: str, agents: Collection[str] = ()) -> Reading:
+    """Read a formula as it looks. Known `agents` help to tell where a subscript ends."""
+    node, notes, subscripts = _as_it_looks(text, agents)
+    return Reading(_whole_formula(node, text), notes, subscripts)
+
+
+def read_plainly(text: str) -> Reading:
+    """Read a formula in which every word is one name, even `K₁q`."""
+    return Reading(_whole_formula(parse_either(text), text), bars_in_probabilities(names.normal(text)))
 
 
 def parse_term(text: str) -> s.Term:
     """Read a term, such as `x + y` or `P_a(p)`."""
     try:
-        return _term(parse_either(text), Token("START", "", 0))
+        return _term(_as_it_looks(text, ())[0], Token("START", "", 0))
     except _Misplaced as error:
         raise FormulaError(error.problem, text, 0) from None
 
@@ -62,20 +83,60 @@ def parse_action(text: str) -> s.Action:
 
 
 def parse_either(text: str) -> s.Node:
-    """Read a formula or a term. A lone name comes back as an atom."""
+    """Read a formula or a term, with no respelling. A lone name comes back as an atom."""
+    text = _normal(text)
+    if inside := _pasted(text):
+        with suppress(FormulaError):
+            return parse_either(inside)
+    return _parsed(Rewritten.of(text), text)
+
+
+def _as_it_looks(text: str, agents: Collection[str]) -> tuple[s.Node, tuple[str, ...], tuple[str, ...]]:
+    """The tree, its notes and its doubtful subscripts."""
+    text = _normal(text)
+    if inside := _pasted(text):
+        with suppress(FormulaError):
+            return _as_it_looks(inside, agents)
+    written, subscripts, notes = respelled(text, agents)
+    try:
+        node = _parsed(written, text)
+    except FormulaError:
+        # What looks like an operator and does not fit as one may be a name, as in P₁(a) & q.
+        with suppress(FormulaError):
+            return parse_either(text), bars_in_probabilities(text), ()
+        raise
+    if isinstance(node, s.Probability) and not text.isascii():
+        with suppress(FormulaError):
+            if isinstance(atom := parse_either(text), s.Atom):
+                return atom, (), ()
+    return node, (*notes, *bars_in_probabilities(written.text)), subscripts
+
+
+def _normal(text: object) -> str:
     if not isinstance(text, str):
         raise InputError(f"expected the text of a formula, but got {text!r}")
-    text = names.normal(text)
-    # A shell leaves curly quotes in place. Read as one atom's name, “p -> p” would not be valid.
-    if pasted := re.fullmatch(r"\s*(?:[“”„]([^“”]*)[“”]|[‘’]([^‘’]*)[‘’])\s*", text):
-        with suppress(FormulaError):
-            return parse_either(pasted[1] or pasted[2] or "")
+    return names.normal(text)
+
+
+def _pasted(text: str) -> str | None:
+    """A shell leaves curly quotes in place. Read as one atom's name, “p -> p” would not be valid."""
+    pasted = re.fullmatch(r"\s*(?:[“”„]([^“”]*)[“”]|[‘’]([^‘’]*)[‘’])\s*", text)
+    return pasted[1] or pasted[2] if pasted else None
+
+
+def _whole_formula(node: s.Node, text: str) -> s.Formula:
+    if not isinstance(node, s.Formula):
+        raise FormulaError("this is a number; expected a comparison such as '= 1'", text, len(text))
+    return node
+
+
+def _parsed(written: Rewritten, original: str) -> s.Node:
     try:
-        node: object = _parser().parse(text)
+        node: object = _parser().parse(written.text)
     except _Misplaced as error:
-        raise FormulaError(error.problem, text, error.token.start_pos or 0) from None
+        raise FormulaError(error.problem, original, written.origins[error.token.start_pos or 0]) from None
     except UnexpectedInput as error:
-        raise _syntax_error(error, text) from None
+        raise _syntax_error(error, written, original) from None
     assert isinstance(node, s.Node)
     return node
 
@@ -154,6 +215,9 @@ class _Builder(Transformer[Token, s.Node]):
     def modal(self, sign: Token, agent: str) -> Prefix:
         return sign, partial(_MODALS[sign], agent)
 
+    def lone_modal(self, sign: Token) -> Prefix:
+        return sign, partial(s.Knows if sign.type == "SQUARE" else s.Possible, names.ONLY_AGENT)
+
     def group_modal(self, sign: Token, agents: tuple[str, ...] | None) -> Prefix:
         return sign, partial(_GROUP_MODALS[sign], _group(agents))
 
@@ -211,13 +275,13 @@ class _Builder(Transformer[Token, s.Node]):
         return tuple(map(names.unquote, words))
 
 
-def _syntax_error(error: UnexpectedInput, text: str) -> FormulaError:
+def _syntax_error(error: UnexpectedInput, written: Rewritten, text: str) -> FormulaError:
     if isinstance(error, UnexpectedToken):
         allowed, ended = error.expected, error.token.type == "$END"
     else:
         allowed, ended = getattr(error, "allowed", set()), False
-    position = len(text) if ended else error.pos_in_stream or 0
-    found = re.match(r"\w{1,30}|<?->|.", text[position:], re.DOTALL)
+    position = len(text) if ended else written.origins[error.pos_in_stream or 0]
+    found = re.match(r"\\?\w{1,30}|<?->|.", text[position:], re.DOTALL)
     if found and found[0] in "'\"‘“" and not re.match(names.QUOTED, text[position:]):
         return FormulaError("this quote is never closed", text, position)
     problem = f"unexpected {found[0]!r}" if found else "the formula ends too soon"

@@ -1,14 +1,17 @@
-"""Syntax tree to text, Unicode and LaTeX. Text and Unicode parse back to the same tree."""
+"""Syntax tree to text, Unicode and LaTeX. Each parses back to the same tree."""
 
 import re
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from fractions import Fraction
+from functools import lru_cache
 from math import inf
 
 from formulas import names
 from formulas import syntax as s
 from formulas.actions import action_of
+from formulas.latex import write_name
+from formulas.spelling import is_plain
 
 
 class Level(IntEnum):
@@ -24,6 +27,17 @@ _LETTERS = {
     s.Knows: "K", s.Believes: "B", s.Possible: "M", s.KnowsWhether: "Kw", s.KnowsValue: "Kv", s.Probability: "P",
     s.Everyone: "E", s.Common: "C", s.CommonStar: "C*", s.Distributed: "D",
 }  # fmt: skip
+_NOTHING = "(?!)"  # a pattern that no name matches
+
+
+@lru_cache(maxsize=1024)
+def _looks_like_operators(name: str, has_arguments: bool) -> bool:
+    return name.startswith(tuple("KBMPECD")) and not is_plain(f"{name}(x)" if has_arguments else name)
+
+
+@lru_cache(maxsize=1024)
+def _fits_after_underscore(agent: str) -> bool:
+    return bool(re.fullmatch("[a-z0-9]+", agent) or (re.fullmatch(r"\w+", agent) and is_plain(f"K_{agent} p")))
 
 
 class Printer:
@@ -50,7 +64,8 @@ class Printer:
                 return Level.PRIMARY, [self.sign("true" if value else "false")]
             case s.Atom(name, args) | s.Variable(name, args):
                 arguments = ", ".join(self.name(arg, "(?s).+" if names.is_nested(arg) else names.WORD) for arg in args)
-                return Level.PRIMARY, [self.name(name, names.NAME), f"({arguments})" if args else ""]
+                bare = _NOTHING if _looks_like_operators(name, bool(args)) else names.NAME
+                return Level.PRIMARY, [self.name(name, bare), f"({arguments})" if args else ""]
             case s.Number(value):
                 return Level.PRIMARY, [self.number(value)]
             case s.Probability(agent, operand):
@@ -87,6 +102,8 @@ class Printer:
         match node:
             case s.Not():
                 return [self.sign("~")]
+            case s.Knows(names.ONLY_AGENT) | s.Possible(names.ONLY_AGENT) if not isinstance(node, s.Believes):
+                return [self.sign("[]" if isinstance(node, s.Knows) else "<>"), gap]
             case s.AgentOperator(agent):
                 return [self.agent_operator(_LETTERS[type(node)], agent), gap]
             case s.GroupOperator(group):
@@ -119,52 +136,42 @@ class Printer:
         return str(value)
 
     def agent_operator(self, letter: str, agent: str) -> str:
-        return f"{letter}_{agent}" if re.fullmatch(r"\w+", agent) else self.group_operator(letter, (agent,))
+        return f"{letter}_{agent}" if _fits_after_underscore(agent) else self.group_operator(letter, (agent,))
 
     def group_operator(self, letter: str, group: s.Group, times: int = 1) -> str:
         agents = "{" + ",".join(self.name(agent, names.WORD) for agent in group) + "}" if group else ""
         return letter + agents + (f"^{times}" if times != 1 else "")
 
 
-_TEX_SYMBOLS = {
-    "\\": r"\backslash ", "^": r"\hat{\ }", "~": r"{\sim}", " ": r"\ ", "-": r"\text{-}",
-    "♣": r"\clubsuit ", "♦": r"\diamondsuit ", "♥": r"\heartsuit ", "♠": r"\spadesuit ",
-    "<": r"{<}", ">": r"{>}", **{c: "\\" + c for c in "#$%&_{}"},
-}  # fmt: skip
-
-
 class LatexPrinter(Printer):
     """Math mode that both LaTeX (with amsmath) and notebooks accept."""
 
     def name(self, name: str, bare: str) -> str:
-        escaped = "".join(map(self._character, name))
-        return escaped if re.fullmatch("[A-Za-z]|[0-9]+", name) else rf"\mathit{{{escaped}}}"
-
-    def _character(self, character: str) -> str:
-        if character.isspace() or not character.isprintable():
-            character = " "
-        return _TEX_SYMBOLS.get(character, character if character.isascii() else rf"\text{{{character}}}")
+        return write_name(name, needs_quotes=names.quote(name, bare) != name)
 
     def number(self, value: Fraction) -> str:
         return str(value) if value.denominator == 1 else rf"\tfrac{{{value.numerator}}}{{{value.denominator}}}"
 
     def agent_operator(self, letter: str, agent: str) -> str:
-        return self.group_operator(letter, (agent,))
+        return f"{self.sign(letter)}_{{{self.name(agent, names.WORD)}}}"
 
     def group_operator(self, letter: str, group: s.Group, times: int = 1) -> str:
-        agents = "_{" + ",".join(self.name(agent, "") for agent in group) + "}" if group else ""
+        members = ",".join(self.name(agent, names.WORD) for agent in group or ())
+        if group and len(group) == 1 and not re.fullmatch("[a-z0-9]", members):
+            members = rf"\{{{members}\}}"  # C_{G} and C_{12} would look like larger groups
+        agents = f"_{{{members}}}" if group else ""
         return self.sign(letter) + agents + (f"^{{{times}}}" if times != 1 else "")
 
 
 TEXT = Printer({"⟨": "<", "⟩": ">"})
 UNICODE = Printer({
     "true": "⊤", "false": "⊥", "~": "¬", "&": "∧", "|": "∨", "->": "→", "<->": "↔",
-    "!=": "≠", "<=": "≤", ">=": "≥", "*": "×", "-": "−",
+    "!=": "≠", "<=": "≤", ">=": "≥", "*": "×", "-": "−", "[]": "□", "<>": "◇",
 })  # fmt: skip
 LATEX = LatexPrinter({
     "true": r"\top ", "false": r"\bot ", "~": r"\neg ", "&": r"\land", "|": r"\lor", "->": r"\to",
     "<->": r"\leftrightarrow", "!=": r"\neq", "<=": r"\leq", ">=": r"\geq", "*": r"\cdot", " ": r"\,",
     "⟨": r"\langle ", "⟩": r"\rangle", "!": "{!}", "?!": "{?!}",
     **{manner: rf"\mathrm{{{manner}}}" for manner in ("private", "semiprivate", "lie")},
-    "Kw": r"\mathit{Kw}", "Kv": r"\mathit{Kv}", "C*": "C^{*}",
+    "Kw": r"\mathit{Kw}", "Kv": r"\mathit{Kv}", "C*": "C^{*}", "[]": r"\Box", "<>": r"\Diamond",
 })  # fmt: skip

@@ -6,7 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from formulas import C, D, E, FormulaError, K, Kv, P, after, all_of, any_of, atom, atoms, parse, var
+from formulas import syntax as s
+from formulas.names import ONLY_AGENT, normal
 from tests import strategies
+from tests.conftest import given as few
 
 p, q, r = atoms("p q r")
 
@@ -75,15 +78,50 @@ def test_formulas_are_immutable():
         p.name = "q"
 
 
+def assert_parses_back(formula):
+    for text in str(formula), formula.unicode(), formula.latex(), formula._repr_latex_():
+        assert parse(text) is formula, text
+
+
 @given(strategies.formulas())
 def test_printed_formulas_parse_back(formula):
-    assert parse(str(formula)) is parse(formula.unicode()) is pickle.loads(pickle.dumps(formula)) is formula
+    assert_parses_back(formula)
+    assert pickle.loads(pickle.dumps(formula)) is formula
 
 
-@given(st.text(), st.text(), st.text() | st.sampled_from(["E", "not", "K_a", "P9", "true"]))
-def test_any_name_parses_back(agent, argument, name):
-    formula = K(agent, C(atom(name, argument) & atom(name), group=[agent]))
-    assert parse(str(formula)) is formula
+PIECES = [
+    *"KBMPECDGabp1_ ₁ₐ²□◇♢♠𝑝½φ'\"“’\\{}()[]<>~^$%-,./|\n\u0302", "Kw", "Kv", "K_", "C_", "not", "true", "lie", r"\to",
+]  # fmt: skip
+NAMES = (st.lists(st.sampled_from(PIECES), max_size=4).map("".join) | st.text(max_size=4)).map(normal)
+
+
+def one_of_each_kind(agent, argument, name):
+    f, x, group = atom(name), var(name), (agent,)
+    g = atom(name, argument, f"f({argument})")
+    told = s.Telling("lie", group, g)
+    return [
+        *(kind(agent, f) for kind in (s.Knows, s.Believes, s.Possible, s.KnowsWhether)),
+        *(kind(who, f) for kind in (s.Common, s.CommonStar, s.Distributed) for who in (None, group)),
+        *(kind(f, g) for kind in (s.AnnouncementBox, s.AnnouncementDiamond, s.AnnouncementWhether, s.Implies, s.Iff)),
+        s.Everyone((agent, agent + "x"), f, 2), s.Everyone(None, f), ~f & s.TRUE | f, s.KnowsValue(agent, -x),
+        s.UpdateBox(s.Named(name, argument), f), s.UpdateDiamond(s.Named(name or "x"), f), s.UpdateDiamond(told, f),
+        s.UpdateBox(s.Named("", argument, told), f), P(agent, f) * x - Fraction(1, 2) < x, atom(name, argument),
+        s.Knows(ONLY_AGENT, s.Possible(ONLY_AGENT, f)),
+    ]  # fmt: skip
+
+
+def test_the_round_trip_covers_every_kind_of_node():
+    kinds = {kind for kind in vars(s).values() if isinstance(kind, type) and issubclass(kind, s.Node)}
+    concrete = {kind for kind in kinds if not kinds & set(kind.__subclasses__())} | {s.Knows}
+    used = {type(node) for formula in one_of_each_kind("a", "b", "p") for node in formula.walk()}
+    assert concrete - used == {s.Change, s.Event, s.EventModel}  # these print as their action's name
+
+
+@few(NAMES, NAMES, NAMES, st.randoms())
+def test_any_name_parses_back(agent, argument, name, random):
+    formulas = one_of_each_kind(agent, argument, name)
+    for formula in all_of(formulas), random.choice(formulas):
+        assert_parses_back(formula)
 
 
 def test_latex():
@@ -104,12 +142,24 @@ def test_latex():
         ("(p & q) = 1", 8, "p & q is a formula"),
         ("x = 1/0", 4, "0 below"),
         ("K_a 'x", 4, "never closed"),
-        ("K_ap -> p", 5, "'->'; expected a formula. The agent here is 'ap'"),
+        ("K_annp -> p", 7, "'->'; expected a formula. The agent here is 'annp'"),
         ("Ka p", 3, "as in K_a p"),
         ("K(p & q)", 4, "as in K_a (p & q)"),
-        ("□p", 0, "K_a p"),
-        ("[]p", 1, "K_a p"),
-        ("p -> <>p", 6, "M_a p"),
+        ("A & B & C", 9, "C is an operator (common knowledge); for an atom of that name, write 'C'"),
+        ("P1 & P2", 3, "P1 is an operator (probability)"),
+        ("(E | F)", 3, "E is an operator"),
+        ("B_1 -> q", 4, "B_1 is an operator"),
+        (r"A \land D \to A", 10, "D is an operator"),
+        ("L_a p", 4, "K_a p (necessary) or M_a p (possible)"),
+        ("Box (p & q)", 7, "write □ p"),
+        (r"\neg K_{a} \land p", 11, r"'\\land'; expected a formula"),
+        (r"\neg p \oplus q", 7, "no meaning here"),
+        (r"\neg{p \land q}", 4, "Brackets are ( and )"),
+        (r"\(p \lor q\) \land r", 0, "expected a formula"),
+        (r"p \models q", 2, "--premise"),
+        ("K₁K₂q ∧ ∧", 8, "expected a formula"),
+        ("K_a₁ -> p", 5, "expected a formula"),
+        ("E^k p", 2, "a number"),
         ("<?! p q", 6, "'>'"),
         ("", 0, "expected a formula"),
     ],
@@ -122,13 +172,15 @@ def test_syntax_errors_point_at_the_place(text, position, says):
     assert (line, caret) == ("  " + text, " " * (2 + position) + "^")
 
 
-TOKENS = "K_a K{ } E ^ C* p x 1 / ( ) [! [?! ] <! > & -> = + - , ' Kv_a P_a ~ \\"
+TOKENS = (
+    "K_a K{ } E ^ C* p x 1 / ( ) [! [?! ] <! > & -> = + - , ' Kv_a P_a ~ \\" r" □ K₁ _ ² { $ \hat \mathit{ \neg \frac"
+)
 
 
-@given(st.lists(st.sampled_from(TOKENS.split())))
-def test_any_text_is_a_formula_or_a_formula_error(tokens):
+@given(st.lists(st.sampled_from(TOKENS.split())), st.sampled_from(["", " "]))
+def test_any_text_is_a_formula_or_a_formula_error(tokens, gap):
     try:
-        formula = parse(" ".join(tokens))
+        formula = parse(gap.join(tokens))
     except FormulaError as error:
         assert 0 <= error.position <= len(error.text)
     else:

@@ -19,6 +19,7 @@ FORMULAS = [
     "K_a (p & ~q) -> C{a,b} at(ann, cell(1, x)) | E^2 'two words'('a b', f(g(1), 'c, d'))",
     "<! (x + 1 > 2)> [?! p] P_a(q) <= 1/2 <-> Kv{'a b'} -x * 0.5",
     "[private{a} p] <(lie{b} q)/truth> [peek/yes] D Kw1 'AS'2 & C* true",
+    r"$\hat{K}_a\mathsf{K}_{b}\varphi_{1} \to C^{*}_{\{a,b\}} \left(K₁q ⊃ □_aE²p\right) \lor x \leq \frac{1}{2}$",
 ]
 SMCDEL = """VARS 1, 2, 3 -- three
 LAW ONEOF(1, 2) | Forall 3 (3 -> 1)
@@ -131,8 +132,7 @@ def mutated(document, random):
 def read_formula(text):
     with suppress(InputError):
         formula = parse(text)
-        printed = [str(formula), formula.unicode()]
-        formula.latex()
+        printed = [str(formula), formula.unicode(), formula.latex()]
         try:
             assert all(parse(each) is formula for each in printed), printed
         except InputError as error:
@@ -182,7 +182,7 @@ def test_the_originals_are_valid(path):
     for document in DOCUMENTS.values():
         path.write_text(json.dumps(document))
         games.load(path)
-    assert len(list(map(parse, FORMULAS))) == len(SmcdelFile(SMCDEL).answers()) == 3
+    assert (len(list(map(parse, FORMULAS))), len(SmcdelFile(SMCDEL).answers())) == (4, 3)
     assert GdlGame(GDL).players == ("a",)
     assert Blocks(**BLOCKS).game.players == ("ann", "bob")
 

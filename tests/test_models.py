@@ -165,7 +165,7 @@ def test_a_saved_reduction_still_refuses(copied):
         (lambda: Model.from_networkx({}), "NetworkX"),
         (lambda: Model.load(None), "name of a file"),
         (lambda: Model({"u": ["p"]}, {}).holds("Ka p"), "K_a p"),
-        (lambda: Model({"u": ["p"]}, {}).holds("p => p"), "Implication is ->"),
+        (lambda: Model({"u": ["p"]}, {}).holds("p & C"), "C is an operator"),
     ],
 )
 def test_slips_are_named(build, says):
