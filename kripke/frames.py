@@ -4,11 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from formulas import Formula
+from formulas.context import with_only_agent, without_model
 from formulas.names import normal
-from formulas.operators import FormulaLike, Name, as_formula
-from formulas.slips import lookalikes
+from formulas.operators import FormulaLike, Name
+from formulas.parser import Reading
+from formulas.slips import lookalikes, one_box
 from formulas.syntax import Atom
 from kripke.actions import Actions, resolve
 from kripke.display import Displayed
@@ -75,7 +78,7 @@ class Frame(Displayed):
         agents = self._whole.agents
         for formula in self._instances(scheme):
             if not valid(formula, self.systems()[-1], agents=agents or None, seconds=seconds).holds:  # noqa: SIM102
-                if (model := self._falsified(formula, Deadline(seconds))) is not None:
+                if (model := self._falsified(formula, self.notes(scheme), Deadline(seconds))) is not None:
                     return model
         return None
 
@@ -83,17 +86,29 @@ class Frame(Displayed):
         """Whether the scheme holds at every world, whatever the valuation."""
         return self.refute(scheme, seconds=seconds) is None
 
+    def notes(self, scheme: FormulaLike | int) -> tuple[str, ...]:
+        """How doubtful spellings in the scheme are read, and where the answer may mislead."""
+        if _is_name(scheme):
+            return ()
+        formula, notes, _ = self._read(scheme)
+        return (*notes, *lookalikes([formula]), *one_box([formula]))
+
     def _instances(self, scheme: FormulaLike | int) -> list[Formula]:
         agents = self._whole.agents
-        if isinstance(scheme, int) or (isinstance(scheme, str) and re.fullmatch(_WORD, scheme.strip())):
+        if isinstance(scheme, int | str) and _is_name(scheme):
             names = axioms_named(scheme)
             return list(dict.fromkeys(axioms(agent, agents=agents)[name] for name in names for agent in agents))
-        formula = resolve(as_formula(scheme), self._actions)
+        formula = self._read(scheme).formula
         if isinstance(formula, Atom):
             raise InputError(f"the lone atom {formula} is valid on no frame; give a scheme such as 'K_a p -> p', or T")
         return [formula]
 
-    def _falsified(self, formula: Formula, deadline: Deadline) -> Model | None:
+    def _read(self, scheme: Any) -> Reading:
+        """The agents are the frame's, and any name is an atom."""
+        (formula,), notes = without_model([scheme], self._whole.agents)
+        return Reading(with_only_agent(resolve(formula, self._actions), self._whole.agents), tuple(notes))
+
+    def _falsified(self, formula: Formula, remarks: Sequence[str], deadline: Deadline) -> Model | None:
         whole, circuit = self._whole, Circuit(self._whole.agents, deadline)
         gate, worlds = circuit.add(formula), range(whole.size)
         require_memory(300 * whole.size * len(circuit.gates), f"a scheme on {rough(whole.size)} worlds")
@@ -115,7 +130,7 @@ class Frame(Displayed):
         }
         world = next(world for world in worlds if -encoding.at(gate, world) in true)
         naming = Computed(whole.naming.name, whole.size)  # without captions, which would show the old valuation
-        notes = (f"{formula} is false at {naming.name(world)}", *lookalikes([formula]))
+        notes = (f"{formula} is false at {naming.name(world)}", *remarks)
         nodes = set(formula.walk())
         used = {name: action for name, action in self._actions.items() if action.meaning in nodes}  # others lack atoms
         model = Model._of(
@@ -128,6 +143,10 @@ class Frame(Displayed):
 
     def __repr__(self) -> str:
         return repr(self.table)
+
+
+def _is_name(scheme: object) -> bool:
+    return isinstance(scheme, int) or (isinstance(scheme, str) and bool(re.fullmatch(_WORD, scheme.strip())))
 
 
 def _arrows(relation: Relation, true: int, boxes: int) -> Sequence[dict[int, int]]:

@@ -11,7 +11,10 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from formulas import Formula, P, Term
 from formulas.actions import agents_of, event_model
+from formulas.context import in_model, known_name, with_names, with_only_agent
+from formulas.names import ONLY_AGENT
 from formulas.operators import FormulaLike, Name, as_action, as_formula, as_term
+from formulas.slips import one_box
 from formulas.syntax import Action, Atom, Named, Node, Telling, Variable
 from formulas.vocabulary import Vocabulary
 from kripke import reading
@@ -94,11 +97,16 @@ class Situation(Displayed, ABC):
 
     def read(self, formula: FormulaLike) -> Formula:
         """Parse the formula and check that its agents and atoms exist, without evaluating it."""
-        return self._checked(as_formula(formula))
+        return in_model(formula, self.agents, self._checked).formula
+
+    def _read_with_notes(self, formula: FormulaLike) -> tuple[Formula, tuple[str, ...]]:
+        """The notes say how a doubtful spelling was read, and where the answer may mislead."""
+        parsed, notes, _ = in_model(formula, self.agents, self._checked)
+        return parsed, (*notes, *one_box([parsed]))
 
     def check(self, formula: FormulaLike, *, at: Any = None, count: bool = False, reduce: bool = True) -> Verdict:
         """Whether the formula holds, and on how many worlds that was decided. `count` also counts where it holds."""
-        situation, parsed = self._seen_from(at), self.read(formula)
+        situation, (parsed, notes) = self._seen_from(at), self._read_with_notes(formula)
         local = bool(situation.actual) and not count
         structure = situation._structure([parsed], reduce=reduce, local=local)
         place = Evaluation(structure)
@@ -112,7 +120,7 @@ class Situation(Displayed, ABC):
             listed=len(structure.worlds),
             stood_for=structure.stood_for(structure.worlds),
             noun=structure.naming.noun,
-            notes=tuple(dict.fromkeys([*structure.notes, *islice(departures(place), 3)])),
+            notes=tuple(dict.fromkeys([*notes, *structure.notes, *islice(departures(place), 3)])),
         )
 
     def holds(self, formula: FormulaLike, *, at: Any = None) -> bool:
@@ -188,12 +196,15 @@ class Situation(Displayed, ABC):
     def _checked(self, root: AnyNode) -> AnyNode:
         """The tree with its actions looked up, once all its names are known to exist."""
         resolved: AnyNode = resolve(root, self._actions)
-        vocabulary, nodes = Vocabulary.of([resolved], self.agents), list(resolved.walk())
+        vocabulary = Vocabulary.of([resolved], self.agents)
+        if ONLY_AGENT in vocabulary.agents and ONLY_AGENT not in self.agents:
+            resolved = with_only_agent(resolved, self.agents)
+            vocabulary = Vocabulary.of([resolved], self.agents)
+        nodes = list(resolved.walk())
         for agent in [*vocabulary.agents, *(agent for node in nodes for agent in agents_of(node))]:
             if agent not in self.agents:
                 raise unknown("agent", agent, self.agents)
-        for symbol in vocabulary.symbols:
-            self._require_symbol(symbol)
+        known = {symbol: known_name(symbol, self._require_symbol) for symbol in vocabulary.symbols}
         for action in (node for node in nodes if isinstance(node, Named)):
             event_model(action, self.agents)
-        return resolved
+        return with_names(resolved, {symbol: name for symbol, name in known.items() if name != symbol.name})

@@ -56,10 +56,10 @@ class CardRecord(Record):
         try:
             return super().check(formula, at=at, count=count, reduce=reduce)
         except Refusal:
-            parsed = self.read(formula)
+            parsed, notes = self._read_with_notes(formula)
             if count or not reduce or (holds := self._seen_from(at)._by_parts(parsed)) is None:
                 raise
-            return Verdict(parsed, holds, True, None, None, 1, 1, "history", ("decided part by part",))
+            return Verdict(parsed, holds, True, None, None, 1, 1, "history", (*notes, "decided part by part"))
 
     def _by_parts(self, formula: s.Formula) -> bool | None:
         """The parts of a Boolean combination may each be in reach of another method."""

@@ -23,10 +23,10 @@ from kripke.limits import if_it_fits
 
 class PublicRecord(CardRecord):
     def check(self, formula: FormulaLike, *, at: Any = None, count: bool = False, reduce: bool = True) -> Verdict:
-        parsed = self.read(formula)
+        parsed, notes = self._read_with_notes(formula)
         if count or not reduce or (holds := self._seen_from(at)._common(parsed)) is None:
-            return super().check(parsed, at=at, count=count, reduce=reduce)
-        return Verdict(parsed, holds, True, None, None, 1, 1, "deal")
+            return super().check(formula, at=at, count=count, reduce=reduce)
+        return Verdict(parsed, holds, True, None, None, 1, 1, "deal", notes)
 
     def _common(self, formula: s.Formula) -> bool | None:
         """C f follows everyone's hand at once. But it holds if f does everywhere, and fails if some K K f does."""

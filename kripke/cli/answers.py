@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from textwrap import indent
 from typing import TYPE_CHECKING, Any
 
@@ -29,11 +29,17 @@ class Answer:
     _lines: list[str] = field(default_factory=list)
     _data: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """On how the text was read, which the parsed formula no longer shows."""
+        return self.situation._read_with_notes(self.text)[1] if self.query is None else ()
+
     def find(self, *, count: bool, where: bool, reduce: bool, explain: bool, table: bool) -> None:
         try:
             if self.query is not None:
                 self.query._require_meaning()
-            self.verdict = self.situation.check(self.formula, count=count, reduce=reduce)
+            verdict = self.situation.check(self.formula, count=count, reduce=reduce)
+            self.verdict = replace(verdict, notes=tuple(dict.fromkeys([*self.notes, *verdict.notes])))
             self._lines += [self.verdict.details] * bool(self.verdict.details)
             self._data |= {"notes": self.verdict.notes} if self.verdict.notes else {}
             if self.query is not None and self.query.kind == "WHERE?":

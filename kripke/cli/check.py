@@ -10,9 +10,8 @@ import click
 import kripke
 from formulas import Formula, FormulaError
 from kripke import InputError, Situation
-from kripke.cli import many, options, terminal
+from kripke.cli import many, options, questions, terminal
 from kripke.cli.answers import Answer
-from kripke.files.documents import read_text
 from kripke.smcdel.detection import is_smcdel
 
 
@@ -27,23 +26,26 @@ from kripke.smcdel.detection import is_smcdel
 @click.option("--draw", "picture", type=options.PATH, metavar="FILE", help="Draw the reason for the last formula.")
 @options.flag("--no-reduce", help="List every world, not just those that the formula tells apart.")
 @options.expect
-@click.option("--formulas", "file", type=options.PATH, metavar="FILE", help="Read more formulas, one per line.")
+@questions.files
 @options.workers
 @options.as_json
 def command(
     source: str, opened: Callable[[str], Situation], formulas: tuple[str, ...], picture: Path | None,
-    no_reduce: bool, expect: bool, file: Path | None, timeline: bool, as_json: bool, **wanted: bool,
+    no_reduce: bool, expect: bool, files: tuple[str, ...], timeline: bool, as_json: bool, **wanted: bool,
 ) -> None:  # fmt: skip
     """Say whether formulas hold at the actual world, or in all worlds if there is none.
 
     SOURCE is a file, or a built-in name (see kripke list). A folder, or a pattern in quotes, stands for many files.
     With no formula, an SMCDEL file's own queries are answered.
+    A FORMULA of - stands for the lines of standard input.
     """
-    lines = [line for line in read_text(file).split("\n") if line.strip()[:1] not in ("", "#")] if file else []
+    given = questions.gathered(formulas, files)
 
-    def questions(source: str) -> list[Answer]:
-        situation = opened(source)
-        answers = [Answer(text, _read(situation, text, formulas), situation) for text in [*formulas, *lines]]
+    def asked(source: str) -> list[Answer]:
+        situation, answers = opened(source), []
+        for question in given:
+            with question.located():
+                answers.append(Answer(question.text, _read(situation, question.text, formulas), situation))
         return answers or _queries_in(source, situation)
 
     def answered(answers: list[Answer], printing: bool = False) -> many.Outcome:
@@ -59,13 +61,13 @@ def command(
     if batch := many.sources_in(source):
         if timeline or picture:
             raise InputError("--timeline and --draw take one source")
-        many.run(batch, questions, answered, as_json)
+        many.run(batch, asked, answered, as_json)
     elif timeline:
         if any(wanted.values()) or picture or no_reduce:
             raise InputError("--timeline gives only verdicts; choose a --turn for counts, reasons and pictures")
-        _timeline(questions(source), expect, as_json)
+        _timeline(asked(source), expect, as_json)
     else:
-        outcome = answered(answers := questions(source), printing=not as_json)
+        outcome = answered(answers := asked(source), printing=not as_json)
         if as_json:
             terminal.print_json(outcome.data)
         if picture and not answers[-1].refused:
@@ -89,7 +91,11 @@ def _timeline(answers: list[Answer], expect: bool, as_json: bool) -> None:
         raise InputError("--timeline needs a game record, without --after; kripke play makes one")
     with terminal.progress_bar():
         timeline = situation.timeline(*(answer.formula for answer in answers))
-    terminal.print_json(timeline.as_dict()) if as_json else print(timeline)
+    notes = list(dict.fromkeys(note for answer in answers for note in answer.notes))
+    if as_json:
+        terminal.print_json(timeline.as_dict() | ({"notes": notes} if notes else {}))
+    else:
+        print(timeline, *(f"note: {note}" for note in notes), sep="\n")
     for reason in timeline.refusals.values():
         terminal.say(f"refused: {reason}")
     if timeline.refusals:

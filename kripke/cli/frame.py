@@ -38,9 +38,9 @@ def command(
             results[-1] |= {"world": refuting.actual[0], "valuation": {k: list(v) for k, v in valuation.items()}}
             where = " and ".join(f"{name} = {worlds}" for name, worlds in valuation.items())
             lines.append(f"{scheme} is not valid on this frame: {refuting.notes[0]}" + f" if {where}" * bool(where))
-            if notes := refuting.notes[1:]:
-                results[-1]["notes"] = notes
-                lines += [f"  note: {note}" for note in notes]
+        if notes := frame.notes(scheme):
+            results[-1]["notes"] = notes
+            lines += [f"  note: {note}" for note in notes]
     if as_json:
         relations = {
             agent: {"systems": frame.systems(agent), "breaks": {p: list(frame.breaks(agent, p)) for p in PROPERTIES}}

@@ -9,18 +9,18 @@ import click
 
 import games
 import kripke
-from formulas import parse
-from kripke import Refusal, Satisfiability, Validity
-from kripke.cli import options, terminal
+from formulas.parser import read
+from kripke import InputError, Refusal, Satisfiability, Validity
+from kripke.cli import options, questions, terminal
 from kripke.explanation import brief
-from kripke.logic.decisions import SECONDS
+from kripke.logic.decisions import SECONDS, TRUE_BELIEFS
 from kripke.systems import systems_named
 
 Decision = Validity | Satisfiability
 
 
 @click.command("valid")
-@click.argument("formulas", metavar="FORMULA...", nargs=-1, required=True)
+@click.argument("formulas", metavar="FORMULA...", nargs=-1)
 @click.option(
     "--logic", "logics", multiple=True, metavar="NAME", help="A logic, a list like S5,KD45, or all. [default: S5]"
 )
@@ -32,35 +32,48 @@ Decision = Validity | Satisfiability
 @options.flag("--explain", help="Show the countermodel or the tableau.")
 @click.option("--draw", "picture", type=options.PATH, metavar="FILE", help="Draw the last countermodel.")
 @click.option("--save", type=options.PATH, metavar="FILE", help="Save the last countermodel as a model file.")
+@questions.files
 @options.seconds(SECONDS)
 @options.expect
 @options.max_memory
 @options.as_json
 def command(
     formulas: tuple[str, ...], logics: tuple[str, ...], satisfiable: bool, agents: str | None, source: str | None,
-    explain: bool, picture: Path | None, save: Path | None, expect: bool, as_json: bool, **given: Any,
+    explain: bool, picture: Path | None, save: Path | None, files: tuple[str, ...], expect: bool, as_json: bool,
+    **given: Any,
 ) -> None:  # fmt: skip
-    """Decide validity, consequence or satisfiability in K, KD, T, KTB, K4, S4, K45, KD45 or S5."""
+    """Decide validity, consequence or satisfiability in K, KD, T, KTB, K4, S4, K45, KD45 or S5.
+
+    A FORMULA of - stands for the lines of standard input.
+    """
+    if not (asked := questions.gathered(formulas, files)):
+        raise InputError("give at least one formula, such as 'K_a p -> p'")
     systems = systems_named(logics or "S5")
     given |= {
         "agents": options.listed(agents) if agents else None,
         "actions": games.load(source).actions if source else {},
     }
+    for question in asked:  # a slip in the last formula should show before any long work
+        with question.located():
+            read(question.text, given["agents"] or ())
     decide, key = (kripke.satisfiable, "satisfiable") if satisfiable else (kripke.valid, "valid")
     results, decisions = [], list[Decision]()
-    for text, formula in [(text, parse(text)) for text in formulas]:
+    for question in asked:
+        text = question.text
         result: dict[str, Any] = {"formula": text, key: dict.fromkeys(systems)}
         try:
-            found = [decide(formula, system, **given) for system in systems]
+            with question.located():
+                found = [decide(text, system, **given) for system in systems]
         except Refusal as refusal:
             found, result["refused"] = [], str(refusal)
         for decision in found:
             result[key][decision.logic], result["agents"] = decision.holds, decision.agents
-            result |= {"notes": decision.notes} if decision.notes else {}
             if decision.holds is None:
                 result["refused"] = f"{decision.explain()}; allow more with --seconds"
             elif as_json and explain:
                 result.setdefault("evidence", {})[decision.logic] = _evidence(decision)
+        if notes := _notes(found):
+            result["notes"] = notes
         if not as_json:
             print(_as_text(text, found, explain), flush=True)
         if "refused" in result:
@@ -77,6 +90,13 @@ def command(
         sys.exit(terminal.FALSE)
 
 
+def _notes(decisions: list[Decision]) -> list[str]:
+    notes = dict.fromkeys(note for decision in decisions for note in decision.notes)
+    if any(decision.logic == "KD45" for decision in decisions):
+        notes.pop(TRUE_BELIEFS, None)  # the verdicts show that already
+    return list(notes)
+
+
 def _as_text(text: str, decisions: list[Decision], explain: bool) -> str:
     lines = [
         brief(text) + (f"    (agents {', '.join(decisions[0].agents)})" if decisions and decisions[0]._padded else "")
@@ -86,7 +106,7 @@ def _as_text(text: str, decisions: list[Decision], explain: bool) -> str:
     else:
         for verdict in dict.fromkeys(each.verdict for each in decisions):
             lines.append(f"  {verdict} in {', '.join(each.logic for each in decisions if each.verdict == verdict)}")
-    lines += [f"  note: {note}" for note in decisions[0].notes] if decisions else ["  refused"]
+    lines += [f"  note: {note}" for note in _notes(decisions)] if decisions else ["  refused"]
     return "\n".join(lines)
 
 

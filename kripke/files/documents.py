@@ -1,12 +1,15 @@
 """Text, JSON and TOML files: read as people save them, and written whole or not at all."""
 
 import codecs
+import io
 import json
 import os
 import re
-from collections.abc import Mapping
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from formulas.names import plain_spaces
 from kripke import reading
@@ -32,8 +35,20 @@ def as_path(path: object) -> Path:
 
 def read_text(path: FilePath) -> str:
     """UTF-8, or UTF-16 or UTF-32 with a byte-order mark. Every kind of line ending becomes a newline."""
+    return _text(lambda: as_path(path).open("rb"), path)
+
+
+def read_standard_input() -> str:
+    """All of it, as `read_text` reads a file."""
+    if sys.stdin is None:
+        raise InputError("cannot read standard input: it is closed")
+    return _text(lambda: nullcontext(sys.stdin.buffer), "standard input")
+
+
+def _text(opened: Callable[[], AbstractContextManager[BinaryIO]], path: FilePath) -> str:
     try:
-        data = _contents(as_path(path))
+        with opened() as file:
+            data = _contents(file, path)
         text = data.decode(next((name for mark, name in _MARKS.items() if data.startswith(mark)), "utf-8-sig"))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
@@ -114,14 +129,14 @@ def write_bytes(path: FilePath, data: bytes) -> None:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
-def _contents(path: Path) -> bytearray:
+def _contents(file: BinaryIO, path: FilePath) -> bytearray:
     """Read in pieces, because a pipe or a device does not tell its size."""
-    data = bytearray()
-    with path.open("rb") as file:
+    data, size = bytearray(), 0
+    with suppress(io.UnsupportedOperation):  # standard input need not be a real file
         size = os.fstat(file.fileno()).st_size
-        while piece := file.read(2**20):
-            data += piece
-            require_memory(_MEMORY_PER_BYTE * max(size, len(data)), f"reading {path}")
+    while piece := file.read(2**20):
+        data += piece
+        require_memory(_MEMORY_PER_BYTE * max(size, len(data)), f"reading {path}")
     return data
 
 

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from formulas import syntax as s
-from formulas.actions import agents_of
-from formulas.operators import Agents, FormulaLike, as_formula, as_group
-from formulas.slips import lookalikes
-from formulas.vocabulary import Vocabulary
+from formulas.context import named_agents, with_only_agent, without_model
+from formulas.names import ONLY_AGENT
+from formulas.operators import Agents, FormulaLike, as_group
+from formulas.slips import lookalikes, one_box
 from kripke.actions import define, resolve
 from kripke.display import Displayed
 from kripke.errors import Refusal, listing, plural, unknown
@@ -23,6 +25,7 @@ from kripke.model import Model
 from kripke.systems import system_named
 
 SECONDS = 10.0
+TRUE_BELIEFS = "in S5 whatever is believed is true; in KD45, the logic of belief, the answer differs"
 Formulas = Iterable[FormulaLike] | FormulaLike
 
 
@@ -40,8 +43,8 @@ def valid(
 
     `agents` is who E and C are about: by default those named, and at least two. `actions` defines actions by name.
     """
-    asked, problem = _problem(formula, True, logic, premises, global_premises, agents, actions)
-    return Validity(asked, problem, seconds)
+    asked, problem, notes = _problem(formula, True, logic, premises, global_premises, agents, actions)
+    return Validity(asked, problem, seconds, _notes=notes)
 
 
 def satisfiable(
@@ -55,8 +58,8 @@ def satisfiable(
     seconds: float = SECONDS,
 ) -> Satisfiability:
     """Whether the formula holds at some such world. The arguments are those of `valid`."""
-    asked, problem = _problem(formula, False, logic, premises, global_premises, agents, actions)
-    return Satisfiability(asked, problem, seconds)
+    asked, problem, notes = _problem(formula, False, logic, premises, global_premises, agents, actions)
+    return Satisfiability(asked, problem, seconds, _notes=notes)
 
 
 class Decision(Displayed):
@@ -65,9 +68,9 @@ class Decision(Displayed):
     _ASSUMED: str
     _NOUN: str
 
-    def __init__(self, formula: s.Formula, problem: Problem, seconds: float) -> None:
+    def __init__(self, formula: s.Formula, problem: Problem, seconds: float, *, _notes: Sequence[str] = ()) -> None:
         self.formula, self.logic, self.agents = formula, problem.logic, problem.agents
-        self._problem, self._seconds = problem, seconds
+        self._problem, self._seconds, self._notes = problem, seconds, _notes
         self._found: Model | None = None
         self.holds: bool | None = None
         try:
@@ -82,8 +85,22 @@ class Decision(Displayed):
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
-        """Warnings about atoms such as `Kp`: with no model to look names up in, a slip would pass unseen."""
-        return lookalikes([*self._problem.here, *self._problem.everywhere])
+        """How doubtful spellings were read, and where the answer may mislead."""
+        formulas = [*self._problem.here, *self._problem.everywhere]
+        notes = [*self._notes, *lookalikes(formulas), *one_box(formulas)]
+        if self._rests_on_true_beliefs():
+            notes.append(TRUE_BELIEFS)
+        return tuple(notes)
+
+    def _rests_on_true_beliefs(self) -> bool:
+        problem = self._problem
+        kinds = {type(node) for formula in [*problem.here, *problem.everywhere] for node in formula.walk()}
+        if self.logic != "S5" or self.holds is None or self._found is not None:
+            return False
+        if s.Believes in kinds and s.Knows not in kinds:
+            with suppress(OutOfTime, Refusal):
+                return replace(problem, logic="KD45").any_model(Deadline(min(self._seconds, 1))) is not None
+        return False
 
     @cached_property
     def _small(self) -> tuple[Model | None, bool]:
@@ -185,16 +202,23 @@ def _problem(
     global_premises: Formulas,
     agents: Agents,
     actions: Mapping[str, Any],
-) -> tuple[s.Formula, Problem]:
-    known = define(actions, {})
+) -> tuple[s.Formula, Problem, list[str]]:
+    """The formula as it was read, the problem that decides it, and notes on the reading."""
+    known, given, local = define(actions, {}), as_group(agents), _listed(premises)
+    formulas, notes = without_model([formula, *local, *_listed(global_premises)], given or ())
+    formulas = [resolve(each, known) for each in formulas]
+    if ONLY_AGENT in (named := named_agents(formulas)):
+        candidates = [agent for agent in named if agent != ONLY_AGENT] or given or ["a"]
+        formulas = [with_only_agent(each, candidates) for each in formulas]
+        if len(_everyone(formulas, given)) > 1:
+            notes.append(f"□ and ◇ are read as K and M of the agent {candidates[0]}")
+    asked, here, everywhere = formulas[0], formulas[1 : 1 + len(local)], formulas[1 + len(local) :]
+    goal = ~asked if negate else asked
+    return asked, Problem([*here, goal], everywhere, system_named(logic), _everyone(formulas, given)), notes
 
-    def read(formulas: Formulas) -> list[s.Formula]:
-        listed = formulas if isinstance(formulas, Iterable) and not isinstance(formulas, str) else [formulas]
-        return [resolve(as_formula(each), known) for each in listed]
 
-    (asked,), here, everywhere = read([formula]), read(premises), read(global_premises)
-    everyone = _everyone([*here, *everywhere, asked], as_group(agents))
-    return asked, Problem([*here, ~asked if negate else asked], everywhere, system_named(logic), everyone)
+def _listed(formulas: Formulas) -> list[FormulaLike]:
+    return list(formulas) if isinstance(formulas, Iterable) and not isinstance(formulas, str) else [formulas]
 
 
 def _about_everyone(nodes: Sequence[s.Node]) -> bool:
@@ -203,8 +227,7 @@ def _about_everyone(nodes: Sequence[s.Node]) -> bool:
 
 def _everyone(formulas: Sequence[s.Formula], given: s.Group) -> tuple[str, ...]:
     nodes = [node for formula in formulas for node in formula.walk()]
-    named = [*Vocabulary.of(formulas, ()).agents, *(agent for node in nodes for agent in agents_of(node))]
-    agents = sorted(set(named))
+    agents = named_agents(formulas)
     if given is not None:
         for agent in set(agents) - set(given):
             raise unknown("agent", agent, given)
