@@ -23,6 +23,7 @@ _UNITS = {"": 1, "K": 10**3, "M": 10**6, "G": 10**9, "T": 10**12}
 _ADVICE = "Raise it with --max-memory, or kripke.memory_limit() in Python"
 # What libraries take as they load is start-up, not work.
 _LIBRARIES, _NUMBA = 40_000_000, 150_000_000
+_GRACE = 1.0  # seconds
 _WORTH_READING = 10_000_000  # bytes; the meter is read before any step that needs as much
 _FIRST_READING, _BETWEEN_READINGS = 0.3, 0.02  # seconds; so a small check never loads psutil
 
@@ -49,6 +50,12 @@ class Deadline:
 
     def remaining(self) -> float:
         return max(self.end - time.time(), 0)
+
+    def with_grace(self) -> "Deadline":
+        """Once it has passed, a moment for one more piece of work, so that a hard one does not cost the easy ones."""
+        later = Deadline(self.seconds)
+        later.end = max(self.end, min(self.end + _GRACE, time.time() + _GRACE / 4))
+        return later
 
     def check(self) -> None:
         """A checkpoint for a search with a budget of its own. Raises OutOfTime."""

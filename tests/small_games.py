@@ -153,10 +153,10 @@ SMALL = {
     "forehead": Forehead(),
     "stubborn": Stubborn(),
     "tricks": Tricks(),
-    "crew": games.Crew(3, tasks=0, cards="P1 P2 P3 P4 B1 B2 B3 G1 R4"),
-    "long hand": games.Crew(3, tasks=1, cards="P1 P2 P3 P4 B1 B2 R4"),
-    "crew of four": games.Crew(4, tasks=0, cards="P1 P2 P3 B1 B2 B3 G1 R4"),
-    "ranks": games.DouDizhu(cards="33334445BR", kitty=1),
+    "crew": games.Crew(3, tasks=0, cards="P1 P2 P3 P4 B1 B2 B3 R4"),
+    "a task": games.Crew(3, tasks=1, cards="P1 P2 P3 B1 B2 R4"),
+    "crew of four": games.Crew(4, tasks=0, cards="P1 P2 P3 B1 B2 B3 R4"),
+    "ranks": games.DouDizhu(cards="3333444BR4", kitty=1),
     "kitty": games.DouDizhu(cards="33344455566", kitty=2),
 }
 

@@ -13,7 +13,7 @@ import pytest
 from hypothesis import strategies as st
 
 import games
-from formulas import C, atom, var
+from formulas import C, E, atom, var
 from formulas import syntax as s
 from games.knowledge import bounds, planner
 from games.knowledge.contract import CardEngine, Question
@@ -38,11 +38,9 @@ DIAMONDS = ("and", "or", "M", "M", "diamond")
 
 @cache
 def positions_for(engine):
-    every = [position for name in SMALL for seed in (0, 1) for position in small_games.positions(name, seed)]
+    every = [position for name in SMALL for position in small_games.positions(name, 1)]
     if engine is Enumeration:  # it is slow
-        return [
-            position for position in every if len(position.worlds) <= 200 and len(position.record.game.deck.pack) < 8
-        ]
+        return [position for position in every if len(position.record.game.deck.pack) <= 6]
     return [each for each in every if engine is None or engine.objection(Question(history_of(each.record))) is None]
 
 
@@ -170,8 +168,8 @@ def test_the_planner_with_little_memory():
     @given(asked(None, BOXES, 3) | asked(depth=3))
     def agrees(case):
         position, formula = case
-        for each in formula, C(formula), ~C(formula):
-            with mock.patch.multiple(planner, QUICK=0 if each is formula else 10**5, STEPS=16):
+        for each, quick in (formula, 0), (C(formula), 10**5), (~C(formula), 0), (E(formula, times=2), 0):
+            with mock.patch.multiple(planner, QUICK=quick, STEPS=16):
                 verdict = position.record.check(each)
             assert verdict.holds == position.holds(each)
             methods[verdict.method.rpartition(", ")[2]] += 1

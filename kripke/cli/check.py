@@ -10,9 +10,9 @@ import click
 import kripke
 from formulas import Formula, FormulaError
 from kripke import InputError, Situation
-from kripke.cli import many, options, terminal
+from kripke.cli import many, options, questions, terminal
 from kripke.cli.answers import Answer
-from kripke.files.documents import read_text
+from kripke.limits import Deadline
 from kripke.smcdel.detection import is_smcdel
 
 
@@ -26,29 +26,40 @@ from kripke.smcdel.detection import is_smcdel
 @options.flag("--table", help="Show each subformula at each world of a small model.")
 @click.option("--draw", "picture", type=options.PATH, metavar="FILE", help="Draw the reason for the last formula.")
 @options.flag("--no-reduce", help="List every world, not just those that the formula tells apart.")
+@options.flag("--method", help="Say which method gave each verdict.")
+@options.time_limit
 @options.expect
-@click.option("--formulas", "file", type=options.PATH, metavar="FILE", help="Read more formulas, one per line.")
+@questions.files
 @options.workers
 @options.as_json
 def command(
     source: str, opened: Callable[[str], Situation], formulas: tuple[str, ...], picture: Path | None,
-    no_reduce: bool, expect: bool, file: Path | None, timeline: bool, as_json: bool, **wanted: bool,
+    no_reduce: bool, expect: bool, files: tuple[str, ...], timeline: bool, as_json: bool, deadline: Deadline,
+    **wanted: bool,
 ) -> None:  # fmt: skip
     """Say whether formulas hold at the actual world, or in all worlds if there is none.
 
     SOURCE is a file, or a built-in name (see kripke list). A folder, or a pattern in quotes, stands for many files.
     With no formula, an SMCDEL file's own queries are answered.
+    A FORMULA of - stands for the lines of standard input.
     """
-    lines = [line for line in read_text(file).split("\n") if line.strip()[:1] not in ("", "#")] if file else []
+    given = questions.gathered(formulas, files)
 
-    def questions(source: str) -> list[Answer]:
-        situation = opened(source)
-        answers = [Answer(text, _read(situation, text, formulas), situation) for text in [*formulas, *lines]]
-        return answers or _queries_in(source, situation)
+    @deadline.enforced()
+    def asked(source: str) -> list[Answer]:
+        if not given and is_smcdel(source):
+            return _queries_in(source)
+        situation, answers = opened(source), []
+        for question in given:
+            with question.located():
+                answers.append(Answer(question.text, _read(situation, question.text, formulas), situation))
+        if not answers:
+            raise InputError(f"give at least one formula, such as 'K_{next(iter(situation.agents), 1)} p'")
+        return answers
 
     def answered(answers: list[Answer], printing: bool = False) -> many.Outcome:
         for answer in answers:
-            with nullcontext() if batch else terminal.progress_bar():
+            with nullcontext() if batch else terminal.progress_bar(), deadline.with_grace().enforced():
                 answer.find(reduce=not no_reduce, **wanted)
             if printing:
                 print(answer.as_text(), flush=True)
@@ -59,26 +70,30 @@ def command(
     if batch := many.sources_in(source):
         if timeline or picture:
             raise InputError("--timeline and --draw take one source")
-        many.run(batch, questions, answered, as_json)
+        many.run(batch, asked, answered, as_json)
     elif timeline:
         if any(wanted.values()) or picture or no_reduce:
             raise InputError("--timeline gives only verdicts; choose a --turn for counts, reasons and pictures")
-        _timeline(questions(source), expect, as_json)
+        with deadline.enforced():
+            _timeline(asked(source), expect, as_json)
     else:
-        outcome = answered(answers := questions(source), printing=not as_json)
+        outcome = answered(answers := asked(source), printing=not as_json)
         if as_json:
             terminal.print_json(outcome.data)
         if picture and not answers[-1].refused:
-            terminal.draw(answers[-1].situation.explain(answers[-1].formula), picture)
+            with deadline.enforced():
+                terminal.draw(answers[-1].situation.explain(answers[-1].formula), picture)
         sys.exit(outcome.status)
 
 
 def _outcome(answers: list[Answer], count: bool, expect: bool) -> many.Outcome:
     totals = [answer.verdict.total for answer in answers if answer.verdict is not None]
     data = ({"worlds": next(iter(totals), None)} if count else {}) | {"results": [a.as_json(count) for a in answers]}
-    texts = [answer.as_text() + f": {answer.refused}" * bool(answer.refused) for answer in answers]
+    texts = [f"{answer.as_text()}: {answer.refused}" if answer.refused else answer.as_text() for answer in answers]
     false = expect and not all(answer.verdict for answer in answers if answer.states is None)
-    status = terminal.OVER_LIMIT if any(answer.refused for answer in answers) else terminal.FALSE * false
+    status = terminal.FALSE if false else 0
+    if any(answer.refused for answer in answers):
+        status = terminal.OVER_LIMIT
     return many.Outcome("\n".join(texts), data, status)
 
 
@@ -89,7 +104,11 @@ def _timeline(answers: list[Answer], expect: bool, as_json: bool) -> None:
         raise InputError("--timeline needs a game record, without --after; kripke play makes one")
     with terminal.progress_bar():
         timeline = situation.timeline(*(answer.formula for answer in answers))
-    terminal.print_json(timeline.as_dict()) if as_json else print(timeline)
+    notes = list(dict.fromkeys(note for answer in answers for note in answer.notes))
+    if as_json:
+        terminal.print_json(timeline.as_dict() | ({"notes": notes} if notes else {}))
+    else:
+        print(timeline, *(f"note: {note}" for note in notes), sep="\n")
     for reason in timeline.refusals.values():
         terminal.say(f"refused: {reason}")
     if timeline.refusals:
@@ -109,13 +128,14 @@ def _read(situation: Situation, text: str, words: tuple[str, ...]) -> Formula:
         raise
 
 
-def _queries_in(source: str, situation: Situation) -> list[Answer]:
+def _queries_in(source: str) -> list[Answer]:
     given = click.get_current_context().params
-    if not is_smcdel(source):
-        raise InputError(f"give at least one formula, such as 'K_{next(iter(situation.agents), 1)} p'")
+    if given["turn"] is not None or given["model"] == "beliefs":
+        raise InputError("--turn and --model need a game record; kripke play makes one")
     if given["at"] or given["after"]:
         raise InputError("--at and --after need a formula: an SMCDEL file's own queries start from its own model")
-    file = kripke.SmcdelFile.load(source)
+    with terminal.progress_bar():
+        file = kripke.SmcdelFile.load(source)
     if not file.queries:
         raise InputError("the file has no queries; give a formula, or add a VALID?, TRUE? or WHERE? to it")
     return [Answer(query.text, query.formula, query.model, query) for query in file.queries]

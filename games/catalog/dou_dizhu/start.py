@@ -55,6 +55,8 @@ def start_of(document: Mapping[str, Any], pack: Cards = PACK) -> Start:
     """A landlord's hand may include the kitty. If no hand does, the kitty is by default the rest of the pack."""
     hands = [cards_in(hand) for hand in hands_in(documents.required(document, "hands"))]
     landlord, bid, written = (documents.entry(document, key) for key in ("landlord", "bid", "kitty"))
+    if len(hands) == len(PLAYERS) + 1 and not written:  # the kitty, as one more hand
+        written = hands.pop()
     sizes, kitty = list(map(len, hands)), cards_in("" if written is None else written)
     if len(hands) != 3 or sorted(sizes)[0] != sorted(sizes)[1]:
         raise InputError(f"a deal has three hands of one size, but for the landlord's kitty, not {sizes}")
