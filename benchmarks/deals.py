@@ -11,7 +11,7 @@ import numpy as np
 import games
 from benchmarks.timing import KRIPKE, ROOT, medians, peak_memory, process, table
 from formulas import parse
-from kripke.engine.evaluation import Evaluation
+from kripke.explicit.evaluation import Evaluation
 
 
 def first_case(name):

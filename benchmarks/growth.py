@@ -11,7 +11,7 @@ import games
 from benchmarks.timing import medians, table
 from formulas import parse
 from kripke import Model
-from kripke.files import documents
+from kripke.formats import documents
 
 FOLDER = tempfile.TemporaryDirectory()
 

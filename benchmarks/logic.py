@@ -8,7 +8,7 @@ from functools import partial
 import kripke
 from benchmarks.timing import ROOT, medians, process, table
 from formulas import all_of, parse
-from kripke.systems import SYSTEMS
+from kripke.explicit.systems import SYSTEMS
 
 FRESH = """
 import time, games

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from games import puzzles
 from games.deal import Deal
 from games.loading.sources import load
-from kripke.lazy import on_first_use
+from kripke.runtime.lazy import on_first_use
 
 if TYPE_CHECKING:
     from games import gdl

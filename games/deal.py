@@ -18,11 +18,11 @@ from games.cards.layout import Hands, Layout, require_distinct
 from games.cards.visibility import STOCK
 from games.knowledge.deals import Reduction
 from kripke import InputError, Situation, reading
-from kripke.actions import to_document
-from kripke.engine.evaluation import Evaluation
-from kripke.engine.structure import Structure
-from kripke.errors import listing, plural
-from kripke.files import documents
+from kripke.building.actions import to_document
+from kripke.errors import commas, plural
+from kripke.explicit.evaluation import Evaluation
+from kripke.explicit.structure import Structure
+from kripke.formats import documents
 
 Cards = Iterable[str | int] | str
 
@@ -175,7 +175,7 @@ class Deal(Situation):
         self._holding(symbol)
 
     def __repr__(self) -> str:
-        sizes = listing(self._layout.sizes[player] for player in self.agents)
+        sizes = commas(self._layout.sizes[player] for player in self.agents)
         shown = self.actual[0] if self._hands else f"{plural(len(self.cards), 'card')} in hands of {sizes}"
         return (
             f"<Deal: {shown}" + f"; after {plural(len(self._announced), 'announcement')}" * bool(self._announced) + ">"

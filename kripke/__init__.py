@@ -2,22 +2,22 @@
 
 from typing import TYPE_CHECKING
 
-from kripke.lazy import on_first_use
+from kripke.runtime.lazy import on_first_use
 
 if TYPE_CHECKING:
-    from kripke.actions import action_model
-    from kripke.batches import workers
+    from kripke.building.actions import action_model
     from kripke.errors import InputError, Refusal
-    from kripke.explanation import Explanation, Step
-    from kripke.frames import Frame
-    from kripke.limits import memory_limit, time_limit
+    from kripke.explaining.explanation import Explanation, Step
+    from kripke.formats.smcdel.file import SmcdelFile
     from kripke.logic.decisions import Satisfiability, Validity, satisfiable, valid
+    from kripke.logic.frames import Frame
     from kripke.logic.schemes import axiom_table, axioms
     from kripke.logic.tableau import Tableau
     from kripke.model import Model
-    from kripke.progress import on_progress
+    from kripke.runtime.limits import memory_limit, time_limit
+    from kripke.runtime.progress import on_progress
+    from kripke.runtime.workers import workers
     from kripke.situation import Situation
-    from kripke.smcdel.file import SmcdelFile
     from kripke.tables import Table
     from kripke.verdict import Verdict
     from kripke.worlds import WorldSet
@@ -32,19 +32,19 @@ __all__ = [
 __getattr__ = on_first_use(
     __name__,
     {
-        "actions": "action_model",
-        "batches": "workers",
+        "building.actions": "action_model",
+        "runtime.workers": "workers",
         "errors": "InputError Refusal",
-        "explanation": "Explanation Step",
-        "frames": "Frame",
-        "limits": "memory_limit time_limit",
+        "explaining.explanation": "Explanation Step",
+        "logic.frames": "Frame",
+        "runtime.limits": "memory_limit time_limit",
         "logic.decisions": "Satisfiability Validity satisfiable valid",
         "logic.schemes": "axiom_table axioms",
         "logic.tableau": "Tableau",
         "model": "Model",
-        "progress": "on_progress",
+        "runtime.progress": "on_progress",
         "situation": "Situation",
-        "smcdel.file": "SmcdelFile",
+        "formats.smcdel.file": "SmcdelFile",
         "tables": "Table",
         "verdict": "Verdict",
         "worlds": "WorldSet",

@@ -7,7 +7,7 @@ from itertools import islice
 
 from formulas.errors import InputError, Refusal
 
-__all__ = ["InputError", "Refusal", "listing", "plural", "unknown"]
+__all__ = ["InputError", "Refusal", "commas", "plural", "unknown"]
 
 
 def unknown(kind: str, name: object, known: Iterable[object], where: str = "") -> InputError:
@@ -20,10 +20,10 @@ def unknown(kind: str, name: object, known: Iterable[object], where: str = "") -
     quoted = (
         [repr(each) for each in names[:13]] if any(", " in each for each in names[:12] if ")" not in each) else names
     )
-    return InputError(f"{problem}; the nearest is '{nearest}'" + (f" (known: {listing(quoted)})" * (len(names) > 1)))
+    return InputError(f"{problem}; the nearest is '{nearest}'" + (f" (known: {commas(quoted)})" * (len(names) > 1)))
 
 
-def listing(items: Iterable[object], limit: int = 12) -> str:
+def commas(items: Iterable[object], limit: int = 12) -> str:
     shown = [str(item) for item in islice(items, limit + 1)]
     return ", ".join(shown[:limit]) + ", ..." * (len(shown) > limit)
 

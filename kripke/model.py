@@ -13,27 +13,27 @@ from formulas.operators import Agents, FormulaLike, Name, as_action, as_formula,
 from formulas.syntax import Atom, Node, Telling, Variable
 from formulas.vocabulary import Vocabulary
 from kripke import reading
-from kripke.actions import Actions, to_document
-from kripke.building import Observation, with_actual, with_relations
-from kripke.engine.bisimulation import contract
-from kripke.engine.bits import Bits
-from kripke.engine.closure import close
-from kripke.engine.columns import Value
-from kripke.engine.structure import Structure
-from kripke.errors import InputError, Refusal, listing, plural
-from kripke.files import documents, graphs, model_file
-from kripke.limits import metered
+from kripke.building.actions import Actions, to_document
+from kripke.building.relations import Observation, with_actual, with_relations
+from kripke.building.valuations import all_worlds, listed_worlds
+from kripke.errors import InputError, Refusal, commas, plural
+from kripke.explicit.bisimulation import contract
+from kripke.explicit.bits import Bits
+from kripke.explicit.closure import close
+from kripke.explicit.columns import Value
+from kripke.explicit.structure import Structure
+from kripke.explicit.systems import properties_of
+from kripke.formats import documents, graphs, model_file
+from kripke.formats.smcdel.detection import is_smcdel
+from kripke.runtime.limits import metered
 from kripke.situation import Situation
-from kripke.smcdel.detection import is_smcdel
-from kripke.systems import properties_of
 from kripke.updates import updated
-from kripke.valuations import all_worlds, listed_worlds
 from kripke.worlds import WorldSet
 
 if TYPE_CHECKING:
     import networkx as nx
 
-    from kripke.frames import Frame
+    from kripke.logic.frames import Frame
 
 World = Iterable[str | Atom] | Mapping[Any, bool | int | str]
 Worlds = Mapping[Any, World] | Iterable[World]
@@ -118,7 +118,7 @@ class Model(Situation):
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read a JSON, TOML or SMCDEL file. `games.load` also opens deals, records and built-in sources."""
         if is_smcdel(path):
-            from kripke.smcdel.file import SmcdelFile
+            from kripke.formats.smcdel.file import SmcdelFile
 
             return cls._of(SmcdelFile.load(path).model._own)
         document = documents.read(path)
@@ -182,7 +182,7 @@ class Model(Situation):
 
     @property
     def frame(self) -> Frame:
-        from kripke.frames import Frame
+        from kripke.logic.frames import Frame
 
         return Frame(self._own, self._actions)
 
@@ -200,7 +200,7 @@ class Model(Situation):
 
         If each has one actual world, it holds in this one.
         """
-        from kripke.comparing import distinguish
+        from kripke.explaining.comparing import distinguish
 
         if not isinstance(other, Model):
             raise InputError(f"expected a Model, but got {reading.shown(other)}")
@@ -238,11 +238,11 @@ class Model(Situation):
     def __repr__(self) -> str:
         real = self._own.stood_for(self._own.worlds)
         size = plural(len(self), "world") + f" for {plural(real, self._own.naming.noun)}" * (real != len(self))
-        actual = f"; actual {listing(self.actual if len(self.actual) == 1 else map(repr, self.actual), 3)}" * bool(
+        actual = f"; actual {commas(self.actual if len(self.actual) == 1 else map(repr, self.actual), 3)}" * bool(
             self.actual
         )
         notes = "".join(f"; {note}" for note in self.notes)
-        return f"<Model: {size}; agents {listing(self.agents)}{actual}{notes}>"
+        return f"<Model: {size}; agents {commas(self.agents)}{actual}{notes}>"
 
 
 def _each(by_agent: object, key: str, **more: object) -> dict[Any, dict[str, Any]]:

@@ -17,16 +17,16 @@ from formulas.slips import one_box
 from formulas.syntax import Action, Atom, Named, Node, Telling, Variable
 from formulas.vocabulary import Vocabulary
 from kripke import reading
-from kripke.actions import Actions, define, resolve
+from kripke.building.actions import Actions, define, resolve
 from kripke.display import Displayed
-from kripke.engine.bits import Bits
-from kripke.engine.columns import Value
-from kripke.engine.evaluation import Evaluation
-from kripke.engine.structure import Structure
-from kripke.errors import InputError, Refusal, listing, plural, unknown
-from kripke.explanation import Explanation
-from kripke.limits import metered
-from kripke.reasons import explain
+from kripke.errors import InputError, Refusal, commas, plural, unknown
+from kripke.explaining.explainer import explain
+from kripke.explaining.explanation import Explanation
+from kripke.explicit.bits import Bits
+from kripke.explicit.columns import Value
+from kripke.explicit.evaluation import Evaluation
+from kripke.explicit.structure import Structure
+from kripke.runtime.limits import metered
 from kripke.tables import Table
 from kripke.truth import Listed, Truth
 from kripke.verdict import Verdict
@@ -173,7 +173,7 @@ class Situation(Displayed, ABC):
         column = Evaluation(structure).value(parsed).merged()
         values = [v for v, seen in zip(column.values, column.labels.present(structure.asked()), strict=True) if seen]
         if len(values) > 1:
-            raise InputError(f"{parsed} differs between worlds ({listing(values, 5)}); choose one with at=")
+            raise InputError(f"{parsed} differs between worlds ({commas(values, 5)}); choose one with at=")
         return values[0]
 
     @metered()

@@ -9,10 +9,10 @@ from fractions import Fraction
 from itertools import islice
 
 from formulas import Formula
-from kripke.engine.evaluation import Evaluation
-from kripke.engine.properties import departures
-from kripke.engine.structure import Structure
 from kripke.errors import Refusal
+from kripke.explicit.evaluation import Evaluation
+from kripke.explicit.properties import departures
+from kripke.explicit.structure import Structure
 
 
 class Truth:

@@ -7,11 +7,11 @@ from dataclasses import replace
 from typing import Any
 
 from formulas.syntax import Action, Atom, Node, Telling, Variable
-from kripke.engine.evaluation import Evaluation
-from kripke.engine.properties import departure
-from kripke.engine.structure import Structure
 from kripke.errors import InputError
-from kripke.explanation import brief
+from kripke.explaining.explanation import brief
+from kripke.explicit.evaluation import Evaluation
+from kripke.explicit.properties import departure
+from kripke.explicit.structure import Structure
 from kripke.situation import Situation
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from formulas import Formula
 from kripke.errors import plural
-from kripke.explanation import brief
+from kripke.explaining.explanation import brief
 
 
 @dataclass(frozen=True, repr=False)

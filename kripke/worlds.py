@@ -10,11 +10,11 @@ from typing import Any
 from formulas import Formula
 from formulas.names import normal
 from kripke.display import Displayed
-from kripke.engine.bits import Bits
-from kripke.engine.columns import Value
-from kripke.engine.structure import Structure
-from kripke.errors import InputError, listing, plural
-from kripke.limits import require_memory, rough
+from kripke.errors import InputError, commas, plural
+from kripke.explicit.bits import Bits
+from kripke.explicit.columns import Value
+from kripke.explicit.structure import Structure
+from kripke.runtime.limits import require_memory, rough
 
 
 class WorldSet(Set[str], Displayed):
@@ -47,7 +47,7 @@ class WorldSet(Set[str], Displayed):
 
     def condition(self) -> Formula:
         """A short formula without modal operators that holds at exactly these worlds of the model."""
-        from kripke.conditions import condition
+        from kripke.explaining.conditions import condition
 
         return condition(self._structure, self._bits)
 
@@ -109,4 +109,4 @@ class WorldSet(Set[str], Displayed):
 
     def __repr__(self) -> str:
         more = f" ({plural(len(self), 'world')})" * (len(self) > 12)
-        return "{" + listing(map(repr, self)) + "}" + more
+        return "{" + commas(map(repr, self)) + "}" + more

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from kripke import Model, cli
-from kripke.engine import arrays
+from kripke.explicit import arrays
 
 settings.register_profile(
     "quick", max_examples=200, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
@@ -30,7 +30,7 @@ def compiled_loops():
     """Send even the smallest model down the paths that are meant for the largest."""
     with (
         mock.patch.multiple(arrays, COMPILE_FROM=0, INTERPRET_BELOW=0),
-        mock.patch("kripke.engine.compiled._WORLDS_PER_THREAD", 1),
+        mock.patch("kripke.explicit.compiled._WORLDS_PER_THREAD", 1),
     ):
         yield
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from formulas import atom, var
 from formulas import syntax as s
 from kripke import action_model
-from kripke.systems import SYSTEMS
+from kripke.explicit.systems import SYSTEMS
 from tests import textbook
 
 AGENTS = ("a", "b", "c")

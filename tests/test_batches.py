@@ -6,7 +6,7 @@ import pytest
 
 import games
 from kripke import Refusal, memory_limit, on_progress, workers
-from kripke.batches import spread
+from kripke.runtime.workers import spread
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ import games
 from games import Crew
 from games.catalog.crew.encoding import Encoding
 from games.catalog.crew.game import standing_after
-from kripke.limits import Deadline, OutOfTime
+from kripke.runtime.limits import Deadline, OutOfTime
 
 CASES = list(map(json.loads, (Path(__file__).parent / "cases/crew-solver.jsonl").read_text().splitlines()))
 DECK = ["P1", "P2", "P3", "P4", "P5", "B1", "B2", "B3", "B4", "G1", "G2", "R3", "R4"]
@@ -142,7 +142,7 @@ def test_the_line_is_not_needlessly_long():
 def test_the_conflict_has_a_time_budget_of_its_own():
     record = record_of([hand.split() for hand in SMALL["hands"]], [("P4", 2, None), ("B3", 2, None)])
     patient, hurried = record.solve(seconds=60), record.solve(seconds=60)
-    with mock.patch("kripke.limits.time.monotonic", return_value=1e12):
+    with mock.patch("kripke.runtime.limits.time.monotonic", return_value=1e12):
         assert patient.summary == "not solvable: P4 for 2 cannot be completed"
     with mock.patch.object(Deadline, "check", side_effect=OutOfTime("late")):
         assert "not proved minimal" in hurried.summary

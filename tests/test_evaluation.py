@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from formulas import InputError, parse
 from kripke import Model, Refusal, memory_limit
-from kripke.engine.labels import Labels
-from kripke.systems import PROPERTIES
+from kripke.explicit.labels import Labels
+from kripke.explicit.systems import PROPERTIES
 from tests import strategies, textbook
 from tests.conftest import compiled_loops
 
@@ -175,5 +175,5 @@ def test_following_changes_finds_the_same_bisimulation(closure, seed):
     edges = {agent: [dice.sample(names, 2) for _ in range(dice.randrange(4, 16))] for agent in "ab"}
     model = Model.from_edges({name: ["p"] * (dice.random() < 0.2) for name in names}, edges, closure=closure)
     whole = model.contract().to_dict()
-    with mock.patch("kripke.engine.bisimulation.WHOLE_PASSES", seed % 2):
+    with mock.patch("kripke.explicit.bisimulation.WHOLE_PASSES", seed % 2):
         assert model.contract().to_dict() == whole

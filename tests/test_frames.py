@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from formulas import Kv, atom, from_sympy, parse, to_sympy, var
 from kripke import InputError, Model, Refusal
-from kripke.systems import PROPERTIES, SYSTEMS
+from kripke.explicit.systems import PROPERTIES, SYSTEMS
 from tests import strategies, textbook
 
 BREAKS = {

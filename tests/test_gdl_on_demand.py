@@ -14,7 +14,7 @@ from games import gdl
 from games.gdl import GdlGame, evaluation, guards, memo, planning
 from games.gdl.kif import written
 from kripke import Refusal
-from kripke.progress import on_progress
+from kripke.runtime.progress import on_progress
 from tests.conftest import given
 from tests.gdl_rules import QUIRKS, agree_with_clingo, programs
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from formulas import atoms
 from kripke import InputError, Model, Refusal, SmcdelFile, memory_limit
-from kripke.laws import solutions
-from kripke.logic import branching
+from kripke.building import decision_diagram as branching
+from kripke.building.laws import solutions
 from tests import strategies
 from tests.test_cli import cases
 

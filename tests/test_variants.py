@@ -12,7 +12,7 @@ import games
 from formulas import parse
 from games.gdl import Blocks, GdlGame
 from kripke import InputError, Model, SmcdelFile
-from kripke.files import documents
+from kripke.formats import documents
 
 SAVED = Path(__file__).with_name("saved")
 TRUTHS = json.loads((SAVED / "truths.json").read_text(encoding="utf-8"))

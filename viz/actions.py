@@ -4,7 +4,7 @@ from formulas import syntax as s
 from formulas.actions import agents_of, event_model
 from formulas.printing import UNICODE
 from kripke import Model
-from kripke.explanation import brief
+from kripke.explaining.explanation import brief
 from viz.models import add_links
 from viz.picture import Box, Picture
 

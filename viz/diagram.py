@@ -11,7 +11,7 @@ from formulas import Action
 from formulas.operators import FormulaLike, as_action
 from kripke import Explanation, InputError, Situation, Tableau, WorldSet, reading
 from kripke.display import Displayed
-from kripke.files.documents import FilePath, as_path, write_bytes
+from kripke.formats.documents import FilePath, as_path, write_bytes
 from kripke.logic.decisions import Decision
 from viz import actions, dot, models, reasons, tikz
 from viz.picture import Picture

@@ -10,11 +10,11 @@ import numpy as np
 
 from formulas import Formula
 from formulas.vocabulary import Vocabulary
-from kripke.engine.bisimulation import contract
-from kripke.engine.bits import Bits
-from kripke.engine.relations import Clusters
-from kripke.engine.structure import Structure
-from kripke.errors import Refusal, listing, plural
+from kripke.errors import Refusal, commas, plural
+from kripke.explicit.bisimulation import contract
+from kripke.explicit.bits import Bits
+from kripke.explicit.relations import Clusters
+from kripke.explicit.structure import Structure
 from viz.picture import Link, Picture, box_of
 
 _CONTRACT_UP_TO = 20_000  # beyond this, a quotient is slow to find and seldom small
@@ -124,7 +124,7 @@ def add_links(picture: Picture, structure: Structure, shown: Sequence[int]) -> N
         elif source < target and two_way and (source, target) not in implied:
             picture.links.append(Link(source, target, two_way, "none"))
     if s5:
-        whose = "S5" if len(s5) == len(structure.relations) else f"S5 for {listing(s5)}"
+        whose = "S5" if len(s5) == len(structure.relations) else f"S5 for {commas(s5)}"
         by_path = any((s, t) in implied and set(sees[s, t]) <= set(s5) for s, t in sees)
         picture.captions.append(
             f"{whose}: lines go both ways and loops are left out"

@@ -9,7 +9,7 @@ from games.playing.simulation import Simulation
 from games.records.panel import Panel, PanelLayout
 from games.records.turns import Timeline
 from kripke import Explanation, Frame, InputError, Refusal, Table, Tableau, WorldSet
-from kripke.explanation import brief
+from kripke.explaining.explanation import brief
 from kripke.logic.decisions import Decision
 from kripke.tables import cell_text
 from viz.diagram import Diagram, Drawable, draw

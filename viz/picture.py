@@ -7,9 +7,9 @@ from typing import Literal
 
 from formulas.printing import LATEX, UNICODE
 from formulas.syntax import Node
-from kripke.engine.structure import Structure
-from kripke.explanation import brief
-from kripke.valuations import describe
+from kripke.building.valuations import describe
+from kripke.explaining.explanation import brief
+from kripke.explicit.structure import Structure
 from viz.faces import Face, face_of, hand_in
 
 _MOST_VALUES = 12

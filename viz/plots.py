@@ -7,7 +7,7 @@ from games.playing.simulation import Simulation
 from kripke import InputError, reading
 from kripke.display import Displayed
 from kripke.errors import plural
-from kripke.files.documents import FilePath, as_path, write_bytes
+from kripke.formats.documents import FilePath, as_path, write_bytes
 
 _FORMATS = ("svg", "png", "pdf")
 _BLUE = "#0072B2"

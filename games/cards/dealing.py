@@ -16,10 +16,10 @@ from operator import mul
 
 import numpy as np
 
-from kripke.engine.arrays import Array, exact_type, index_type, offsets, ranges
-from kripke.engine.labels import Labels
-from kripke.limits import require_memory, rough
-from kripke.progress import report
+from kripke.explicit.arrays import Array, exact_type, index_type, offsets, ranges
+from kripke.explicit.labels import Labels
+from kripke.runtime.limits import require_memory, rough
+from kripke.runtime.progress import report
 
 _BATCH = 1 << 18
 

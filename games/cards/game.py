@@ -24,10 +24,10 @@ from games.cards.steps import CardStep, tells_all
 from games.cards.visibility import STOCK, TABLE, Visibility
 from games.rules.contract import CHANCE, BadRules, Game, IllegalMove, Move
 from kripke import InputError, reading
-from kripke.checkpoints import checkpoint
-from kripke.errors import listing, plural
-from kripke.files import documents
-from kripke.limits import if_it_fits, require_memory, rough
+from kripke.errors import commas, plural
+from kripke.formats import documents
+from kripke.runtime.checkpoints import checkpoint
+from kripke.runtime.limits import if_it_fits, require_memory, rough
 
 if TYPE_CHECKING:
     from games import Record
@@ -254,7 +254,7 @@ def _read_deal(game: CardGame, written: Any) -> Dealt:
     if STOCK in game.sizes and len(hands) == len(game.players):
         hands.append(left)
     if [len(hand) for hand in hands] != list(game.sizes.values()):
-        sizes = listing(f"{plural(size, 'card')} for {place}" for place, size in game.sizes.items())
+        sizes = commas(f"{plural(size, 'card')} for {place}" for place, size in game.sizes.items())
         raise IllegalMove(f"a deal has {sizes}")
     return dealt_in(game, hands)
 

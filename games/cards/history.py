@@ -15,9 +15,9 @@ from games.cards.visibility import TABLE
 from games.rules.contract import IllegalMove, Move, State, joint
 from games.rules.history import History, Spot
 from kripke import Refusal
-from kripke.engine.columns import Value
-from kripke.errors import listing
-from kripke.valuations import values_of
+from kripke.building.valuations import values_of
+from kripke.errors import commas
+from kripke.explicit.columns import Value
 
 _ABOUT_CARDS = ("has", "count")
 
@@ -38,7 +38,7 @@ class CardHistory(History):
         """Why the log may not say who knows what. None if it does."""
         methods = "start", "turn", "moves", "odds", "interjections", "after", "sees", "public_look"
         if changed := overrides(self.game, *methods):
-            return f"the game overrides {listing(changed)}"
+            return f"the game overrides {commas(changed)}"
         if step := opaque_step(self.states[-1]):
             return f"the step {type(step).__name__} is the game's own, and does not set tells_all"
         return None

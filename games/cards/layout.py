@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from games.cards.decks import Deck
 from games.cards.visibility import STOCK
 from kripke import reading
-from kripke.errors import InputError, listing, plural, unknown
+from kripke.errors import InputError, commas, plural, unknown
 
 Hands = Mapping[str, tuple[str, ...]]  # by place
 
@@ -60,5 +60,5 @@ class Layout:
 
 def require_distinct(cards: list[str]) -> set[str]:
     if repeated := [card for card, times in Counter(cards).items() if times > 1]:
-        raise InputError(f"{listing(repeated)} {'is' if len(repeated) == 1 else 'are'} dealt twice")
+        raise InputError(f"{commas(repeated)} {'is' if len(repeated) == 1 else 'are'} dealt twice")
     return set(cards)

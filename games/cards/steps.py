@@ -12,7 +12,7 @@ from games.cards.events import Event, Fact, Hands, Passed, Picked, Played, Said
 from games.cards.visibility import TABLE
 from games.rules.contract import CHANCE, BadRules, IllegalMove, Move, joint
 from kripke import InputError, reading
-from kripke.errors import listing, plural, unknown
+from kripke.errors import commas, plural, unknown
 
 if TYPE_CHECKING:
     from games.cards.game import CardGame
@@ -118,7 +118,7 @@ def _require_kinds(game: CardGame, size: int) -> None:
 def require_held(hands: Hands, place: str, cards: Sequence[str], rule: str = "") -> None:
     if missing := [card for card in dict.fromkeys(cards) if hands[place].count(card) < cards.count(card)]:
         enough = "enough of " if missing[0] in hands[place] else ""
-        raise IllegalMove(rule + f"{place} does not hold {enough}{listing(missing)}")
+        raise IllegalMove(rule + f"{place} does not hold {enough}{commas(missing)}")
 
 
 @dataclass(frozen=True)
@@ -171,7 +171,7 @@ class Pass(CardStep):
     def read(self, game: CardGame, written: Any) -> Move:
         cards = game.deck.hand(written)
         if len(cards) != len(self.receivers):
-            raise IllegalMove(f"{listing(self.receivers)} pass one card each, but the move has {len(cards)}")
+            raise IllegalMove(f"{commas(self.receivers)} pass one card each, but the move has {len(cards)}")
         return joint(cards)
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
@@ -203,7 +203,7 @@ class Show(Choice):
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
         among = None if self.among is None else game.deck.named(self.among)
         if among is not None and move not in among:
-            raise IllegalMove(f"{self.player} must show one of {listing(game.deck.sort(among))}")
+            raise IllegalMove(f"{self.player} must show one of {commas(game.deck.sort(among))}")
         require_held(hands, self.player, [move])
         return [Picked("shows", self.player, self.to, move, among)], None
 
@@ -242,11 +242,11 @@ class Play(Choice):
         cards, follow = move if self.size > 1 else (move,), game.deck.named(self.follow)
         require_held(hands, self.player, cards, f"it is the turn of {self.player}, and ")
         if len(cards) != self.size or (self.allowed is not None and not self.allowed(move)):
-            raise IllegalMove(f"{self.player} may play {listing(self.options(game, hands, self.player))}")
+            raise IllegalMove(f"{self.player} may play {commas(self.options(game, hands, self.player))}")
         if not follow or not follow.isdisjoint(cards):
             return [Played(self.player, cards)], move
         if could := game.deck.sort(follow.intersection(hands[self.player])):
-            raise IllegalMove(f"{self.player} must follow suit, and holds {listing(could)}")
+            raise IllegalMove(f"{self.player} must follow suit, and holds {commas(could)}")
         return [Fact(self.player, follow, 1, False, f"{self.player} cannot follow"), Played(self.player, cards)], move
 
 
@@ -311,7 +311,7 @@ class Reveal(CardStep):
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
         cards, least = (None, self.alike or 0) if self.holds is None else (game.deck.named(self.holds), self.at_least)
         true = Fact(self.place, cards, least, True).holds_of(hands[self.place], game.kinds)
-        what = "a kind" if cards is None else listing(game.deck.sort(cards))
+        what = "a kind" if cards is None else commas(game.deck.sort(cards))
         some, none = (f"{least} or more", f"fewer than {least}") if least > 1 else ("some", "none")
         words = f"{self.place} holds {none if not true else least if cards is None else some} of {what}"
         if self.must_be not in (None, true):
@@ -360,7 +360,7 @@ class Say(Choice):
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
         if move not in list(self.choices):
-            raise IllegalMove(f"{self.player} may say {listing(repr(_words(choice)) for choice in self.choices)}")
+            raise IllegalMove(f"{self.player} may say {commas(repr(_words(choice)) for choice in self.choices)}")
         return [Said(f"{self.player} says {_words(move)}")], move
 
 

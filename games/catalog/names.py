@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from kripke import reading
-from kripke.files import documents
+from kripke.formats import documents
 
 # Each game's module loads only when it is wanted.
 GAMES = {

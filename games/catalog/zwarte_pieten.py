@@ -12,8 +12,8 @@ from games.cards.layout import require_distinct
 from games.cards.steps import Discard, Draw, Reveal
 from games.rules.contract import Move
 from kripke import InputError, reading
-from kripke.errors import listing
-from kripke.files import documents
+from kripke.errors import commas
+from kripke.formats import documents
 
 
 class ZwartePieten(CardGame):
@@ -43,14 +43,14 @@ class ZwartePieten(CardGame):
         ranks = dict.fromkeys(card[0] for card in deck.cards)
         super().__init__(deck, sizes, kinds=[deck.matching(rank) - self._LONERS for rank in ranks])
         if missing := self._LONERS - set(deck.cards):
-            raise InputError(f"{self.name} needs {listing(missing)}, the card that never pairs")
+            raise InputError(f"{self.name} needs {commas(missing)}, the card that never pairs")
         odd = [kind for kind in self.kinds if len(kind) % 2]
         if len(odd) != 1 or not set(odd[0]) >= self._LONERS:
-            spare = listing(" ".join(kind) for kind in odd) or "none"
-            raise InputError(f"all cards but {listing(self._LONERS) or 'one'} must pair off; the odd ones are {spare}")
+            spare = commas(" ".join(kind) for kind in odd) or "none"
+            raise InputError(f"all cards but {commas(self._LONERS) or 'one'} must pair off; the odd ones are {spare}")
         self.first = reading.name(first, "the first player")
         if self.first not in self.players:
-            raise InputError(f"the first player must be one of {listing(self.players)}, not {self.first}")
+            raise InputError(f"the first player must be one of {commas(self.players)}, not {self.first}")
 
     def rules(self, sizes: Mapping[str, int]) -> Rules:
         def with_cards(seat: int, direction: int) -> list[str]:
@@ -87,7 +87,7 @@ class ZwartePieten(CardGame):
                 held = [card for card in hand if card in kind]
                 gone = held[: len(held) // 2 * 2] if chosen is None else [card for card in chosen if card in held]
                 if len(gone) != len(held) // 2 * 2:
-                    raise InputError(f"discards: {player} is dealt {listing(held)}, and must discard exactly its pairs")
+                    raise InputError(f"discards: {player} is dealt {commas(held)}, and must discard exactly its pairs")
                 pairs += zip(gone[::2], gone[1::2], strict=True)
             opening += sorted(pairs, key=lambda pair: (chosen or hand).index(pair[0]))
         return opening

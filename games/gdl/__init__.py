@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from games.gdl.game import GdlGame
-from kripke.lazy import on_first_use
+from kripke.runtime.lazy import on_first_use
 
 if TYPE_CHECKING:
     from games.gdl.blocks import Blocks

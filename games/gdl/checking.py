@@ -13,7 +13,7 @@ from games.gdl.kif import written
 from games.gdl.properties import Finding
 from kripke import reading
 from kripke.errors import plural, unknown
-from kripke.limits import Deadline
+from kripke.runtime.limits import Deadline
 
 MOST_STATES, SECONDS = 500_000, 60
 _WELL_FORMED = ("terminates", "playable", "monotonic", "weakly_winnable")

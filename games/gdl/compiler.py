@@ -15,8 +15,8 @@ from games.gdl.rules import MOVE, STATE, STATIC, Program, Rule, Stratum, atoms_i
 from games.gdl.shapes import GIVEN, WANTED, fits, parts_at
 from games.gdl.source import Source, indented
 
-Step = Callable[[Collection[Term]], tuple[set[Term], set[Term]]]  # from `does`, to `next` and `sees`
-Evaluator = Callable[[frozenset[Term]], tuple[set[Term], set[Term], set[Term], Step]]  # terminal, legal, goal
+Transition = Callable[[Collection[Term]], tuple[set[Term], set[Term]]]  # from `does`, to `next` and `sees`
+Evaluator = Callable[[frozenset[Term]], tuple[set[Term], set[Term], set[Term], Transition]]  # terminal, legal, goal
 
 
 class Compiler:

@@ -11,8 +11,8 @@ from typing import Any
 from games.gdl.game import GdlGame
 from games.gdl.reasoner import State
 from kripke import reading
-from kripke.limits import require_memory, rough
-from kripke.progress import report
+from kripke.runtime.limits import require_memory, rough
+from kripke.runtime.progress import report
 
 
 def count(game: GdlGame, depth: int) -> list[dict[str, Any]]:

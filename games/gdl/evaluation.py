@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from functools import partial
 
-from games.gdl.compiler import Compiler, Evaluator, Step
+from games.gdl.compiler import Compiler, Evaluator, Transition
 from games.gdl.guards import Overflow
 from games.gdl.kif import Term
 from games.gdl.rules import Program, Relation
@@ -34,7 +34,7 @@ class _Fallback:
         self._program, self._on_demand = program, on_demand
         self._in_full: Evaluator | None = None  # once it has been needed, and has worked
 
-    def evaluate(self, state: frozenset[Term]) -> tuple[set[Term], set[Term], set[Term], Step]:
+    def evaluate(self, state: frozenset[Term]) -> tuple[set[Term], set[Term], set[Term], Transition]:
         if self._in_full is not None:
             return self._in_full(state)
         try:
@@ -43,13 +43,13 @@ class _Fallback:
             return self._instead(state, _refusal(error))
         return terminal, legal, goals, partial(self._step, state, step)
 
-    def _step(self, state: frozenset[Term], step: Step, does: Collection[Term]) -> tuple[set[Term], set[Term]]:
+    def _step(self, state: frozenset[Term], step: Transition, does: Collection[Term]) -> tuple[set[Term], set[Term]]:
         try:
             return step(does)
         except (Overflow, RecursionError) as error:
             return self._instead(state, _refusal(error))[3](does)
 
-    def _instead(self, state: frozenset[Term], refusal: Refusal) -> tuple[set[Term], set[Term], set[Term], Step]:
+    def _instead(self, state: frozenset[Term], refusal: Refusal) -> tuple[set[Term], set[Term], set[Term], Transition]:
         try:
             in_full = self._in_full or compiled(self._program, deferring=False)[1]
             results = in_full(state)

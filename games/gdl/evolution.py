@@ -15,8 +15,8 @@ from games.gdl.blocks import Blocks
 from games.gdl.fitness import scores_of
 from games.gdl.genes import Genome
 from kripke import InputError, Refusal, reading
-from kripke.batches import spread
-from kripke.files import documents
+from kripke.formats import documents
+from kripke.runtime.workers import spread
 
 Scores = Mapping[str, float] | None  # None for a game that fails the gate
 _SAMPLED_SHARE = 0.2  # of the generations, drawn at random for a broad start

@@ -16,7 +16,7 @@ from games.knowledge.contract import Question
 from games.knowledge.enumeration.engine import Enumeration
 from games.records.record import history_of, played
 from games.rules.contract import Agent
-from kripke.limits import Deadline
+from kripke.runtime.limits import Deadline
 
 MOST_STATES = 2500  # a larger game fails the gate, since it cannot be checked quickly
 _GAMES, _SEARCHED_GAMES, _WATCHED_GAMES = 400, 100, 3
@@ -31,7 +31,7 @@ def scores_of(game: GdlGame) -> dict[str, float] | None:
     report = report_on(game, graph, Deadline(float("inf")), 100 * MOST_STATES)
     if not (report.well_formed and report["knows_legal_moves"] and report["knows_the_end"]):
         return None
-    table, seats = _Table(graph), [game.roles.index(player) for player in game.players]
+    table, seats = _Match(graph), [game.roles.index(player) for player in game.players]
     played = [table.play(None) for _ in range(_GAMES)]
     ends = [[graph.vertices[line[-1]].goals[seat][0] for seat in seats] for line in played]
     means = [fmean(own) for own in zip(*ends, strict=True)]
@@ -69,7 +69,7 @@ def _secrets(game: GdlGame) -> tuple[float, float]:
     return fmean(peaks), 1 - sum(lasts) / sum(peaks) if any(peaks) else 0
 
 
-class _Table:
+class _Match:
     """Plays on the graph. A searcher picks the move that does best against random play, given what they have seen."""
 
     def __init__(self, graph: Graph) -> None:

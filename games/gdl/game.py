@@ -15,8 +15,8 @@ from games.gdl.kif import Term, term_of, written
 from games.gdl.reasoner import RANDOM, Joint, Node, Reasoner, State
 from games.rules.contract import CHANCE, Game, IllegalMove, Move
 from kripke import InputError, reading
-from kripke.errors import listing
-from kripke.files import documents
+from kripke.errors import commas
+from kripke.formats import documents
 
 if TYPE_CHECKING:
     pass
@@ -111,11 +111,11 @@ class GdlGame(Game):
             [given] if len(self.roles) == 1 and not isinstance(given, list) else reading.items(given, "a joint move")
         )
         if len(texts) != len(self.roles):
-            raise IllegalMove(f"{listing(self.roles)} each make one move, but {len(texts)} are given")
+            raise IllegalMove(f"{commas(self.roles)} each make one move, but {len(texts)} are given")
         joint = tuple(map(term_of, texts))
         for role, move, legal in zip(self.roles, joint, self._at(state).legal, strict=True):
             if move not in legal:
-                raise IllegalMove(f"the legal moves of {role} are {listing(map(written, legal)) or 'none'}")
+                raise IllegalMove(f"the legal moves of {role} are {commas(map(written, legal)) or 'none'}")
         return joint if len(joint) > 1 else joint[0]
 
     def write_move(self, state: State, move: Move) -> object:

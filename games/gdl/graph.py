@@ -13,8 +13,8 @@ from typing import Any
 from games.gdl.kif import Term
 from games.gdl.reasoner import Joint, Node, Reasoner, State
 from kripke import Refusal
-from kripke.limits import Deadline, require_memory, rough
-from kripke.progress import report
+from kripke.runtime.limits import Deadline, require_memory, rough
+from kripke.runtime.progress import report
 
 _DIVES, _LONGEST_DIVE = 200, 1000
 _KEPT_NODES = 2000

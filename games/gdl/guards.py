@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 
 from games.gdl.kif import DEEPEST, Term
 from kripke import Refusal
-from kripke.limits import require_memory, rough
-from kripke.progress import report
+from kripke.runtime.limits import require_memory, rough
+from kripke.runtime.progress import report
 
 MOST_FACTS = 1_000_000  # of one relation
 MANY_FACTS = 10_000  # a larger set counts against the memory limit

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from games.gdl.guards import BYTES_PER_FACT, MANY_FACTS, Meter, require_small
 from games.gdl.kif import Term
 from games.gdl.rules import Rule
-from kripke.limits import memory_allowed
+from kripke.runtime.limits import memory_allowed
 
 Call = tuple[Any, ...]  # a Procedure, and the given values
 MOST_REMEMBERED = 300_000  # calls and answers

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from games.gdl.graph import Graph
 from games.gdl.kif import written
 from games.gdl.reasoner import Joint
-from kripke.errors import listing
-from kripke.limits import Deadline
+from kripke.errors import commas
+from kripke.runtime.limits import Deadline
 
 BEST = 100
 Belief = frozenset[int]  # the states that a role considers possible
@@ -55,7 +55,7 @@ def monotonic(graph: Graph, seat: int) -> Finding:
     name, vertices = graph.reasoner.names[seat], graph.vertices
     for number, vertex in enumerate(vertices):
         if len(goals := vertex.goals[seat]) != 1:
-            has = f"the goal values {listing(goals)}" if goals else "no goal value"
+            has = f"the goal values {commas(goals)}" if goals else "no goal value"
             return Finding(False, f"{name} has {has} after this", [graph.line_to(number)])
     for number, vertex in enumerate(vertices):
         for edge, target in enumerate(vertex.targets or ()):

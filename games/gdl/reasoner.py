@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from games.gdl.compiler import Step
+from games.gdl.compiler import Transition
 from games.gdl.evaluation import compiled
 from games.gdl.guards import BYTES_PER_FACT, MANY_FACTS, MOST_FACTS, require_small
 from games.gdl.kif import Term, written
 from games.gdl.rules import INIT, ROLE, SEES, Program
 from games.gdl.slips import report_slips
 from kripke import InputError, Refusal
-from kripke.limits import require_memory, rough
+from kripke.runtime.limits import require_memory, rough
 
 RANDOM = "random"
 State = frozenset[Term]
@@ -24,7 +24,7 @@ class Node(NamedTuple):
     terminal: bool
     legal: Sequence[Sequence[Term]]  # by role, in a fixed order
     goals: set[Term]
-    step: Step
+    step: Transition
 
 
 class Reasoner:

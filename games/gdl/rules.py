@@ -9,7 +9,7 @@ from functools import cached_property
 
 from games.gdl.kif import Term, is_variable, may_match, sentences, variables_in, written
 from kripke import InputError, Refusal
-from kripke.errors import listing
+from kripke.errors import commas
 
 Relation = tuple[str, int]  # one name may have two arities
 ROLE, INIT, TRUE, NEXT, TERMINAL = ("role", 1), ("init", 1), ("true", 1), ("next", 1), ("terminal", 0)
@@ -138,7 +138,7 @@ class Program:
                     raise Refusal(f"{whole}\n  the `or`s split the rules into over {MOST_CASES:,} cases")
             elif unsafe := [v for v in dict.fromkeys(variables_in((whole.head, *body))) if v not in bound]:
                 raise InputError(
-                    f"{whole}\n  {listing(unsafe)} is unsafe: it must occur in a positive literal of the body"
+                    f"{whole}\n  {commas(unsafe)} is unsafe: it must occur in a positive literal of the body"
                 )
             else:
                 yield Rule(whole.head, tuple(body), whole.line, whole.sentence)

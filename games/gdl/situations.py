@@ -20,9 +20,9 @@ from games.records.turns import Turns
 from games.rules.contract import Agent, State
 from games.rules.history import Facts, History
 from kripke import InputError, reading
-from kripke.engine.columns import Value
-from kripke.engine.structure import Structure
 from kripke.errors import plural
+from kripke.explicit.columns import Value
+from kripke.explicit.structure import Structure
 from kripke.situation import AnyNode
 
 _SEEDS = 100

@@ -26,12 +26,12 @@ from games.knowledge.contract import Bound, CardEngine, Codes, Question
 from games.knowledge.naming import Lifted
 from games.knowledge.patterns import Viewer
 from games.knowledge.valuation import ADVICE
-from kripke.engine.bits import Bits
-from kripke.engine.evaluation import Evaluation
-from kripke.engine.labels import Labels
-from kripke.engine.relations import Clusters
-from kripke.engine.structure import Losses, Structure
-from kripke.progress import report
+from kripke.explicit.bits import Bits
+from kripke.explicit.evaluation import Evaluation
+from kripke.explicit.labels import Labels
+from kripke.explicit.relations import Clusters
+from kripke.explicit.structure import Losses, Structure
+from kripke.runtime.progress import report
 
 FORGETFUL = "a model in which the players forget"
 

@@ -10,8 +10,8 @@ from games.knowledge.contract import CardEngine, Question
 from games.knowledge.enumeration.engine import Enumeration
 from games.knowledge.patterns import Viewer
 from games.rules.history import History, Spot
-from kripke.limits import if_it_fits
-from kripke.progress import report
+from kripke.runtime.limits import if_it_fits
+from kripke.runtime.progress import report
 
 Claims = Mapping[Spot, bool]  # that each spot is true, or false
 _WALK = 8  # steps

@@ -23,9 +23,9 @@ from games.cards.history import CardHistory
 from games.knowledge.patterns import Pattern, Viewer, pattern_of
 from games.knowledge.valuation import CardValues
 from games.rules.history import History, Spot
-from kripke.engine.arrays import Array
-from kripke.engine.labels import Labels
-from kripke.engine.structure import Structure
+from kripke.explicit.arrays import Array
+from kripke.explicit.labels import Labels
+from kripke.explicit.structure import Structure
 
 if TYPE_CHECKING:
     from numpy.random import Generator

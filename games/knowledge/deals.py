@@ -24,14 +24,14 @@ from games.cards.atoms import Holding
 from games.cards.dealing import Splits, list_splits, multinomial
 from games.cards.layout import Hands, Layout
 from games.cards.visibility import OWN_HANDS
-from kripke.engine.bits import Bits
-from kripke.engine.columns import Column
-from kripke.engine.labels import Labels
-from kripke.engine.naming import Naming
-from kripke.engine.relations import Clusters
-from kripke.engine.structure import Losses, Structure
-from kripke.engine.valuation import Valuation
 from kripke.errors import InputError
+from kripke.explicit.bits import Bits
+from kripke.explicit.columns import Column
+from kripke.explicit.labels import Labels
+from kripke.explicit.naming import Naming
+from kripke.explicit.relations import Clusters
+from kripke.explicit.structure import Losses, Structure
+from kripke.explicit.valuation import Valuation
 
 _LOSSES = Losses("ask the deal itself, or name the formula in model(...)")
 

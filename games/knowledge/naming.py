@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from games.cards.event_log import EventLog, portrait
 from games.knowledge.patterns import PUBLIC, Viewer
 from kripke import Refusal
-from kripke.engine.naming import Naming
+from kripke.explicit.naming import Naming
 
 Lift = Callable[[int, EventLog, Viewer], EventLog]
 

@@ -22,9 +22,9 @@ from games.knowledge.private_moves.engine import PrivateMoves
 from games.knowledge.public_moves.engine import PublicMoves
 from games.rules.history import History
 from kripke import Refusal
-from kripke.engine.evaluation import Evaluation
-from kripke.engine.structure import Structure
-from kripke.limits import TimeLimit, if_it_fits
+from kripke.explicit.evaluation import Evaluation
+from kripke.explicit.structure import Structure
+from kripke.runtime.limits import TimeLimit, if_it_fits
 from kripke.truth import Decided, Listed, Truth
 
 # Each assumes less than the one before, and so costs more.

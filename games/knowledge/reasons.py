@@ -10,8 +10,8 @@ from games.knowledge.contract import Question
 from games.knowledge.unfolding import UNFOLDED
 from games.rules.history import History
 from kripke import Explanation
-from kripke.errors import listing, plural
-from kripke.reasons import explain, run_of
+from kripke.errors import commas, plural
+from kripke.explaining.explainer import explain, run_of
 
 _LONGEST_RUN = 5
 
@@ -19,7 +19,7 @@ _LONGEST_RUN = 5
 def reason_for(history: History, formula: Formula) -> Explanation:
     structure = planner.structure(Question(history, [formula], states_counts=True), local=True)
     if structure.method.endswith(bounds.FORGETFUL):  # its worlds need not be real, so none is shown
-        kinds, who = plural(structure.size - 1, "kind"), listing(structure.relations)
+        kinds, who = plural(structure.size - 1, "kind"), commas(structure.relations)
         reason = f"it is so in {kinds} of position, even if {who} forget part of what they saw"
         return Explanation(formula, bounds.holds(structure, formula), structure.actual[0], reason, _structure=structure)
     found = explain(structure, formula)

@@ -26,13 +26,13 @@ from games.knowledge.contract import CardEngine, Codes
 from games.knowledge.naming import Lifted
 from games.knowledge.patterns import PUBLIC, Path, Viewer
 from games.knowledge.valuation import ADVICE
-from kripke.checkpoints import checkpoint
-from kripke.engine.arrays import Array, exact
-from kripke.engine.bits import Bits
-from kripke.engine.labels import Labels
-from kripke.engine.relations import Clusters
-from kripke.engine.structure import Losses, Structure
-from kripke.engine.tuples import label_rows
+from kripke.explicit.arrays import Array, exact
+from kripke.explicit.bits import Bits
+from kripke.explicit.labels import Labels
+from kripke.explicit.relations import Clusters
+from kripke.explicit.structure import Losses, Structure
+from kripke.explicit.tuples import label_rows
+from kripke.runtime.checkpoints import checkpoint
 
 UNFOLDED = "unfolded to the formula's depth"
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from formulas.syntax import Atom
 from games.cards.atoms import Holding, Meaning
 from games.cards.history import CardHistory
-from kripke.engine.arrays import Array
-from kripke.engine.columns import Column
-from kripke.engine.labels import Labels
-from kripke.engine.structure import Losses
-from kripke.engine.valuation import Valuation
+from kripke.explicit.arrays import Array
+from kripke.explicit.columns import Column
+from kripke.explicit.labels import Labels
+from kripke.explicit.structure import Losses
+from kripke.explicit.valuation import Valuation
 
 ADVICE = "ask the record itself, or name the formula in model(...)"
 

@@ -12,8 +12,8 @@ from games.rules import settings
 from games.rules.contract import Game
 from games.rules.inspection import inspect_once
 from kripke import InputError, reading
-from kripke.errors import listing, unknown
-from kripke.files import documents
+from kripke.errors import commas, unknown
+from kripke.formats import documents
 
 GameLike = Game | type[Game] | str | Path
 
@@ -84,7 +84,5 @@ def _defined_in(path: Path) -> type[Game]:
     if len(finished := [game for game in own if not inspect.isabstract(game)]) == 1:
         return finished[0]
     if len(own) == 1:
-        raise InputError(f"{path}: {own[0].__name__} lacks {listing(sorted(own[0].__abstractmethods__))}")
-    raise InputError(
-        f"{path} must define one game, but defines {listing(game.__name__ for game in finished) or 'none'}"
-    )
+        raise InputError(f"{path}: {own[0].__name__} lacks {commas(sorted(own[0].__abstractmethods__))}")
+    raise InputError(f"{path} must define one game, but defines {commas(game.__name__ for game in finished) or 'none'}")

@@ -16,9 +16,9 @@ from games.catalog.names import GAMES, GDL_EXAMPLES, is_gdl, usual_name
 from games.deal import Deal
 from kripke import InputError, Model, Situation, reading
 from kripke.errors import unknown
-from kripke.files import documents
-from kripke.limits import metered
-from kripke.smcdel.detection import is_smcdel
+from kripke.formats import documents
+from kripke.formats.smcdel.detection import is_smcdel
+from kripke.runtime.limits import metered
 
 if TYPE_CHECKING:
     from games.loading.rulebook import GameLike

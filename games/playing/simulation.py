@@ -15,9 +15,9 @@ from games.playing.one_game import Strategy, strategies
 from games.rules.contract import Agent, Game
 from games.rules.playouts import playout
 from kripke import Table, reading
-from kripke.batches import spread
 from kripke.display import Displayed
 from kripke.errors import plural
+from kripke.runtime.workers import spread
 
 _BATCHES = 100
 

@@ -16,9 +16,9 @@ from games.knowledge import bounds, planner
 from games.knowledge.contract import CardEngine, Question
 from games.knowledge.patterns import Viewer
 from games.records.record import Record
-from kripke.engine.bits import Bits
-from kripke.engine.structure import Structure
-from kripke.errors import listing
+from kripke.errors import commas
+from kripke.explicit.bits import Bits
+from kripke.explicit.structure import Structure
 
 
 class CardRecord(Record):
@@ -51,7 +51,7 @@ class CardRecord(Record):
         question = Question(self._history, roots)
         if not isinstance(planner.engine_for(question), CardEngine):
             return super()._overview(roots, limit)
-        note = f"Only the doubts of {listing(question.followed)} are drawn."
+        note = f"Only the doubts of {commas(question.followed)} are drawn."
         return replace(planner.connected(question), notes=(note if question.followed else "No doubts are drawn.",))
 
     def _drawn(self, formula: s.Formula | None, limit: int) -> tuple[Structure, Bits | None]:
@@ -63,7 +63,7 @@ class CardRecord(Record):
         seen = [engine.neighbours(engine.log, Viewer.of(player), random, 3) for player in viewers]
         in_turn = [log for each in zip_longest(*seen) for log in each if log is not None]
         logs = list(dict.fromkeys([engine.log, *in_turn]))[: min(limit, 1 + max(2 * len(viewers), 4))]
-        note = f"The actual history, and some that {listing(viewers)} cannot tell from it: the neighbourhood, in part."
+        note = f"The actual history, and some that {commas(viewers)} cannot tell from it: the neighbourhood, in part."
         structure = replace(bounds.sample(engine, logs, self.agents), notes=(note,))
         if formula is None:
             return structure, None

@@ -19,8 +19,8 @@ from games.rules.history import History, Spot
 from kripke import Table
 from kripke.display import Displayed
 from kripke.errors import unknown
-from kripke.limits import metered
-from kripke.progress import report
+from kripke.runtime.limits import metered
+from kripke.runtime.progress import report
 
 Claim = tuple[str, list[str]]  # such as "2 holds", and the cards
 

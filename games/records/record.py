@@ -23,10 +23,10 @@ from games.rules.contract import Agent, Game, Move, State, record_class
 from games.rules.history import History
 from games.rules.playouts import playout
 from kripke import Explanation, InputError, reading
-from kripke.engine.structure import Structure
 from kripke.errors import plural
-from kripke.files import documents
-from kripke.limits import if_it_fits, metered
+from kripke.explicit.structure import Structure
+from kripke.formats import documents
+from kripke.runtime.limits import if_it_fits, metered
 from kripke.truth import Truth
 
 _WORTH_DRAWING = 10_000_000  # bytes

@@ -14,9 +14,9 @@ from games.records.panel import Panel
 from kripke import InputError, Refusal, Situation, Table, reading
 from kripke.display import Displayed
 from kripke.errors import plural, unknown
-from kripke.explanation import brief
-from kripke.limits import metered
-from kripke.progress import report
+from kripke.explaining.explanation import brief
+from kripke.runtime.limits import metered
+from kripke.runtime.progress import report
 
 _WORDS = {True: "true", False: "false", None: "refused"}
 

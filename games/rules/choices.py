@@ -7,7 +7,7 @@ from itertools import product
 from math import prod
 
 from games.rules.contract import CHANCE, Game, Move, State, joint
-from kripke.limits import require_memory, rough
+from kripke.runtime.limits import require_memory, rough
 
 _BYTES_PER_MOVE = 3000
 

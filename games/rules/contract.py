@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from games.rules import settings
 from kripke import InputError, reading
-from kripke.errors import listing
-from kripke.files import documents
+from kripke.errors import commas
+from kripke.formats import documents
 
 if TYPE_CHECKING:
     from games import Record
@@ -209,12 +209,12 @@ class Game(ABC):
                 return move
         parts = reading.items(written, "a move of several players") if len(movers) > 1 else [written]
         if len(parts) != len(movers):
-            raise IllegalMove(f"{listing(movers)} each make one move, but {len(parts)} are given")
+            raise IllegalMove(f"{commas(movers)} each make one move, but {len(parts)} are given")
         chosen = []
         for mover, part in zip(movers, parts, strict=True):
             legal = self.moves(state, mover)
             if not (found := [move for move in legal if _is_written(move, part)]):
-                raise IllegalMove(f"the legal moves of {mover} are {listing(legal)}")
+                raise IllegalMove(f"the legal moves of {mover} are {commas(legal)}")
             chosen.append(next((move for move in found if move == part), found[0]))
         return joint(chosen)
 

@@ -13,10 +13,10 @@ from games.rules.contract import Agent, BadRules, Game, IllegalMove, Move, State
 from games.rules.inspection import inspect_once
 from games.rules.playouts import playout
 from kripke import InputError, reading
-from kripke.checkpoints import checkpoint
-from kripke.engine.columns import Value
-from kripke.errors import listing, unknown
-from kripke.valuations import values_of
+from kripke.building.valuations import values_of
+from kripke.errors import commas, unknown
+from kripke.explicit.columns import Value
+from kripke.runtime.checkpoints import checkpoint
 
 Spot = tuple[str, str]  # a row and a column of the knowledge panel: a card and a place, or an atom and ""
 Facts = Mapping[Atom, Value]
@@ -58,7 +58,7 @@ class History:
                 raise IllegalMove(f"the opening is over before {reading.shown(written)}")
             add(written, "the opening" if moves else "the deal")
         if game.in_opening(states[-1]):
-            raise IllegalMove(f"the opening is not over: it is the turn of {listing(game.turn(states[-1]))}")
+            raise IllegalMove(f"the opening is not over: it is the turn of {commas(game.turn(states[-1]))}")
         start = len(moves)
         for number, written in enumerate(later, 1):
             checkpoint()
@@ -96,7 +96,7 @@ class History:
         for words in [] if name == "start" else map(str.strip, name.split(" / ")):
             legal = {self.game.move_name(move): move for move, _ in weighted_moves(self.game, state)}
             if words not in legal:
-                raise IllegalMove(f"in the history {name}, '{words}' is none of the legal moves: {listing(legal)}")
+                raise IllegalMove(f"in the history {name}, '{words}' is none of the legal moves: {commas(legal)}")
             moves.append(legal[words])
             state = self.game.after(state, moves[-1])
         return moves

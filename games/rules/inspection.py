@@ -9,7 +9,7 @@ from random import Random
 
 from games.rules.contract import CHANCE, BadRules, Game, Move, State, joint
 from kripke import reading
-from kripke.errors import listing
+from kripke.errors import commas
 
 _MOVES, _ALTERNATIVES = 100, 12
 
@@ -51,7 +51,7 @@ def payoffs_of(game: Game, given: object) -> dict[str, float]:
     if not isinstance(given, Mapping) or not all(isinstance(score, Real) for score in given.values()):
         raise BadRules(f'payoffs are numbers by player, as in {{"{game.players[0]}": 1}}, not {reading.shown(given)}')
     if strangers := [player for player in given if str(player) not in game.players]:
-        raise BadRules(f"the payoffs name {listing(strangers)}, but the players are {listing(game.players)}")
+        raise BadRules(f"the payoffs name {commas(strangers)}, but the players are {commas(game.players)}")
     return dict.fromkeys(game.players, 0) | {str(player): score for player, score in given.items()}
 
 
@@ -62,7 +62,7 @@ def _moves(game: Game, state: State, mover: str) -> Sequence[object]:
         _require_hashable(move, "a move")
     odds = [game.odds(state, move) for move in moves] if mover == CHANCE else [1]
     if not all(isinstance(each, Integral) and each >= 0 for each in odds) or not any(odds):
-        raise BadRules(f"odds are whole numbers, and not all 0; they are {listing(odds)}")
+        raise BadRules(f"odds are whole numbers, and not all 0; they are {commas(odds)}")
     return moves
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from kripke import InputError, reading
 from kripke.errors import unknown
-from kripke.files import documents
+from kripke.formats import documents
 
 _UNSAVED = "(a Python value)"
 

@@ -11,10 +11,10 @@ from formulas import Formula
 from kripke import Refusal, Situation, Verdict
 from kripke.cli import terminal
 from kripke.errors import plural
-from kripke.explanation import brief
+from kripke.explaining.explanation import brief
 
 if TYPE_CHECKING:
-    from kripke.smcdel.file import Query
+    from kripke.formats.smcdel.file import Query
 
 
 @dataclass

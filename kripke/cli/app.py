@@ -16,7 +16,7 @@ import kripke.situation  # noqa: F401 (NumPy must load while Ctrl-C exits at onc
 from kripke import InputError, Refusal
 from kripke.cli import INTERRUPTED, terminal
 from kripke.cli.terminal import BAD_INPUT, CLOSED_PIPE, CRASHED, OVER_LIMIT, say
-from kripke.limits import metered
+from kripke.runtime.limits import metered
 
 _COMMANDS = [
     "check", "draw", "list", "play", "knows", "replay", "explore", "simulate",

@@ -12,8 +12,8 @@ from formulas import Formula, FormulaError
 from kripke import InputError, Situation
 from kripke.cli import many, options, questions, terminal
 from kripke.cli.answers import Answer
-from kripke.limits import Deadline
-from kripke.smcdel.detection import is_smcdel
+from kripke.formats.smcdel.detection import is_smcdel
+from kripke.runtime.limits import Deadline
 
 
 @click.command("check")

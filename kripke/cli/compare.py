@@ -4,8 +4,8 @@ import click
 
 import games
 from kripke.cli import options, terminal
-from kripke.comparing import distinguish
-from kripke.explanation import brief
+from kripke.explaining.comparing import distinguish
+from kripke.explaining.explanation import brief
 
 
 @click.command("compare")

@@ -10,7 +10,7 @@ from games.catalog.crew.record import SECONDS, CrewRecord
 from games.loading.sources import load, narrowed
 from kripke import InputError, Refusal
 from kripke.cli import many, options, terminal
-from kripke.errors import listing
+from kripke.errors import commas
 
 
 @click.group("crew")
@@ -38,7 +38,7 @@ def solve(
         if output and solution.record:
             solution.record.save(output)
             terminal.say(f"wrote {output}")
-        note = f"drafted by matching: {listing(drafted.tasks, 36)}\n" * (drafted is not record)
+        note = f"drafted by matching: {commas(drafted.tasks, 36)}\n" * (drafted is not record)
         return many.Outcome(f"{note}{solution}", solution.as_dict(), terminal.OVER_LIMIT * (solution.solvable is None))
 
     sources = [source for each in records for source in many.sources_in(each) or [each]]

@@ -7,8 +7,8 @@ import click
 
 from kripke import Situation
 from kripke.cli import options, terminal
+from kripke.explicit.systems import PROPERTIES
 from kripke.logic.decisions import SECONDS
-from kripke.systems import PROPERTIES
 
 
 @click.command("frame")

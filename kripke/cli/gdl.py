@@ -9,7 +9,7 @@ from games import gdl
 from games.gdl.checking import MOST_STATES, SECONDS
 from kripke import Table
 from kripke.cli import options, terminal
-from kripke.files.documents import require_writable
+from kripke.formats.documents import require_writable
 
 
 @click.group("gdl")

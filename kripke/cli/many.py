@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from kripke import InputError, Refusal
-from kripke.batches import spread
 from kripke.cli import terminal
+from kripke.runtime.workers import spread
 
 Job = TypeVar("Job")
 

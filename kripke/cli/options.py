@@ -14,7 +14,7 @@ import kripke
 from games.loading.sources import narrowed
 from kripke import memory_limit
 from kripke.cli.terminal import progress_bar
-from kripke.limits import Deadline
+from kripke.runtime.limits import Deadline
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 

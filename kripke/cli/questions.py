@@ -7,7 +7,7 @@ from typing import NamedTuple
 import click
 
 from kripke import InputError
-from kripke.files.documents import read_standard_input, read_text
+from kripke.formats.documents import read_standard_input, read_text
 
 files = click.option(
     "--formulas", "files", multiple=True, metavar="FILE", help="Read more formulas, one per line; - is standard input."

@@ -12,9 +12,9 @@ import kripke
 from formulas.parser import read
 from kripke import InputError, Refusal, Satisfiability, Validity
 from kripke.cli import options, questions, terminal
-from kripke.explanation import brief
+from kripke.explaining.explanation import brief
+from kripke.explicit.systems import systems_named
 from kripke.logic.decisions import SECONDS, TRUE_BELIEFS
-from kripke.systems import systems_named
 
 Decision = Validity | Satisfiability
 

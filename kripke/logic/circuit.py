@@ -14,7 +14,7 @@ from formulas.errors import unknown_operator
 from formulas.recursion import Recursive, unwind
 from formulas.vocabulary import UPDATES
 from kripke.errors import Refusal
-from kripke.limits import Deadline, require_memory
+from kripke.runtime.limits import Deadline, require_memory
 
 TRUE = 1
 History = tuple[tuple[s.EventModel, int], ...]  # the events that have happened

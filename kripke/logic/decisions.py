@@ -13,16 +13,16 @@ from formulas.context import named_agents, with_only_agent, without_model
 from formulas.names import ONLY_AGENT
 from formulas.operators import Agents, FormulaLike, as_group
 from formulas.slips import lookalikes, one_box
-from kripke.actions import define, resolve
+from kripke.building.actions import define, resolve
 from kripke.display import Displayed
-from kripke.errors import Refusal, listing, plural, unknown
-from kripke.explanation import brief
-from kripke.limits import Deadline, OutOfTime
+from kripke.errors import Refusal, commas, plural, unknown
+from kripke.explaining.explanation import brief
+from kripke.explicit.systems import system_named
 from kripke.logic.problems import Problem
 from kripke.logic.prover import closed_tableau
 from kripke.logic.tableau import Tableau
 from kripke.model import Model
-from kripke.systems import system_named
+from kripke.runtime.limits import Deadline, OutOfTime
 
 SECONDS = 10.0
 TRUE_BELIEFS = "in S5 whatever is believed is true; in KD45, the logic of belief, the answer differs"
@@ -147,8 +147,8 @@ class Decision(Displayed):
             return str(self._proof)
         title = f"a {'smallest ' * self.smallest}{self._NOUN} has {plural(len(model), 'world')}; w0 is actual"
         lines = [
-            f"  {world}: {listing((key for key, true in model.values(world).items() if true), 60) or 'no atom is true'}"
-            + "".join(f"; {agent} sees {listing(model.possible(agent, world)) or 'nothing'}" for agent in model.agents)
+            f"  {world}: {commas((key for key, true in model.values(world).items() if true), 60) or 'no atom is true'}"
+            + "".join(f"; {agent} sees {commas(model.possible(agent, world)) or 'nothing'}" for agent in model.agents)
             for world in list(model.worlds)[:40]
         ]
         return "\n".join([title, *lines, *["  ..."] * (len(model) > len(lines))])
@@ -161,7 +161,7 @@ class Decision(Displayed):
     def __repr__(self) -> str:
         return (
             f"{self.verdict} in {self.logic}: {brief(self.formula)}"
-            + f" (agents {listing(self.agents)})" * self._padded
+            + f" (agents {commas(self.agents)})" * self._padded
             + "".join(f"\nnote: {note}" for note in self.notes)
         )
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from formulas import syntax as s
 from formulas.operators import all_of
 from kripke.errors import Refusal
-from kripke.limits import Deadline, OutOfTime
+from kripke.explicit.systems import SYSTEMS
 from kripke.logic.circuit import Circuit
 from kripke.logic.finite import Encoding
 from kripke.logic.search import Search
 from kripke.model import Model
-from kripke.systems import SYSTEMS
+from kripke.runtime.limits import Deadline, OutOfTime
 
 _ALWAYS_TRIED = 4  # worlds
 _TRIED_BRIEFLY = 10

@@ -9,38 +9,38 @@ from itertools import count
 from formulas import syntax as s
 from formulas.recursion import Recursive, unwind
 from kripke.errors import Refusal
-from kripke.limits import Deadline
+from kripke.explicit.systems import SYSTEMS
 from kripke.logic.problems import Problem
 from kripke.logic.tableau import Line, Tableau
 from kripke.logic.unfolding import unfolded
-from kripke.systems import SYSTEMS
+from kripke.runtime.limits import Deadline
 
 MOST_LINES = 2000
 Arrow = tuple[str, int]  # an agent, and the world that they consider possible
 
 
 @dataclass(frozen=True, eq=False)
-class _Step:
+class _Inference:
     world: int
     claim: s.Formula | Arrow
     rule: str
-    uses: tuple[_Step, ...] = ()
+    uses: tuple[_Inference, ...] = ()
 
 
 @dataclass
 class _Proof:
-    steps: list[_Step]
+    steps: list[_Inference]
     branches: Sequence[_Proof]
-    clash: Sequence[_Step]
-    needs: set[_Step]  # from further up the branch
+    clash: Sequence[_Inference]
+    needs: set[_Inference]  # from further up the branch
 
 
 def closed_tableau(problem: Problem, roles: Sequence[str], deadline: Deadline) -> Tableau:
     """`roles` says why each formula of `problem.here` is assumed."""
     branch = _Branch(problem, deadline)
-    start = [_Step(0, formula, role) for formula, role in zip(problem.here, roles, strict=True)]
+    start = [_Inference(0, formula, role) for formula, role in zip(problem.here, roles, strict=True)]
     proof = unwind(branch.close([*start, *branch.facts(next(branch.worlds))]))
-    numbers: dict[_Step, int] = {}
+    numbers: dict[_Inference, int] = {}
     names: dict[int, str] = {0: "w0"}
 
     def name(world: int) -> str:
@@ -103,13 +103,13 @@ class _Branch:
     problem: Problem
     deadline: Deadline
     worlds: Iterator[int] = field(default_factory=count)
-    known: dict[tuple[int, object], _Step] = field(default_factory=dict)
-    index: dict[tuple[str, str, int], tuple[_Step, ...]] = field(default_factory=dict)  # by kind, agent and world
-    splits: list[_Step] = field(default_factory=list)
-    diamonds: list[_Step] = field(default_factory=list)  # oldest first, so that none waits for ever
+    known: dict[tuple[int, object], _Inference] = field(default_factory=dict)
+    index: dict[tuple[str, str, int], tuple[_Inference, ...]] = field(default_factory=dict)  # by kind, agent and world
+    splits: list[_Inference] = field(default_factory=list)
+    diamonds: list[_Inference] = field(default_factory=list)  # oldest first, so that none waits for ever
 
-    def close(self, assumed: Sequence[_Step]) -> Recursive[_Proof]:
-        steps: list[_Step] = []
+    def close(self, assumed: Sequence[_Inference]) -> Recursive[_Proof]:
+        steps: list[_Inference] = []
         pending = list(assumed)
         while True:
             for step in pending:  # which grows as the steps have consequences
@@ -124,7 +124,7 @@ class _Branch:
                 return _pruned(steps, (yield self._split(split)))
             pending = self._successor()
 
-    def _split(self, split: _Step) -> Recursive[_Proof]:
+    def _split(self, split: _Inference) -> Recursive[_Proof]:
         assert isinstance(split.claim, s.Formula)
         (rule, cases), proofs = _cases(split.claim), list[_Proof]()
         for case in cases:
@@ -137,12 +137,12 @@ class _Branch:
                 self.splits[:],
                 self.diamonds[:],
             )
-            proofs.append((yield branch.close([_Step(split.world, f, rule, (split,)) for f in case])))
+            proofs.append((yield branch.close([_Inference(split.world, f, rule, (split,)) for f in case])))
             if not any(split in step.uses for step in proofs[-1].steps):
                 return proofs[-1]  # it closed without the case, so the other cases are not needed
         return _Proof([], proofs, (), set().union(*(proof.needs for proof in proofs)))
 
-    def _clash(self, step: _Step) -> list[_Step]:
+    def _clash(self, step: _Inference) -> list[_Inference]:
         if not isinstance(step.claim, s.Formula):
             return []
         if step.claim in (s.FALSE, ~s.TRUE):
@@ -150,16 +150,16 @@ class _Branch:
         opposite = self._opposite(step.world, step.claim)
         return [] if opposite is None else [opposite, step]
 
-    def _opposite(self, world: int, formula: s.Formula) -> _Step | None:
+    def _opposite(self, world: int, formula: s.Formula) -> _Inference | None:
         unnegated = self.known.get((world, formula.operand)) if isinstance(formula, s.Not) else None
         return unnegated or self.known.get((world, ~formula))
 
-    def _listed(self, kind: str, agent: str, world: int, new: _Step | None = None) -> tuple[_Step, ...]:
+    def _listed(self, kind: str, agent: str, world: int, new: _Inference | None = None) -> tuple[_Inference, ...]:
         if new is not None:
             self.index[kind, agent, world] = (*self._listed(kind, agent, world), new)
         return self.index.get((kind, agent, world), ())
 
-    def _consequences(self, step: _Step) -> Iterator[_Step]:
+    def _consequences(self, step: _Inference) -> Iterator[_Inference]:
         formula, world = step.claim, step.world
         if isinstance(formula, tuple):
             yield from self._along(step)
@@ -171,31 +171,31 @@ class _Branch:
             self.diamonds += [step] * ("serial" in SYSTEMS[self.problem.logic])
             yield from (_applied(step, arrow) for arrow in self._listed("from", modal[1], world))
         elif simpler := unfolded(formula.operand if isinstance(formula, s.Not) else formula, self.problem.agents):
-            yield _Step(world, ~simpler[0] if isinstance(formula, s.Not) else simpler[0], simpler[1], (step,))
+            yield _Inference(world, ~simpler[0] if isinstance(formula, s.Not) else simpler[0], simpler[1], (step,))
         else:
             rule, cases = _cases(formula)
             self.splits += [step] * (len(cases) > 1)
-            yield from (_Step(world, f, rule, (step,)) for case in cases if len(cases) == 1 for f in case)
+            yield from (_Inference(world, f, rule, (step,)) for case in cases if len(cases) == 1 for f in case)
 
-    def _along(self, arrow: _Step) -> Iterator[_Step]:
+    def _along(self, arrow: _Inference) -> Iterator[_Inference]:
         """What a new arrow brings: the boxes at its source, and the arrows that the logic adds."""
         assert isinstance(arrow.claim, tuple)
         (agent, target), source, properties = arrow.claim, arrow.world, SYSTEMS[self.problem.logic]
         siblings, _ = self._listed("from", agent, source, arrow), self._listed("to", agent, target, arrow)
         yield from (_applied(box, arrow) for box in self._listed("boxes", agent, source))
         if "symmetric" in properties:
-            yield _Step(target, (agent, source), "symmetry", (arrow,))
+            yield _Inference(target, (agent, source), "symmetry", (arrow,))
         if "transitive" in properties:
             for earlier in self._listed("to", agent, source):
-                yield _Step(earlier.world, arrow.claim, "transitivity", (earlier, arrow))
+                yield _Inference(earlier.world, arrow.claim, "transitivity", (earlier, arrow))
             for later in self._listed("from", agent, target):
-                yield _Step(source, later.claim, "transitivity", (arrow, later))
+                yield _Inference(source, later.claim, "transitivity", (arrow, later))
         if "euclidean" in properties and "symmetric" not in properties:
             for other in siblings:
-                yield _Step(_target(other), arrow.claim, "Euclideanness", (other, arrow))
-                yield _Step(target, other.claim, "Euclideanness", (arrow, other))
+                yield _Inference(_target(other), arrow.claim, "Euclideanness", (other, arrow))
+                yield _Inference(target, other.claim, "Euclideanness", (arrow, other))
 
-    def _best_split(self) -> _Step | None:
+    def _best_split(self) -> _Inference | None:
         """The unsettled disjunction with the fewest cases that do not close at once."""
         open_cases = {}
         for step in self.splits:
@@ -206,7 +206,7 @@ class _Branch:
         self.splits = list(open_cases)
         return min(open_cases, key=open_cases.__getitem__, default=None)
 
-    def _successor(self) -> list[_Step]:
+    def _successor(self) -> list[_Inference]:
         """A new world for the oldest diamond without a witness or, in a serial logic, box without a successor."""
         while self.diamonds:
             step = self.diamonds.pop(0)
@@ -216,30 +216,30 @@ class _Branch:
             if not any(is_box or (_target(a), body) in self.known for a in self._listed("from", agent, step.world)):
                 world = next(self.worlds)
                 if is_box:
-                    return [_Step(step.world, (agent, world), "seriality: a new world"), *self.facts(world)]
-                arrow = _Step(step.world, (agent, world), f"{rule}: a new world", (step,))
-                return [arrow, _Step(world, body, rule, (step, arrow)), *self.facts(world)]
+                    return [_Inference(step.world, (agent, world), "seriality: a new world"), *self.facts(world)]
+                arrow = _Inference(step.world, (agent, world), f"{rule}: a new world", (step,))
+                return [arrow, _Inference(world, body, rule, (step, arrow)), *self.facts(world)]
         raise Refusal("the tableau stays open, which is a fault in Kripke; please report it")
 
-    def facts(self, world: int) -> list[_Step]:
+    def facts(self, world: int) -> list[_Inference]:
         """What holds at every world."""
         reflexive = self.problem.agents if "reflexive" in SYSTEMS[self.problem.logic] else ()
-        loops = [_Step(world, (agent, world), "reflexivity") for agent in reflexive]
-        return [*(_Step(world, formula, "global premise") for formula in self.problem.everywhere), *loops]
+        loops = [_Inference(world, (agent, world), "reflexivity") for agent in reflexive]
+        return [*(_Inference(world, formula, "global premise") for formula in self.problem.everywhere), *loops]
 
 
-def _target(arrow: _Step) -> int:
+def _target(arrow: _Inference) -> int:
     assert isinstance(arrow.claim, tuple)
     return arrow.claim[1]
 
 
-def _applied(box: _Step, arrow: _Step) -> _Step:
+def _applied(box: _Inference, arrow: _Inference) -> _Inference:
     modal = _modal(box.claim)
     assert modal is not None
-    return _Step(_target(arrow), modal[2], modal[0], (box, arrow))
+    return _Inference(_target(arrow), modal[2], modal[0], (box, arrow))
 
 
-def _pruned(steps: Sequence[_Step], rest: _Proof) -> _Proof:
+def _pruned(steps: Sequence[_Inference], rest: _Proof) -> _Proof:
     """The proof that takes those of these steps that the rest needs, and then the rest."""
     needs, kept = set(rest.needs), []
     for step in reversed(steps):

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from formulas import C, E, Formula, K, M, all_of, atoms
 from formulas.operators import Agents, Name, as_group
 from kripke.errors import unknown
+from kripke.explicit.systems import PROPERTIES, SYSTEMS, find_system, systems_named
 from kripke.logic.decisions import valid
-from kripke.systems import PROPERTIES, SYSTEMS, find_system, systems_named
 from kripke.tables import Table
 
 _AXIOM_FOR = {"serial": "D", "reflexive": "T", "symmetric": "B", "transitive": "4", "euclidean": "5"}

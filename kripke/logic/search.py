@@ -9,10 +9,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from formulas.recursion import Recursive, unwind
-from kripke.limits import Deadline, require_memory
 from kripke.logic.circuit import Box, Circuit, Star
+from kripke.logic.sat import Solver
 from kripke.logic.states import Goal, Rules, State
-from kripke.sat import Solver
+from kripke.runtime.limits import Deadline, require_memory
 
 Core = set[int]  # literals that cannot hold together
 

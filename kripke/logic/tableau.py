@@ -9,7 +9,7 @@ from typing import NamedTuple
 from formulas import Formula
 from formulas.printing import UNICODE
 from kripke.display import Displayed
-from kripke.explanation import brief
+from kripke.explaining.explanation import brief
 
 
 class Line(NamedTuple):

@@ -8,7 +8,7 @@ from formulas import Formula
 from formulas.printing import UNICODE
 from games.records.panel import Cell, Panel, PanelLayout
 from kripke import Explanation, Refusal, Situation
-from kripke.explanation import brief
+from kripke.explaining.explanation import brief
 from viz.faces import hand_in
 from viz.web.scenes import Data
 

@@ -15,8 +15,8 @@ from games.records.card_record import CardRecord
 from games.records.record import Record
 from kripke import InputError, Situation, reading
 from kripke.display import Displayed
-from kripke.files.documents import FilePath, require_writable, write_bytes
-from kripke.progress import report
+from kripke.formats.documents import FilePath, require_writable, write_bytes
+from kripke.runtime.progress import report
 from viz.faces import face_of
 from viz.web.knowledge import answer_data, panel_data
 from viz.web.scenes import Data, scene_of

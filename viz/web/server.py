@@ -11,7 +11,7 @@ from formulas import FormulaError
 from formulas.operators import FormulaLike
 from games.records.record import Record
 from kripke import InputError, Refusal, Situation, memory_limit, reading, time_limit
-from kripke.limits import memory_allowed, metered
+from kripke.runtime.limits import memory_allowed, metered
 from viz.diagram import draw
 from viz.web.knowledge import answer_data
 from viz.web.pages import model_page, replay_page

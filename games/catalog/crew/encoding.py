@@ -10,8 +10,8 @@ from itertools import combinations, pairwise, permutations
 from games.cards.events import Hands
 from games.catalog.crew.missions import ROCKET, Task
 from games.catalog.crew.standing import Standing
-from kripke.limits import Deadline, OutOfTime
-from kripke.sat import Solver
+from kripke.logic.sat import Solver
+from kripke.runtime.limits import Deadline, OutOfTime
 
 _GLANCE = 100  # conflicts, which take a few milliseconds
 _EFFORT = 1000  # conflicts, before the caller may turn to another question

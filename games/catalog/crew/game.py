@@ -15,8 +15,8 @@ from games.catalog.crew.standing import Standing
 from games.catalog.crew.steps import Command, DrawTasks, Pick, Remark, Signal, Turn, suit_of
 from games.rules.contract import Move
 from kripke import InputError, reading
-from kripke.errors import listing
-from kripke.files import documents
+from kripke.errors import commas
+from kripke.formats import documents
 
 if TYPE_CHECKING:
     pass
@@ -43,7 +43,7 @@ class Crew(CardGame):
         if not 2 <= len(sizes) <= 5:
             raise InputError(f"crew is for 2 to 5 players, not {len(sizes)}")
         if sum(sizes) != len(deck.cards) or max(sizes) - min(sizes) > 1 or not min(sizes):
-            raise InputError(f"all {len(deck.cards)} cards are dealt, as evenly as can be, not as {listing(sizes)}")
+            raise InputError(f"all {len(deck.cards)} cards are dealt, as evenly as can be, not as {commas(sizes)}")
         if not (rockets := sum(card[0] == ROCKET for card in deck.cards)):
             raise InputError("the holder of the highest rocket is commander, and no rocket is dealt")
         super().__init__(deck, sizes)
@@ -106,4 +106,4 @@ def _news(before: Mission, after: Mission) -> str:
     done = [task.card for task in after.done[len(before.done) :]]
     if not done:
         return ""
-    return f" and completes {listing(done)}" + (", and the mission is won" if after.won else "")
+    return f" and completes {commas(done)}" + (", and the mission is won" if after.won else "")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from games.cards.decks import Deck
 from games.rules.contract import IllegalMove
 from kripke import InputError, reading
-from kripke.errors import listing, plural, unknown
+from kripke.errors import commas, plural, unknown
 
 LAST = "last"
 TOKENS = ("1", "2", "3", "4", "5", ">", ">>", ">>>", ">>>>", LAST)
@@ -80,7 +80,7 @@ class Mission:
         for task in (task for task in self.next if task in taken):
             if not (later := replace(self, done=(*self.done, task)).after(trick, winner)).failure:
                 return later
-        return replace(self, failure=f"{listing(taken)} may not be completed yet") if taken else self
+        return replace(self, failure=f"{commas(taken)} may not be completed yet") if taken else self
 
     def assigned(self, card: str, player: str) -> Mission:
         return replace(self, tasks=tuple(t._replace(player=player) if t.card == card else t for t in self.tasks))

@@ -17,8 +17,8 @@ from games.catalog.crew.standing import Standing
 from games.catalog.crew.steps import Signal
 from kripke import Table
 from kripke.display import Displayed
-from kripke.errors import listing
-from kripke.limits import Deadline, OutOfTime
+from kripke.errors import commas
+from kripke.runtime.limits import Deadline, OutOfTime
 
 if TYPE_CHECKING:
     from games.catalog.crew.record import CrewRecord
@@ -59,12 +59,12 @@ class Solution(Displayed):
     @property
     def summary(self) -> str:
         if self.record is not None:
-            return f"solvable: {listing(self.record.tasks, 36) or 'there are no tasks'}"
+            return f"solvable: {commas(self.record.tasks, 36) or 'there are no tasks'}"
         if self.solvable is None or not self.conflict:
             return f"{'unknown' if self.solvable is None else 'not solvable'}: {self._reason}"
         claim = "cannot be completed" if len(self.conflict) == 1 else "cannot all be completed"
         doubt = "" if self._conflict[1] else " (not proved minimal: the time ran out, and fewer tasks may conflict)"
-        return f"not solvable{' by any draft' * self._drafted}: {listing(self.conflict, 36)} {claim}{doubt}"
+        return f"not solvable{' by any draft' * self._drafted}: {commas(self.conflict, 36)} {claim}{doubt}"
 
     @property
     def table(self) -> Table:
@@ -79,7 +79,7 @@ class Solution(Displayed):
             marked |= {best: marked.get(best, best) + "*"} if done else {}
             leader, winner = next(iter(trick)), next(player for player in trick if trick[player] == best)
             cards = [marked.get(trick[player], trick[player]) for player in players]
-            rows.append([number, leader, *cards, winner, listing(done)])
+            rows.append([number, leader, *cards, winner, commas(done)])
         key = "[ ] a task's card; * the card that wins it"
         return Table(["trick", "leads", *players, "wins", "completes"], rows, f"{key}\n{self.summary}")
 

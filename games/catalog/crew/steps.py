@@ -16,8 +16,8 @@ from games.cards.steps import CardStep, Choice, Outcome, Play, require_held
 from games.catalog.crew.missions import ROCKET, Mission, Task
 from games.rules.contract import CHANCE, IllegalMove, Move
 from kripke import reading
-from kripke.errors import listing, unknown
-from kripke.limits import require_memory, rough
+from kripke.errors import commas, unknown
+from kripke.runtime.limits import require_memory, rough
 
 MARKS = ("highest", "only", "lowest")
 
@@ -90,7 +90,7 @@ class DrawTasks(CardStep):
         return written if isinstance(written, Mission) else Mission.read(written, game.deck, game.players)
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
-        return [Said(f"tasks: {listing(move.tasks, 36) or 'none'}")], move
+        return [Said(f"tasks: {commas(move.tasks, 36) or 'none'}")], move
 
     def _cards(self, game: CardGame) -> list[str]:
         return [card for card in game.deck.cards if card[0] != ROCKET]
@@ -112,7 +112,7 @@ class Pick(Choice):
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
         if move not in self.cards:
-            raise IllegalMove(f"{self.player} must take one of the tasks {listing(self.cards)}")
+            raise IllegalMove(f"{self.player} must take one of the tasks {commas(self.cards)}")
         return [Said(f"{self.player} takes the task {move}")], move
 
 
@@ -147,7 +147,7 @@ class Turn(Play):
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
         if self.undrafted:
-            raise IllegalMove(f"play starts after the draft, and {listing(self.undrafted)} still lacks a player")
+            raise IllegalMove(f"play starts after the draft, and {commas(self.undrafted)} still lacks a player")
         if not isinstance(move, Signal):
             return super().run(game, hands, move)
         if self.follow:
@@ -159,7 +159,7 @@ class Turn(Play):
         require_held(hands, move.player, [move.card])
         if move not in signals(move.player, hands[move.player]):
             suit = game.deck.sort(suit_of(move.card, game.deck).intersection(hands[move.player]))
-            raise IllegalMove(f"the mark must be true, and a lone card is 'only'; {move.player} holds {listing(suit)}")
+            raise IllegalMove(f"the mark must be true, and a lone card is 'only'; {move.player} holds {commas(suit)}")
         return move.facts(game.deck), move
 
 

@@ -27,7 +27,7 @@ from games.catalog.dou_dizhu.start import KITTY, PLAYERS, Bidding, bidding_of, s
 from games.rules.contract import Agent, IllegalMove, Move
 from kripke import InputError, reading
 from kripke.errors import unknown
-from kripke.files import documents
+from kripke.formats import documents
 
 if TYPE_CHECKING:
     from games import Record

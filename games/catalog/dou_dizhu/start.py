@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from games.cards.decks import hands_in
 from games.catalog.dou_dizhu.cards import DECK, PACK, cards_in, in_deck
 from kripke import InputError, reading
-from kripke.errors import listing
-from kripke.files import documents
+from kripke.errors import commas
+from kripke.formats import documents
 
 PLAYERS = ("1", "2", "3")
 KITTY = 3  # cards
@@ -77,7 +77,7 @@ def start_of(document: Mapping[str, Any], pack: Cards = PACK) -> Start:
     if bidding is None or bidding.landlord != PLAYERS[seat]:
         raise InputError(f"the landlord is said to be {landlord}, but {PLAYERS[seat]} holds {max(sizes)} cards")
     if missing := _without(kitty, hands[seat]):
-        raise InputError(f"the landlord's hand of {max(sizes)} includes the kitty, but lacks {listing(missing)}")
+        raise InputError(f"the landlord's hand of {max(sizes)} includes the kitty, but lacks {commas(missing)}")
     hands[seat] = _without(hands[seat], kitty)
     return Start(hands, kitty, bidding)
 

@@ -19,8 +19,8 @@ from games.catalog.ezelen.grid import Grid, World, written
 from games.records.card_record import CardRecord
 from games.records.turns import Turns
 from kripke import InputError, Table
-from kripke.engine.structure import Structure
-from kripke.errors import listing, unknown
+from kripke.errors import commas, unknown
+from kripke.explicit.structure import Structure
 from kripke.situation import named_actions
 
 
@@ -91,7 +91,7 @@ class Beliefs(Turns):
             neighbour = self.agents[(self.agents.index(who) + 1) % len(self.agents)]
             excluded, theirs = self._excluded(self.states[who]), self._excluded(self.states[neighbour])
             wrong = [f"{p} collects {rank}" for p, rank in self.targets.items() if p != who and rank in excluded]
-            cells = [self.targets[who], self.states[who], " ".join(excluded), listing(wrong), " ".join(theirs)]
+            cells = [self.targets[who], self.states[who], " ".join(excluded), commas(wrong), " ".join(theirs)]
             rows.append([who, *(cell or None for cell in cells)])
         header = [
             "player",

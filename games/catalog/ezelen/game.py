@@ -12,7 +12,7 @@ from games.cards.steps import Pass, Reveal
 from games.catalog.ezelen.agents import Collector
 from games.rules.contract import Agent
 from kripke import InputError, reading
-from kripke.files import documents
+from kripke.formats import documents
 
 if TYPE_CHECKING:
     pass

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from formulas.syntax import Atom
-from kripke.engine.bits import Bits
-from kripke.engine.columns import Column
-from kripke.engine.labels import Labels
-from kripke.engine.naming import Naming
-from kripke.engine.relations import Clusters
-from kripke.engine.structure import Losses, Structure
-from kripke.engine.valuation import Valuation
-from kripke.limits import require_memory, rough
+from kripke.explicit.bits import Bits
+from kripke.explicit.columns import Column
+from kripke.explicit.labels import Labels
+from kripke.explicit.naming import Naming
+from kripke.explicit.relations import Clusters
+from kripke.explicit.structure import Losses, Structure
+from kripke.explicit.valuation import Valuation
+from kripke.runtime.limits import require_memory, rough
 
 if TYPE_CHECKING:
     from games.catalog.ezelen.beliefs import Beliefs

@@ -11,7 +11,7 @@ from games.gdl.blocks.english import paragraphs
 from games.gdl.blocks.writing import kif_of
 from games.gdl.game import GdlGame
 from kripke import reading
-from kripke.files import documents
+from kripke.formats import documents
 
 
 class Blocks:

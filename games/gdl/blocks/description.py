@@ -9,8 +9,8 @@ from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from kripke import InputError, reading
-from kripke.errors import listing, unknown
-from kripke.files import documents
+from kripke.errors import commas, unknown
+from kripke.formats import documents
 
 KINDS = ("deal", "draw", "take", "discard", "give", "show", "play", "guess", "wait")
 WITH_RANK = ("discard", "play")  # whose card everyone sees, so that its rank may count
@@ -147,7 +147,7 @@ class Description:
         _number(len(description.cards), "the number of cards")
         for deck, size in description.dealt.items():
             if size * len(players) > decks[deck][0] * decks[deck][1]:
-                raise InputError(f"{deck} has too few cards to deal {size} to each of {listing(players)}")
+                raise InputError(f"{deck} has too few cards to deal {size} to each of {commas(players)}")
         return description
 
 

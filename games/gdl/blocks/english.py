@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from textwrap import fill
 
 from games.gdl.blocks.description import DISCARD, HAND, RANK, Condition, Description, Move
-from kripke.errors import listing, plural
+from kripke.errors import commas, plural
 
 _DEEDS = {
     "deal": "everyone gets a card from {}",
@@ -34,7 +34,7 @@ def paragraphs(game: Description) -> Iterator[str]:
         f"Each player's {name} starts at {start}, and stays between 0 and {most}."
         for name, (start, most) in game.counters.items()
     ]
-    yield fill(" ".join([f"The players are {listing(game.players)}.", *teams, *roles, *decks, *limit, *counters]), 116)
+    yield fill(" ".join([f"The players are {commas(game.players)}.", *teams, *roles, *decks, *limit, *counters]), 116)
     order = "at the same time" if game.simultaneous else "in turn"
     yield f"In each round the players choose {order}, if they can, one of:"
     yield from (fill(f"- {_move(move, game)}", 116, subsequent_indent="  ") for move in game.moves)

@@ -24,14 +24,14 @@ from games.knowledge.valuation import ADVICE
 from games.rules.contract import State
 from games.rules.history import History, Spot
 from kripke import InputError
-from kripke.checkpoints import checkpoint
-from kripke.engine.arrays import exact
-from kripke.engine.bits import Bits
-from kripke.engine.columns import Column
-from kripke.engine.labels import Labels
-from kripke.engine.naming import Naming
-from kripke.engine.structure import Losses, Structure
-from kripke.engine.valuation import Valuation
+from kripke.explicit.arrays import exact
+from kripke.explicit.bits import Bits
+from kripke.explicit.columns import Column
+from kripke.explicit.labels import Labels
+from kripke.explicit.naming import Naming
+from kripke.explicit.structure import Losses, Structure
+from kripke.explicit.valuation import Valuation
+from kripke.runtime.checkpoints import checkpoint
 
 
 class Enumeration(Engine):

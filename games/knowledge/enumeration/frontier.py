@@ -11,13 +11,13 @@ from games.rules.choices import weighted_moves
 from games.rules.contract import BadRules, Move, State
 from games.rules.history import History
 from kripke import reading
-from kripke.checkpoints import checkpoint
-from kripke.engine.bits import Bits
-from kripke.engine.labels import Labels
-from kripke.engine.reach import reached
-from kripke.engine.relations import Clusters
-from kripke.limits import require_memory, rough
-from kripke.progress import report
+from kripke.explicit.bits import Bits
+from kripke.explicit.labels import Labels
+from kripke.explicit.reach import reached
+from kripke.explicit.relations import Clusters
+from kripke.runtime.checkpoints import checkpoint
+from kripke.runtime.limits import require_memory, rough
+from kripke.runtime.progress import report
 
 _BYTES_PER_HISTORY = 3000
 Sights = Mapping[str | None, Hashable]  # what some players, and with None the public, must see of a move

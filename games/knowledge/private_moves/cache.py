@@ -10,8 +10,8 @@ from games.cards.event_log import EventLog
 from games.knowledge.private_moves.tiers import Tier
 from games.knowledge.private_moves.tracking import Tracker
 from kripke import Refusal
-from kripke.limits import MemoryFull, TimeLimit, memory_allowed
-from kripke.progress import report
+from kripke.runtime.limits import MemoryFull, TimeLimit, memory_allowed
+from kripke.runtime.progress import report
 
 _KEPT, _KEPT_IF_SMALL = 3, 40
 _SMALL = 50_000  # rows

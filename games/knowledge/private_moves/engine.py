@@ -42,12 +42,12 @@ from games.knowledge.private_moves.tiers import Tier
 from games.knowledge.private_moves.tracking import Tracker, top_tier
 from games.knowledge.unfolding import Layer, unfolded
 from games.knowledge.valuation import ADVICE
-from kripke.engine.arrays import Array, exact_type
-from kripke.engine.bits import Bits
-from kripke.engine.labels import Labels
-from kripke.engine.relations import Clusters
-from kripke.engine.structure import Losses, Structure
-from kripke.engine.tuples import label_rows
+from kripke.explicit.arrays import Array, exact_type
+from kripke.explicit.bits import Bits
+from kripke.explicit.labels import Labels
+from kripke.explicit.relations import Clusters
+from kripke.explicit.structure import Losses, Structure
+from kripke.explicit.tuples import label_rows
 
 _MOST_CARDS, _MOST_ALIKE, _MOST_PLACES = 250, 120, 120  # counts and places are kept in bytes
 

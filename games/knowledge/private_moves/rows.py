@@ -12,9 +12,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kripke.engine.arrays import Array
-from kripke.engine.labels import Labels
-from kripke.engine.tuples import label_rows, packed
+from kripke.explicit.arrays import Array
+from kripke.explicit.labels import Labels
+from kripke.explicit.tuples import label_rows, packed
 
 GONE, UNDEALT = 0, 1  # places; a slot is GONE once its card lies on the table, or if it never had one
 

@@ -13,12 +13,12 @@ import numpy as np
 
 from games.knowledge.patterns import Viewer
 from games.knowledge.private_moves.rows import Rows, across, orbits
-from kripke.engine.arrays import Array
-from kripke.engine.bits import Bits
-from kripke.engine.labels import Labels
-from kripke.engine.reach import reached
-from kripke.engine.relations import Clusters
-from kripke.engine.tuples import packed, scrambled
+from kripke.explicit.arrays import Array
+from kripke.explicit.bits import Bits
+from kripke.explicit.labels import Labels
+from kripke.explicit.reach import reached
+from kripke.explicit.relations import Clusters
+from kripke.explicit.tuples import packed, scrambled
 
 
 @dataclass(eq=False)

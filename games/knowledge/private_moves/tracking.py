@@ -16,11 +16,11 @@ from games.knowledge.patterns import PUBLIC
 from games.knowledge.private_moves.rows import GONE, UNDEALT, Rows, Trail, across, kind_keys, orbits
 from games.knowledge.private_moves.tiers import Tier, View
 from kripke import Refusal
-from kripke.checkpoints import checkpoint
-from kripke.engine.arrays import Array
-from kripke.engine.labels import Labels
-from kripke.engine.tuples import packed
-from kripke.limits import require_memory, rough
+from kripke.explicit.arrays import Array
+from kripke.explicit.labels import Labels
+from kripke.explicit.tuples import packed
+from kripke.runtime.checkpoints import checkpoint
+from kripke.runtime.limits import require_memory, rough
 
 _BYTES_PER_SLOT = 40  # while a tier is worked on
 _EVERYONE = None  # as witnesses

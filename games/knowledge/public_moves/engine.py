@@ -40,12 +40,12 @@ from games.knowledge.public_moves.tallying import Dealing
 from games.knowledge.unfolding import Layer, unfolded
 from games.knowledge.valuation import ADVICE
 from kripke import InputError
-from kripke.engine.arrays import Array
-from kripke.engine.bits import Bits
-from kripke.engine.relations import Clusters
-from kripke.engine.structure import Losses, Structure
-from kripke.engine.tuples import label_rows
-from kripke.limits import require_memory, rough
+from kripke.explicit.arrays import Array
+from kripke.explicit.bits import Bits
+from kripke.explicit.relations import Clusters
+from kripke.explicit.structure import Losses, Structure
+from kripke.explicit.tuples import label_rows
+from kripke.runtime.limits import require_memory, rough
 
 if TYPE_CHECKING:
     from numpy.random import Generator

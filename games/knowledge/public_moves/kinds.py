@@ -14,8 +14,8 @@ from games.cards.events import Hands
 from games.knowledge.public_moves.position import Position
 from games.knowledge.public_moves.tallies import Count, Tally, tally_in
 from games.knowledge.public_moves.tallying import Dealing
-from kripke.engine.arrays import Array
-from kripke.limits import require_memory, rough
+from kripke.explicit.arrays import Array
+from kripke.runtime.limits import require_memory, rough
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,10 +21,10 @@ from games.cards.atoms import Feature
 from games.cards.events import Hands
 from games.knowledge.public_moves.position import Position, Spread
 from games.knowledge.public_moves.tallies import ANY, Count, Tally
-from kripke.engine.arrays import Array, exact_type
-from kripke.engine.tuples import packed
-from kripke.limits import require_memory, rough
-from kripke.progress import report
+from kripke.explicit.arrays import Array, exact_type
+from kripke.explicit.tuples import packed
+from kripke.runtime.limits import require_memory, rough
+from kripke.runtime.progress import report
 
 
 class _Arcs(NamedTuple):

@@ -1,0 +1,1 @@
+"""Users' worlds, relations, laws and actions become structures."""

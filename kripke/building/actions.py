@@ -1,0 +1,144 @@
+"""Action models as users write them, in Python and in files."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from itertools import count
+from numbers import Integral
+from typing import Any
+
+from formulas import syntax as s
+from formulas.actions import definitions
+from formulas.operators import as_action, as_formula
+from formulas.parser import parse_either
+from formulas.symbolic import either_from_sympy
+from kripke import reading
+from kripke.building.relations import with_actual, with_relations
+from kripke.building.valuations import listed_worlds, symbol
+from kripke.display import Displayed
+from kripke.errors import InputError, unknown
+
+Actions = Mapping[str, s.Named]
+
+_unnamed = count(1)
+
+
+class _Drawn(s.Named, Displayed):
+    """An action model, which a notebook draws."""
+
+
+def action_model(
+    events: Mapping[Any, Any],
+    relations: Mapping[Any, Mapping[str, Any]],
+    *,
+    actual: Any = None,
+    name: str | None = None,
+) -> s.Action:
+    """Each event is its precondition, or a table with "pre" and "post". Relations are written as in a model.
+
+    `actual` is the event that really happens, or a list. By default any of them may.
+    `name` is how formulas print it: by default action1, action2 and so on.
+    """
+    name = f"action{next(_unnamed)}" if name is None else reading.name(name, "an action")
+    return _define(name, {"events": events, "relations": relations, "actual": actual}, {})
+
+
+def define(written: object, known: Actions) -> Actions:
+    """The known actions and these, each of which may use those before it."""
+    actions = dict(known)
+    for name, entry in reading.by_name(written, "action", "actions").items():
+        with reading.within(f"action '{name}'"):
+            actions[name] = _define(name, entry, actions)
+    return actions
+
+
+def resolve(root: s.Node, actions: Actions) -> Any:
+    """The same tree, with a meaning for each action's name."""
+
+    def resolved(node: s.Node, children: list[s.Node]) -> s.Node:
+        if not isinstance(node, s.Named) or node.meaning is not None:
+            return node.with_children(*children)
+        if node.name not in actions:
+            raise InputError(f"{unknown('action', node.name, actions)}. An announcement is written [! f]")
+        return replace(actions[node.name], event=node.event)
+
+    open_names = any(isinstance(node, s.Named) and node.meaning is None for node in root.walk())
+    return root.fold(resolved) if open_names else root
+
+
+def _define(name: str, written: object, known: Actions) -> s.Named:
+    if isinstance(written, str | s.Action):
+        action = resolve(as_action(written), known)
+        if isinstance(action, s.Named) and action.event is not None:
+            raise InputError(f"an action is defined as a whole, not as one event such as {action}")
+        return _Drawn(name, None, action.meaning if isinstance(action, s.Named) else action)
+    fields = reading.fields(written, "an action", ["events", "relations"], ["actual"])
+    events = tuple(_event(*entry) for entry in reading.by_name(fields["events"], "event", "events").items())
+    if not events:
+        raise InputError("an action needs at least one event")
+    try:
+        frame = with_relations(listed_worlds({event.name: [] for event in events}), fields["relations"])
+        actual = tuple(with_actual(frame, fields.get("actual")).asked())
+    except InputError as error:
+        raise InputError(
+            str(error).replace("unknown world", "unknown event").replace("every world", "every event")
+        ) from None
+    arrows = tuple(
+        (agent, tuple(zip(*(ends.tolist() for ends in relation.pairs()), strict=True)))
+        for agent, relation in frame.relations.items()
+    )
+    return _Drawn(name, None, resolve(s.EventModel(events, arrows, actual), known))
+
+
+def _event(name: str, written: Any) -> s.Event:
+    with reading.within(f"event '{name}'"):
+        if "/" in name:
+            raise InputError("its name may not contain /")
+        fields = (
+            reading.fields(written, "an event", optional=["pre", "post"])
+            if isinstance(written, Mapping)
+            else {"pre": written}
+        )
+        pre = fields.get("pre", True)
+        changes = {symbol(key): _value(value) for key, value in reading.table(fields.get("post", {}), "post").items()}
+        if len(changes) < len(fields.get("post", {})):
+            raise InputError("post changes one variable twice")
+        precondition = s.Constant(pre) if isinstance(pre, bool) else as_formula(pre)
+        return s.Event(name, precondition, tuple(s.Change(*change) for change in changes.items()))
+
+
+def _value(written: object) -> s.Node:
+    if isinstance(written, bool):
+        return s.Constant(written)
+    if s.is_sympy(written):
+        return either_from_sympy(written)
+    if isinstance(written, Integral):
+        size = s.Number(Fraction(abs(int(written))))
+        return -size if written < 0 else size
+    if isinstance(written, s.Formula | s.Term):
+        return written
+    if not isinstance(written, str):
+        raise InputError(
+            f"a new value is true, false, a whole number, a formula or a term, not {reading.shown(written)}"
+        )
+    return parse_either(written)
+
+
+def to_document(actions: Actions, used_in: Iterable[s.Node] = ()) -> dict[str, Any]:
+    """The "actions" entry of a file, if any, with each action after those that it uses."""
+    found = definitions([*actions.values(), *used_in])
+    return {"actions": {name: _written(meaning) for name, meaning in found.items()}} if found else {}
+
+
+def _written(meaning: s.Node) -> object:
+    if not isinstance(meaning, s.EventModel):
+        return str(meaning)
+    names = [event.name for event in meaning.events]
+    return {
+        "events": {
+            event.name: {"pre": str(event.precondition), "post": {c.symbol.key: str(c.value) for c in event.changes}}
+            for event in meaning.events
+        },
+        "relations": {agent: {"edges": [[names[a], names[b]] for a, b in pairs]} for agent, pairs in meaning.arrows},
+        "actual": [names[event] for event in meaning.actual],
+    }

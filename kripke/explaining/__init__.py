@@ -1,0 +1,1 @@
+"""Why a formula holds: reasons, chains of worlds, conditions, and formulas that tell two models apart."""

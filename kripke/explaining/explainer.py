@@ -1,0 +1,230 @@
+"""Finding the reason for a verdict: one short clause per operator."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import islice
+from operator import or_
+from typing import Any
+
+from formulas import syntax as s
+from formulas.actions import event_model
+from kripke.errors import commas, plural
+from kripke.explaining import chains
+from kripke.explaining.explanation import Explanation, Step, brief
+from kripke.explicit.bits import Bits, iterate
+from kripke.explicit.evaluation import Evaluation
+from kripke.explicit.reach import reached
+from kripke.explicit.structure import Structure
+from kripke.tables import cell_text
+from kripke.worlds import WorldSet
+
+_DETAIL = 48  # about how many subformulas get a reason of their own
+_PARTS = 4  # the most operands of one & or | that do
+_EXAMPLES = 6
+_LONGEST_RUN = 10_000  # steps of E^n
+
+
+def explain(structure: Structure, formula: s.Formula) -> Explanation:
+    """Explain at an actual world, or any world if none is actual; at one where the formula fails, if it does."""
+    place = Evaluation(structure)
+    asked = structure.asked()
+    world = (asked - place.truth(formula) or asked).first()
+    return _Point(place, world, structure.actual.get(world, structure.naming.name(world)), _DETAIL).explain(formula)
+
+
+def run_of(formula: s.Formula, wanted: bool) -> tuple[list[s.Formula], s.Formula, bool]:
+    """The steps of a run such as K_1 ~M_2 E f, what follows them, and the truth value that is needed there."""
+    steps: list[s.Formula] = []
+    end = formula, wanted
+    while True:
+        match formula, wanted:
+            case s.Not(f), _:
+                formula, wanted = f, not wanted
+                continue
+            case (s.Knows(_, f) | s.Distributed(_, f), False) | (s.Possible(_, f), True):
+                steps.append(formula)
+            case s.Everyone(_, f, times), False if times <= _LONGEST_RUN:
+                steps += [formula] * times
+            case _:
+                return steps, *end
+        formula, end = f, (f, wanted)
+
+
+@dataclass(frozen=True)
+class _Point:
+    """A world under the updates in force, and the real world that is shown for it."""
+
+    place: Evaluation
+    world: int
+    name: str
+    detail: int
+
+    def holds(self, formula: s.Formula) -> bool:
+        return self.world in self.place.truth(formula)
+
+    def explain(self, formula: s.Formula) -> Explanation:
+        found = self._reason(formula) if self.detail > 0 else {}
+        return Explanation(formula, self.holds(formula), self.name, _structure=self.place.structure, **found)
+
+    def _reason(self, formula: s.Formula) -> dict[str, Any]:
+        holds = self.holds(formula)
+        match formula:
+            case s.Not(f):
+                return {} if isinstance(f, s.Atom | s.Constant) else self._because([f])
+            case s.Junction(operands):
+                deciding = [f for f in operands if self.holds(f) == holds]
+                if isinstance(formula, s.And) != holds:
+                    return self._because(deciding[:1])
+                many = f"so are all {len(operands):,} parts, among them" if len(operands) > _PARTS else ""
+                return self._because(deciding[:_PARTS], many)
+            case s.Implies(f, g):
+                return self._because([f, g] if not holds else [g] if self.holds(f) else [f])
+            case s.Iff(f, g):
+                return self._because([f, g])
+            case s.KnowsWhether(agent, f):
+                if holds:
+                    return self._because([s.Knows(agent, f if self.holds(s.Knows(agent, f)) else ~f)])
+                return self._because([s.Possible(agent, f), s.Possible(agent, ~f)])
+            case s.KnowsValue(agent, term):
+                return self._knows_value(formula, agent, term)
+            case s.Everyone(_, f, 0):
+                return self._because([f])
+            case s.CommonStar(_, f) if not self.holds(f):
+                return self._because([f])
+            case s.AgentOperator() | s.GroupOperator():
+                return self._range(formula) if holds != isinstance(formula, s.Possible) else self._chain(formula)
+            case s.Announcement():
+                return self._announcement(formula)
+            case s.Update():
+                return self._update(formula)
+            case s.Compare(_, left, right):
+                terms = [term for term in (left, right) if not isinstance(term, s.Number)]
+                values = [self.place.value(term)[self.world] for term in terms]
+                shown = ["undefined" if value is None else cell_text(value) for value in values]
+                return {"reason": " and ".join(f"{brief(t)} is {v}" for t, v in zip(terms, shown, strict=True))}
+        return {}
+
+    def _because(self, formulas: Sequence[s.Formula], reason: str = "") -> dict[str, Any]:
+        closer = replace(self, detail=self.detail // len(formulas) - 1)
+        return {"reason": reason, "because": tuple(map(closer.explain, formulas))}
+
+    def _announcement(self, formula: s.Announcement) -> dict[str, Any]:
+        true = self.holds(formula.announced)
+        if not true and not isinstance(formula, s.AnnouncementWhether):
+            return self._because([formula.announced], "the announcement cannot be made")
+        heard = formula.announced if true else ~formula.announced
+        left = self._tally(f" leaves {len(self.place.truth(heard)):,} of {plural(len(self.place.worlds), 'world')}")
+        after = replace(self, place=self.place.after(formula))
+        return after._because([formula.body], f"announcing {brief(heard)}{left}, and then")
+
+    def _tally(self, words: str) -> str:
+        return "" if self.place.structure.losses.frame else words
+
+    def _update(self, formula: s.Update) -> dict[str, Any]:
+        after, action = self.place.after(formula), brief(formula.action)
+        if after.product is None:
+            outcomes = [replace(self, place=after)] * (self.world in after.worlds)
+        else:
+            named = after.product.outcomes(self.world, self.name)
+            outcomes = [_Point(after, world, name, self.detail) for world, name in named.items()]
+        if not outcomes:
+            model = event_model(formula.action, self.place.structure.agents)
+            return self._because([model.events[e].precondition for e in model.actual], f"{action} cannot happen here")
+        deciding = next(point for point in outcomes if point.holds(formula.body) == self.holds(formula))
+        where = f", at {deciding.name}" * (deciding.name != self.name)
+        gives = self._tally(f" gives {plural(len(after.worlds), 'world')}")
+        return deciding._because([formula.body], f"{action}{gives}, and then{where}")
+
+    def _knows_value(self, formula: s.Formula, agent: str, term: s.Term) -> dict[str, Any]:
+        column = self.place.value(term).merged()
+        seen = column.labels.present(self._seen(self._moves(formula), 1))
+        values = [value for value, present in zip(column.values, seen, strict=True) if present]
+        shown = commas("undefined" if value is None else cell_text(value) for value in values)
+        if self.holds(formula):
+            return self._range(formula, f"{brief(term)} is {shown}")
+        return {"reason": f"for all that {agent} can tell, {brief(term)} may be {shown}"}
+
+    def _moves(self, formula: s.Formula) -> chains.Moves:
+        if isinstance(formula, s.AgentOperator | s.KnowsValue):
+            return {(formula.agent,): self.place.relation(formula.agent)}
+        assert isinstance(formula, s.GroupOperator)
+        group = self.place.structure.group(formula.group)
+        teams = [group] if isinstance(formula, s.Distributed) else [(agent,) for agent in group]
+        return {team: self.place.relation(*team) for team in teams}
+
+    def _chain(self, formula: s.AgentOperator | s.GroupOperator) -> dict[str, Any]:
+        """A failed box or a true diamond, with the run of others of that kind that follows it."""
+        place = self.place
+        if isinstance(formula, s.Common | s.CommonStar):
+            hops, last = list[chains.Moves](), formula.operand
+            chain = chains.shortest(self._moves(formula), self.world, place.falsity(last), place.worlds)
+        else:
+            run, last, wanted = run_of(formula, self.holds(formula))
+            hops = [self._moves(step) for step in run]
+            if not hops:
+                return {"reason": f"its chain is longer than {_LONGEST_RUN:,} steps"}
+            chain = chains.through(hops, self.world, (place.truth if wanted else place.falsity)(last), place.worlds)
+        steps = self._lift(chain)
+        end = replace(self, world=chain[-1][1], name=steps[-1].world) if chain else self
+        noun = place.structure.naming.noun
+        if not chain:
+            return end._because([last], f"this very {noun} is considered possible, and here")
+        shortened = f"a shortest chain, leaving out steps that stay at the same {noun}" * (len(chain) < len(hops))
+        return end._because([last], shortened) | {"chain": steps}
+
+    def _lift(self, chain: chains.Chain) -> tuple[Step, ...]:
+        """Real worlds for a chain through a reduced model, edge by edge."""
+        steps, name = [], self.name
+        for agents, world in chain:
+            name = self.place.structure.naming.follow(name, agents, world)
+            steps.append(Step(agents, name))
+        return tuple(steps)
+
+    def _seen(self, moves: chains.Moves, times: int | None) -> Bits:
+        """The worlds that so many steps lead to, or any number from one up."""
+        within = self.place.worlds
+        start = Bits.of([self.world], within.size)
+        if times is None:
+            return reached(list(moves.values()), start, within)
+        return iterate(lambda worlds: reduce(or_, [r.image(worlds) for r in moves.values()]) & within, start, times)
+
+    def _range(self, formula: s.Formula, finding: str = "") -> dict[str, Any]:
+        """A true box or a false diamond."""
+        structure, moves = self.place.structure, self._moves(formula)
+        who = commas(agent for team in moves for agent in team)
+        if isinstance(formula, s.Common | s.CommonStar):
+            seen, scope = self._seen(moves, None), f"that any chain of steps by {who} leads to"
+        elif isinstance(formula, s.Everyone) and formula.times > 1:
+            seen, scope = self._seen(moves, formula.times), f"that {formula.times} steps by {who} lead to"
+        else:
+            verb = {s.Everyone: "that one of {} considers", s.Distributed: "that {} together consider"}
+            seen, scope = self._seen(moves, 1), verb.get(type(formula), "that {} considers").format(who) + " possible"
+        if isinstance(formula, s.CommonStar):
+            seen, scope = seen | Bits.of([self.world], seen.size), "here or " + scope.removeprefix("that ")
+        kind = "kind" if structure.reduced else "world"
+        worlds = (
+            f"the one {kind}"
+            if len(seen) == 1
+            else f"both {kind}s"
+            if len(seen) == 2
+            else f"all {plural(len(seen), kind)}"
+        )
+        worlds += f" of {structure.naming.noun}" * structure.reduced
+        finding = finding or f"{brief(formula.children[0])} {'fails' if isinstance(formula, s.Possible) else 'holds'}"
+        return {
+            "reason": f"{finding} in {worlds} {scope}" if seen else f"there is no world {scope}",
+            "ranged_over": WorldSet(structure, seen),
+            "examples": tuple(self._example(moves, world) for world in islice(seen, _EXAMPLES)),
+        }
+
+    def _example(self, moves: chains.Moves, world: int) -> str:
+        if world == self.world:
+            return self.name
+        if not self.place.structure.reduced:
+            return self.place.structure.naming.name(world)
+        within = self.place.worlds
+        direct = [(team, world) for team, relation in moves.items() if world in relation.successors(self.world)]
+        return self._lift(direct[:1] or chains.shortest(moves, self.world, Bits.of([world], within.size), within))[
+            -1
+        ].world

@@ -1,0 +1,102 @@
+"""The model file, to and from a structure."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from kripke import reading
+from kripke.building.relations import amounts_by_world, with_actual, with_relations
+from kripke.building.valuations import listed_worlds
+from kripke.errors import InputError, unknown
+from kripke.explicit.arrays import exact
+from kripke.explicit.relations import Clusters, Relation
+from kripke.explicit.structure import Losses, Structure
+from kripke.formats import documents
+from kripke.worlds import WorldSet
+
+_OPTIONAL = ["agents", "actual", "atoms", "counts", "weights", "regions", "actions", "reduced"]
+
+
+def to_structure(document: Mapping[str, Any]) -> Structure:
+    if documents.entry(reading.table(document, "a model"), "game") is not None:
+        raise InputError("this is a deal or a game record; open it with games.load")
+    if documents.entry(document, "worlds") is None and {"hands", "cards"} & set(map(reading.word, document)):
+        raise InputError('a deal needs the key "game", as in "game": "deal"')
+    fields = documents.fields(document, "a model", ["worlds", "relations"], _OPTIONAL)
+    structure = with_relations(
+        listed_worlds(fields["worlds"], fields.get("atoms", ())), fields["relations"], fields.get("agents")
+    )
+    counts, weights = (
+        exact(amounts_by_world(structure, fields[key], key)) if key in fields else None for key in ("counts", "weights")
+    )
+    structure = replace(
+        structure, counts=counts, weights=weights, regions=_regions(structure, fields.get("regions", {}))
+    )
+    structure = _reduced(structure, fields["reduced"]) if "reduced" in fields else structure
+    with reading.within("actual"):
+        return with_actual(structure, None if fields.get("actual") == [] else fields.get("actual"))
+
+
+def _reduced(structure: Structure, written: object) -> Structure:
+    fields = reading.fields(written, "reduced", optional=["agents", "refuses"])
+    agents = reading.names(fields.get("agents", []), "agent", "reduced")
+    refuses = reading.names(fields.get("refuses", []), "operator", "refuses")
+    for name in set(refuses) - {"P", "D", "counts"}:
+        raise unknown("operator", name, ["P", "D", "counts"], "in refuses")
+    return replace(
+        structure,
+        agents=tuple(dict.fromkeys([*agents, *structure.agents])),
+        pooled={} if "D" in refuses else None,
+        losses=Losses(probabilities="P" in refuses, counts="counts" in refuses),
+    )
+
+
+def _regions(structure: Structure, written: object) -> dict[str, list[str]]:
+    regions = {k: reading.names(v, "world", k) for k, v in reading.by_name(written, "region", "regions").items()}
+    with reading.within("regions"):
+        for name in reading.names([name for names in regions.values() for name in names], "world", "them"):
+            structure.naming.find(name)
+    return regions
+
+
+def to_document(structure: Structure) -> dict[str, Any]:
+    whole = structure.compact()
+    rows = WorldSet(whole, whole.worlds).values()
+    names = [whole.naming.name(world) for world in range(whole.size)]
+    document: dict[str, Any] = {"format": documents.FORMAT, "agents": list(whole.relations)}
+    if actual := [names[world] for world in whole.actual]:
+        document["actual"] = actual if len(actual) > 1 else actual[0]
+    if all(isinstance(value, bool) for value in rows[0].values()):
+        document["atoms"] = list(rows[0])
+        document["worlds"] = {n: [key for key in row if row[key]] for n, row in zip(names, rows, strict=True)}
+    else:
+        document["worlds"] = dict(zip(names, rows, strict=True))
+    document["relations"] = {agent: _relation(relation, names) for agent, relation in whole.relations.items()}
+    return document | annotations(whole, names)
+
+
+def annotations(whole: Structure, names: list[str]) -> dict[str, Any]:
+    """What a structure may carry besides worlds, values and relations."""
+    amounts = {"counts": whole.counts, "weights": whole.weights}
+    found: dict[str, Any] = {k: dict(zip(names, v.tolist(), strict=True)) for k, v in amounts.items() if v is not None}
+    lost = {"P": whole.losses.probabilities, "D": whole.pooled is not None, "counts": whole.losses.counts}
+    if any(lost.values()) or len(whole.relations) < len(whole.agents):
+        found["reduced"] = {"agents": list(whole.agents), "refuses": [name for name in lost if lost[name]]}
+    if whole.regions:
+        present = set(names)
+        found["regions"] = {label: [n for n in members if n in present] for label, members in whole.regions.items()}
+    return found
+
+
+def _relation(relation: Relation, names: list[str]) -> dict[str, list[list[str]]]:
+    if isinstance(relation, Clusters) and len(relation.members) == len(names):
+        classes: dict[int, list[str]] = {}
+        for name, code in zip(names, relation.labels.codes.tolist(), strict=True):
+            classes.setdefault(code, []).append(name)
+        return {"classes": list(classes.values())}
+    return {"edges": named_pairs(relation, names)}
+
+
+def named_pairs(relation: Relation, names: list[str]) -> list[list[str]]:
+    sources, targets = relation.pairs(bytes_each=500)
+    return [[names[source], names[target]] for source, target in zip(sources.tolist(), targets.tolist(), strict=True)]

@@ -1,0 +1,85 @@
+"""An SMCDEL file: its model and its queries."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+
+from formulas import Formula
+from formulas.names import normal
+from kripke import reading
+from kripke.errors import InputError, Refusal
+from kripke.formats.documents import FilePath, read_text
+from kripke.formats.smcdel.reader import UNDEFINED, error_at, read
+from kripke.model import Model
+
+
+@dataclass(frozen=True)
+class Query:
+    """`kind` is "VALID?", "WHERE?" or "TRUE?". For the last, the model has the query's state as its actual world."""
+
+    kind: str
+    text: str
+    formula: Formula
+    model: Model
+
+    def answer(self) -> bool | list[list[int]]:
+        """True or false; for WHERE?, the true variables of each world."""
+        self._require_meaning()
+        return self._states() if self.kind == "WHERE?" else self.model.holds(self.formula)
+
+    def _require_meaning(self) -> None:
+        if UNDEFINED in set(self.formula.walk()):
+            raise Refusal("a quantifier over knowledge or an announcement has no agreed meaning, even within SMCDEL")
+
+    def _states(self) -> list[list[int]]:
+        rows = self.model.where(self.formula).values()
+        return sorted(sorted(int(name[1:]) for name, true in row.items() if true) for row in rows)
+
+
+class SmcdelFile:
+    """The `model` and `queries` in the text of an SMCDEL file. Its variable 3 is the atom p3."""
+
+    def __init__(self, text: str) -> None:
+        contents = read(text := normal(text))
+        plain = Model.from_variables(contents.variables, contents.observes, law=contents.law)
+        starts = [question.keyword.start_pos or 0 for question in contents.questions]
+        ends = [*starts, len(text)]
+        arrows = {
+            arrow.end(): f"line {text.count(chr(10), 0, arrow.end()) + 1}: --> starts a comment; an implication is ->"
+            for arrow in re.finditer(r"^(?:(?!--).)*[\w)][ \t]*-->", text, re.MULTILINE)
+        }
+
+        def noted(start: int, end: int) -> Model:
+            notes = tuple(note for place, note in arrows.items() if start < place <= end)
+            return Model._of(replace(plain._own, notes=notes))
+
+        self.notes = tuple(arrows.values())
+        self.model = noted(0, ends[0])
+        self.queries: list[Query] = []
+        for question, start, end in zip(contents.questions, starts, ends[1:], strict=True):
+            model = noted(start if self.queries else 0, end)  # the first query speaks for the LAW too
+            if question.state is not None:
+                try:
+                    model = model.at({atom: atom in question.state for atom in contents.variables})
+                except InputError:
+                    raise error_at(text, start, "this state does not satisfy the LAW") from None
+            written = " ".join(re.sub("--.*", "", text[start:end]).split())
+            self.queries.append(Query(str(question.keyword), written, question.formula, model))
+
+    @classmethod
+    def load(cls, path: FilePath) -> SmcdelFile:
+        text = read_text(path)
+        with reading.within(path):
+            return cls(text)
+
+    def answers(self) -> list[bool | list[list[int]] | None]:
+        """None stands for a refused query, whose own `answer` raises the reason."""
+        return [_answer_or_none(query) for query in self.queries]
+
+
+def _answer_or_none(query: Query) -> bool | list[list[int]] | None:
+    try:
+        return query.answer()
+    except Refusal:
+        return None

@@ -1,0 +1,158 @@
+"""A model's frame: the properties of its relations, and the schemes that hold on it whatever the valuation."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from formulas import Formula
+from formulas.context import with_only_agent, without_model
+from formulas.names import normal
+from formulas.operators import FormulaLike, Name
+from formulas.parser import Reading
+from formulas.slips import lookalikes, one_box
+from formulas.syntax import Atom
+from kripke.building.actions import Actions, resolve
+from kripke.display import Displayed
+from kripke.errors import InputError, Refusal, commas, unknown
+from kripke.explicit.bits import Bits
+from kripke.explicit.columns import Column
+from kripke.explicit.naming import Computed
+from kripke.explicit.properties import breaking
+from kripke.explicit.relations import Relation
+from kripke.explicit.structure import Structure
+from kripke.explicit.systems import PROPERTIES, SYSTEMS
+from kripke.explicit.valuation import Stored
+from kripke.logic.circuit import Box, Circuit
+from kripke.logic.decisions import SECONDS, valid
+from kripke.logic.finite import Encoding
+from kripke.logic.schemes import axioms, axioms_named
+from kripke.model import Model
+from kripke.runtime.limits import Deadline, require_memory, rough
+from kripke.tables import Table
+from kripke.worlds import WorldSet
+
+_WORD = r"(?!(?:true|false)$)\w+"
+
+
+class Frame(Displayed):
+    """The worlds and relations of a model. It prints as a table of each relation's properties."""
+
+    def __init__(self, structure: Structure, actions: Actions) -> None:
+        self._structure, self._whole, self._actions = structure, structure.compact(), actions
+
+    def breaks(self, agent: Name, property: str) -> WorldSet:
+        """The worlds where the agent's relation is not serial, reflexive, symmetric, transitive or euclidean."""
+        if property.lower() not in PROPERTIES:
+            raise unknown("property", property, PROPERTIES)
+        broken = breaking(self._whole.relation(normal(agent)), property.lower())
+        return WorldSet(
+            self._structure, Bits.of(self._structure.worlds.indices()[broken.indices()], self._structure.size)
+        )
+
+    def properties(self, agent: Name | None = None) -> tuple[str, ...]:
+        """Those of one agent's relation, or those that all relations share."""
+        agents = self._whole.agents if agent is None else [agent]
+        return tuple(name for name in PROPERTIES if not any(self.breaks(each, name) for each in agents))
+
+    def systems(self, agent: Name | None = None) -> tuple[str, ...]:
+        """The systems that one agent's relation belongs to, or the whole model. The strongest comes last."""
+        held = set(self.properties(agent))
+        return tuple(name for name, needed in SYSTEMS.items() if needed <= held)
+
+    @cached_property
+    def table(self) -> Table:
+        def cell(agent: str, name: str) -> object:
+            return f"not at {commas(worlds, 3)}" if (worlds := self.breaks(agent, name)) else True
+
+        rows = [[a, *(cell(a, name) for name in PROPERTIES), commas(self.systems(a))] for a in self._whole.agents]
+        return Table(["agent", *PROPERTIES, "systems"], rows, f"the model belongs to {commas(self.systems())}")
+
+    def refute(self, scheme: FormulaLike | int, *, seconds: float = SECONDS) -> Model | None:
+        """This frame with a valuation that makes the scheme false at the actual world. None if it is valid here.
+
+        The scheme is a formula, whose atoms stand for any sets of worlds, or the name of an axiom, a property or a
+        system, for every agent.
+        """
+        agents = self._whole.agents
+        for formula in self._instances(scheme):
+            if not valid(formula, self.systems()[-1], agents=agents or None, seconds=seconds).holds:  # noqa: SIM102
+                if (model := self._falsified(formula, self.notes(scheme), Deadline(seconds))) is not None:
+                    return model
+        return None
+
+    def validates(self, scheme: FormulaLike | int, *, seconds: float = SECONDS) -> bool:
+        """Whether the scheme holds at every world, whatever the valuation."""
+        return self.refute(scheme, seconds=seconds) is None
+
+    def notes(self, scheme: FormulaLike | int) -> tuple[str, ...]:
+        """How doubtful spellings in the scheme are read, and where the answer may mislead."""
+        if _is_name(scheme):
+            return ()
+        formula, notes, _ = self._read(scheme)
+        return (*notes, *lookalikes([formula]), *one_box([formula]))
+
+    def _instances(self, scheme: FormulaLike | int) -> list[Formula]:
+        agents = self._whole.agents
+        if isinstance(scheme, int | str) and _is_name(scheme):
+            names = axioms_named(scheme)
+            return list(dict.fromkeys(axioms(agent, agents=agents)[name] for name in names for agent in agents))
+        formula = self._read(scheme).formula
+        if isinstance(formula, Atom):
+            raise InputError(f"the lone atom {formula} is valid on no frame; give a scheme such as 'K_a p -> p', or T")
+        return [formula]
+
+    def _read(self, scheme: Any) -> Reading:
+        """The agents are the frame's, and any name is an atom."""
+        (formula,), notes = without_model([scheme], self._whole.agents)
+        return Reading(with_only_agent(resolve(formula, self._actions), self._whole.agents), tuple(notes))
+
+    def _falsified(self, formula: Formula, remarks: Sequence[str], deadline: Deadline) -> Model | None:
+        whole, circuit = self._whole, Circuit(self._whole.agents, deadline)
+        gate, worlds = circuit.add(formula), range(whole.size)
+        require_memory(300 * whole.size * len(circuit.gates), f"a scheme on {rough(whole.size)} worlds")
+        encoding = Encoding(circuit, whole.size, deadline)
+        boxes = [each.agent for each in circuit.gates.values() if isinstance(each, Box)]
+        encoding.interpret({a: _arrows(whole.relation(a), encoding.solver.true, len(boxes)) for a in set(boxes)})
+        encoding.solver.add([-encoding.at(gate, world) for world in worlds])
+        if (true := encoding.solve()) is None:
+            return None
+        atoms = encoding.atoms()
+        if whole.size <= 200:
+            true = encoding.sparsest(true, [variable for row in atoms.values() for variable in row])
+        columns = {
+            atom: Column.truth(
+                Bits.of([w for w, variable in enumerate(atoms.get(atom, ())) if variable in true], whole.size)
+            )
+            for atom in formula.walk()
+            if isinstance(atom, Atom)
+        }
+        world = next(world for world in worlds if -encoding.at(gate, world) in true)
+        naming = Computed(whole.naming.name, whole.size)  # without captions, which would show the old valuation
+        notes = (f"{formula} is false at {naming.name(world)}", *remarks)
+        nodes = set(formula.walk())
+        used = {name: action for name, action in self._actions.items() if action.meaning in nodes}  # others lack atoms
+        model = Model._of(
+            replace(whole, naming=naming, valuation=Stored(columns), actual={world: naming.name(world)}, notes=notes),
+            used,
+        )
+        if model.holds(formula):
+            raise Refusal("the checker rejects the valuation that was found, which is a fault in Kripke")
+        return model
+
+    def __repr__(self) -> str:
+        return repr(self.table)
+
+
+def _is_name(scheme: object) -> bool:
+    return isinstance(scheme, int) or (isinstance(scheme, str) and bool(re.fullmatch(_WORD, scheme.strip())))
+
+
+def _arrows(relation: Relation, true: int, boxes: int) -> Sequence[dict[int, int]]:
+    arrows: list[dict[int, int]] = [{} for _ in range(len(relation.views))]
+    sources, targets = relation.pairs(bytes_each=200 * (boxes + 1))
+    require_memory(200 * (boxes + 1) * len(sources), f"a scheme on {rough(len(sources))} arrows")
+    for source, target in zip(sources.tolist(), targets.tolist(), strict=True):
+        arrows[source][target] = true
+    return arrows

@@ -1,0 +1,1 @@
+"""How work runs: limits on memory and time, progress, workers, and loading on first use."""
