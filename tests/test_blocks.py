@@ -54,8 +54,9 @@ def test_no_card_or_counter_is_ever_duplicated_or_lost(description, seed):
     def things(state):
         return Counter(f[:2] if f[0] == "at" else f[:3] for f in state if f[0] in ("at", "counter"))
 
+    states = [record.at_turn(turn).state for turn in range(record.turn + 1)]
     assert len(things(game.start())) == 8 + 2 * len(game.players)
-    assert all(things(state) == Counter(set(things(game.start()))) for state in record._states)
+    assert all(things(state) == Counter(set(things(game.start()))) for state in states)
     assert max(record.payoffs.values()) >= 50
     agree_with_clingo(game, seed, moves=5) if seed < 5 else None
 

@@ -7,6 +7,7 @@ from collections import Counter
 from fractions import Fraction
 from functools import cache
 from itertools import islice
+from random import Random
 from unittest import mock
 
 import pytest
@@ -22,6 +23,8 @@ from games.knowledge.private_moves.engine import PrivateMoves
 from games.knowledge.private_moves.tiers import Tier
 from games.knowledge.public_moves import groups, tallying
 from games.knowledge.public_moves.engine import PublicMoves
+from games.knowledge.public_moves.position import Position
+from games.knowledge.public_moves.tallies import Count
 from games.records.record import history_of
 from kripke import Refusal, memory_limit
 from kripke.truth import Listed
@@ -268,21 +271,35 @@ def test_merging_groups_of_cards():
 
 
 def test_halls_condition_is_used_only_where_no_sets_cross():
-    game, crossings = Tricks([rank + suit for rank in "AKQ" for suit in "SHDC"], [3] * 4), set()
-    cross = tallying._cross
+    """With weights, hand sizes are kept apart and Hall's condition is not needed."""
+    game, random, wrong_if_used = (
+        Tricks([rank + suit for rank in "AKQ" for suit in "SHD"], [3] * 3),
+        Random(0),
+        Counter(),
+    )
 
-    def noting(*arguments):
-        crossings.add(found := cross(*arguments))
-        return found
+    def rows(*arguments, **how):
+        return set(zip(*tallying.Dealing(*arguments, **how).columns, strict=True))
+
+    for _ in range(150):
+        position = Position.after(game, [])
+        tallies = [Count(random.choice("112"), frozenset(random.sample(game.deck.cards, 4))) for _ in range(4)]
+        exact = rows(position, tallies, weighted=True)
+        assert rows(position, tallies) == exact
+        crossing = tallying._cross(position, tallies)
+        with mock.patch.object(tallying, "_cross", return_value=False):
+            wrong_if_used[crossing, rows(position, tallies) != exact] += 1
+    assert wrong_if_used[True, True] and not wrong_if_used[False, True]
+
+
+def test_the_engines_agree_on_a_game_that_both_can_follow():
+    game = Tricks([rank + suit for rank in "AKQ" for suit in "SHDC"], [3] * 4)
 
     @given(on_a_larger_deck(game, 5, ["A", "K", "spades", "hearts", "QD"]))
     def agrees(case):
-        with mock.patch.object(tallying, "_cross", noting):
-            found = answer(PublicMoves, *case)
-        assert found == answer(PrivateMoves, *case)
+        assert answer(PublicMoves, *case) == answer(PrivateMoves, *case)
 
     agrees()
-    assert crossings == {True, False}
 
 
 def test_merging_classes_of_rows():

@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 
 import games
 from games import DouDizhu
+from games.cards.atoms import value_in
+from games.catalog.dou_dizhu.cards import DECK
 from games.catalog.dou_dizhu.features import Beats
 from games.catalog.dou_dizhu.playouts import playout
 from games.catalog.dou_dizhu.plays import RANKS, packed, plays_in, spelled
@@ -41,7 +43,9 @@ def test_the_automaton_for_beating_agrees_with_the_legal_plays(shape, random):
     last, near = (random.choice([play for play in EVERY_PLAY if play[0] is shape]) for _ in range(2))
     hand = Counter(spelled(near[2])) - Counter(random.sample(PACK, 3)) | Counter(random.sample(PACK, 4))
     cards = list(hand.elements())
-    assert Beats.of_play("1", last).of(cards, RANKS) == (DouDizhu.legal(cards, spelled(last[2])) != ["pass"])
+    assert value_in({"1": cards}, Beats.of_play("1", last), DECK) == (
+        DouDizhu.legal(cards, spelled(last[2])) != ["pass"]
+    )
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -44,7 +44,7 @@ class Agent:
     ...     def choose(self, moves):
     ...         return moves[-1]
     >>> games.play("ezelen", seed=3, agents=Lowest).moves[0]
-    ('JH', 'JS', 'JC', 'JD')
+    ('QH', 'JH', 'JC', 'JD')
     """
 
     def __init__(self, game: Game, player: str, random: Random) -> None:
