@@ -28,13 +28,13 @@ def process(*command):
     return lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL, cwd=ROOT)
 
 
-def peak_memory(*command):
+def peak_memory(*command, refusing=False):
     """The seconds and the most bytes that one process takes."""
     start = time.perf_counter()
     child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, cwd=ROOT)
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode:
+    if child.returncode and not (refusing and child.returncode == 3):
         raise subprocess.CalledProcessError(child.returncode, command)
     return time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 

@@ -8,7 +8,8 @@ from hypothesis import given
 
 import games
 from formulas import parse
-from kripke import InputError, Model, Refusal
+from kripke import InputError, Model, Refusal, Situation
+from kripke.truth import Truth
 from tests import strategies
 
 
@@ -171,3 +172,34 @@ def test_a_saved_reduction_still_refuses(copied):
 def test_slips_are_named(build, says):
     with pytest.raises(InputError, match=says):
         build()
+
+
+def test_an_engine_without_a_list_of_worlds():
+    """Three hundred coins that nobody sees, answered by arithmetic."""
+
+    class Coins(Situation):
+        agents, actual = ("a",), ()
+
+        def at(self, world):
+            raise NotImplementedError
+
+        def _require_symbol(self, symbol):
+            pass
+
+        def _truth(self, formula, *, reduce=True, local=False):
+            class Half(Truth):
+                holds, method = False, "arithmetic"
+                count, total, witness = (lambda _: 2**299), (lambda _: 2**300), (lambda _: str(formula))
+
+            return Half()
+
+    coins = Coins()
+    assert (coins.holds("p7"), coins.count("p7"), coins.witness("p7")) == (False, 2**299, "p7")
+    assert (coins.check("p7").total, coins.check("p7").method) == (2**300, "arithmetic")
+    for question in coins.where, coins.explain, coins.probability:
+        with pytest.raises(Refusal):
+            question("p7")
+
+
+def test_a_witness(three):
+    assert [three.witness(formula) for formula in ("p", "q", "q & ~p")] == ["u", "v", None]

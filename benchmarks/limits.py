@@ -1,0 +1,74 @@
+"""How well each engine keeps to --max-memory and --seconds, on work that exceeds them."""
+
+import contextlib
+import tempfile
+import time
+from itertools import pairwise
+from pathlib import Path
+
+import games
+import kripke
+from benchmarks.timing import KRIPKE, ROOT, peak_memory, table
+
+MEMORY, SECONDS = [100, 300, 1000], 5  # MB
+DEEP = "C (~Kw_1 count(3, blue) >= 2 | count(4, green) = 1 | has(2, pink)) <-> P_1(K_2 K_3 has(4, yellow)) > 1/2"
+
+
+def muddy_children(number):
+    """As an SMCDEL file."""
+    every = [str(child) for child in range(1, number + 1)]
+    seen = [f"a{child}: {','.join(other for other in every if other != child)}" for child in every]
+    nobody = f"[! AND({','.join(f'~(a{child} knows whether {child})' for child in every)})] "
+    story = f"[! OR({','.join(every)})] {nobody * (number - 1)} (a1 knows that 1)"
+    return "\n".join([f"VARS {','.join(every)} LAW Top OBS", *seen, f"TRUE? {{{','.join(every)}}} {story}"])
+
+
+def jobs(folder):
+    """By engine: a source, a turn and a formula."""
+    (folder / "muddy.smcdel.txt").write_text(muddy_children(23))
+    games.play("ezelen", 4, agents="random").at_turn(8).save(folder / "ezelen.json")
+    games.play("crew", 1).at_turn(0).save(folder / "crew.json")
+    return {
+        "a model: 23 muddy children": (folder / "muddy.smcdel.txt", None, None),
+        "a model: updates": ("muddy-children:18", None, "[private{a} muddy_b] [private{b} muddy_c] " * 4 + "C muddy_a"),
+        "a deal": (
+            "ezelen-deals",
+            None,
+            "C (" + " | ".join(f"has({n % 4 + 1}, {card})" for n, card in enumerate(CARDS)) + ")",
+        ),
+        "private moves": (folder / "ezelen.json", None, "K_1 ~Kw_3 count(2, A) = 0"),
+        "public moves": (folder / "crew.json", None, DEEP),
+        "enumeration": (ROOT / "benchmarks/rooks.gdl", 6, "C terminal"),
+    }
+
+
+CARDS = [rank + suit for rank in "AKQJ" for suit in "SHDC"][:13]
+
+
+def words(source, turn, formula):
+    return [*KRIPKE, "check", str(source), *([formula] if formula else []), *(["--turn", str(turn)] if turn else [])]
+
+
+def longest_silence(source, turn, formula):
+    times = [time.perf_counter()]
+    with kripke.on_progress(lambda *_: times.append(time.perf_counter())), kripke.time_limit(4 * SECONDS):
+        with contextlib.suppress(kripke.Refusal):
+            if formula is None:
+                kripke.SmcdelFile.load(source).queries[0].answer()
+            else:
+                (games.load(source).at_turn(turn) if turn else games.load(source)).holds(formula)
+    return max(later - earlier for earlier, later in pairwise([*times, time.perf_counter()]))
+
+
+def run():
+    def rows():
+        for name, job in jobs(Path(folder)).items():
+            peaks = [peak_memory(*words(*job), "--max-memory", f"{limit}MB", refusing=True)[1] for limit in MEMORY]
+            seconds, _ = peak_memory(*words(*job), "--seconds", str(SECONDS), refusing=True)
+            yield name, *(f"{peak / 1e6:.0f}" for peak in peaks), f"{seconds:.1f}", job
+
+    with tempfile.TemporaryDirectory() as folder:
+        # A process starts as large as its parent, so nothing large may run here until all are measured.
+        measured = [(*row, f"{longest_silence(*job):.1f}") for *row, job in list(rows())]
+    header = ["Engine", *(f"Peak MB at {limit}" for limit in MEMORY), f"Seconds at {SECONDS}", "Longest silence"]
+    table("Limits", header, measured)

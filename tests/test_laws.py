@@ -1,0 +1,171 @@
+"""Nothing can list the histories of a full deck, but the laws of logic can still be checked there.
+
+Each side of a law is asked by itself, and by whichever method the planner picks. Half of the questions are starved of
+memory at first, so that they go to the bounds. KRIPKE_SEEDS=100 tries more positions.
+"""
+
+import os
+import re
+from collections import Counter
+from random import Random
+from unittest import mock
+
+import pytest
+
+import games
+from formulas import C, D, E, K, Kw, M, P, after, all_of, any_of, atom, parse, var
+from games.knowledge import planner
+from games.knowledge.private_moves.engine import PrivateMoves
+from kripke import Refusal, memory_limit
+from tests.small_games import Talkative, Tricks
+
+SEEDS = range(int(os.environ.get("KRIPKE_FIRST_SEED", 0)), int(os.environ.get("KRIPKE_SEEDS", 1)))
+BRIDGE = [rank + suit for rank in "AKQJT98765432" for suit in "SHDC"]
+GAMES = {
+    "zwarte-pieten": games.ZwartePieten(),
+    "old-maid": games.OldMaid(3),
+    "ezelen": games.Ezelen(),
+    "dou-dizhu": games.DouDizhu(),
+    "crew": games.Crew(4),
+    "crew of five": games.Crew(5),
+    "tricks": Tricks(BRIDGE, [13] * 4),
+}
+# Swaps of suits that change no rule. The jack of spades and the cards that are left out must stay.
+FRENCH = {"H": "D", "D": "H", "hearts": "diamonds", "diamonds": "hearts"}
+COLOURS = {"B": "G", "G": "B", "blue": "green", "green": "blue"}
+
+
+def position(name, random):
+    if name == "bridge":
+        cards = random.sample(BRIDGE, 52)
+        return games.Deal([cards[seat::4] for seat in range(4)])
+    record = games.play(GAMES[name], random.getrandbits(32), agents=Talkative)
+    latest = 2 if name == "ezelen" else record.turn * 3 // 4
+    return record.at_turn(random.randint(0, min(latest, record.turn)))
+
+
+class Asker:
+    def __init__(self, situation, random):
+        self.situation, self.random, self.methods = situation, random, Counter()
+
+    def __call__(self, formula):
+        """True, false, or None for a refusal."""
+        starved = mock.patch.multiple(planner, QUICK=self.random.choice([0, planner.QUICK]), STEPS=8)
+        try:
+            with memory_limit("60MB"), starved:
+                verdict = self.situation.check(formula)
+        except Refusal:
+            self.methods["refused"] += 1
+            return None
+        self.methods[verdict.method] += 1
+        return verdict.holds
+
+    def same(self, *formulas):
+        assert len({self(formula) for formula in formulas} - {None}) <= 1, (self.situation.actual, formulas)
+
+    def implies(self, *formulas):
+        """Each implies the next."""
+        answers = [answer for answer in map(self, formulas) if answer is not None]
+        assert answers == sorted(answers), (self.situation.actual, formulas)
+
+
+def claims(situation, random):
+    """Three true statements about three hands, each spelled in two ways."""
+    hands = dict(part.split(": ") for part in situation.actual[0].partition(" (")[0].split(" | ") if ": " in part)
+    deck = situation.game.deck if isinstance(situation, games.Record) else GAMES["tricks"].deck
+    found = []
+    for player in random.choices([player for player in situation.agents if player in hands], k=3):
+        hand = hands[player].split()
+        name = random.choice([*(name for name in deck.groups if deck.groups[name] & set(hand)), *hand[:2]])
+        other, count = random.choice(deck.pack), var("count", player, name)
+        held = sum(card in deck.matching(name) for card in hand)
+        options = [(count > 0, atom("has", player, name)), (count >= held, ~(count + 0 < held))]
+        options += [(count <= held, count * 2 < 2 * held + 1)]
+        if other not in hand:
+            options.append((~atom("has", player, other), var("count", player, other) == 0))
+        found.append(random.choice(options))
+    return found
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("name", [*GAMES, "bridge"])
+def test_the_laws_of_s5_and_respellings(name, seed):
+    random = Random(f"{name} {seed}")
+    ask = Asker(situation := position(name, random), random)
+    a, b, c = random.sample(situation.agents, 3)
+    spelled, respelled = zip(*claims(situation, random), strict=True)
+    p, join = spelled[0], random.choice([all_of, all_of, any_of])
+    f, g = join(spelled), join(respelled)
+
+    assert ask(f)
+    ask.implies(C(f), K(a, K(b, K(c, f))), K(a, K(b, f)), K(a, f), D(f, group=[a, b]), f, M(a, f), M(a, M(b, f)))
+    ask.implies(K(a, K(b, K(c, all_of(spelled)))), K(a, spelled[1]))
+    ask.same(K(a, K(b, K(c, f))), K(a, K(b, K(c, g))), ~M(a, M(b, M(c, ~f))))
+    ask.same(K(a, K(b, p)), K(a, K(a, K(b, p))), M(a, K(a, K(b, p))), P(a, K(b, p)) == 1, K(a, P(b, p) == 1))
+    ask.same(K(a, Kw(b, p)), K(a, K(b, p) | K(b, ~p)), ~M(a, M(b, p) & M(b, ~p)))
+    ask.same(C(M(b, p), group=[a], star=True), M(b, p) & K(a, M(b, p)), C(M(b, p), group=[a]))
+    ask.same(E(f, group=[a, b]), K(a, g) & K(b, g))
+    ask.same(after(p, K(a, K(b, spelled[1]))), K(a, p.implies(K(b, p.implies(spelled[1])))))
+    assert ask.methods["refused"] < ask.methods.total() / 2
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("name", ["zwarte-pieten", "ezelen", "crew", "tricks"])
+def test_renaming_suits_changes_nothing(name, seed):
+    random = Random(f"{name} {seed} renamed")
+    record = position(name, random)
+    swaps = COLOURS if name == "crew" else FRENCH
+    suit = r"\b[BG](?=\d)|blue|green" if name == "crew" else r"(?<=\b[2-9TJQKA])[HD]\b|hearts|diamonds"
+
+    def renamed(thing):
+        return re.sub(suit, lambda found: swaps[found[0]], thing)
+
+    document = eval(renamed(repr(record.to_dict())))
+    other = record.game.record(**{key: value for key, value in document.items() if key != "settings"})
+    a, b = random.sample(record.agents, 2)
+    (p, _), (q, _), _ = claims(record, random)
+    with memory_limit("200MB"):
+        for term in P(a, p), P(a, p & q), P(b, p | ~q):
+            assert record.value(term) == other.value(renamed(str(term)))
+    for formula in K(a, M(b, p & q)), K(a, K(b, p | q)), C(p | q):
+        assert len({Asker(record, random)(formula), Asker(other, random)(parse(renamed(str(formula))))} - {None}) <= 1
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("name", GAMES)
+def test_the_panel_agrees_with_p(name, seed):
+    random = Random(f"{name} {seed} panel")
+    record = position(name, random)
+    chances = record.chances(player := random.choice(record.agents))
+    for card, place in random.sample(sorted(chances), min(len(chances), 3)):
+        assert chances[card, place] == record.probability(atom("has", place, card), agent=player)
+    if not record.game.deck.copies:
+        for place in record.agents:
+            assert sum(chance for (_, where), chance in chances.items() if where == place) == len(record.hands[place])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("name", ["crew", "tricks"])
+def test_one_engine_against_another(name, seed):
+    random = Random(f"{name} {seed} engines")
+    record = games.play(GAMES[name], seed, agents=Talkative)
+    record = record.at_turn(random.randint(0, 1))  # later, the private engine has too many sets of cards to keep apart
+    a, b = random.sample(record.agents, 2)
+    (p, _), (q, _), _ = claims(record, random)
+    formulas = [P(a, f) == record.value(P(a, f)) for f in (p, q, p & q)] + [K(a, M(b, ~p)), K(a, K(b, p | q))]
+    public = list(map(Asker(record, random), formulas))
+    with mock.patch.object(planner, "ENGINES", [PrivateMoves]):
+        private = list(map(Asker(record, random), formulas))
+    compared = [pair for pair in zip(public, private, strict=True) if None not in pair]
+    assert compared and all(one == other for one, other in compared)
+
+
+def test_counts_against_a_number_in_the_forgetful_model():
+    hands = [
+        "B2 B7 G4 G7 G9 P3 P6 P7 Y1 Y9", "B6 B8 G1 P4 P5 R1 R3 Y2 Y5 Y8",
+        "B4 B9 G5 G6 P1 P8 P9 Y3 Y4 Y7", "B1 B3 B5 G2 G3 G8 P2 R2 R4 Y6",
+    ]  # fmt: skip
+    record = games.Crew().record(hands=hands)
+    with mock.patch.object(planner, "QUICK", 0):
+        assert not record.holds("K_1 K_2 K_3 (count(1, green) > 0 & count(2, blue) > 0 & count(3, pink) > 0)")
+        assert record.holds("M_1 M_2 M_3 (count(1, green) = 0 | count(2, blue) = 0 | count(3, pink) = 0)")
