@@ -11,6 +11,7 @@ import kripke
 from benchmarks.timing import KRIPKE, ROOT, peak_memory, table
 
 MEMORY, SECONDS = [100, 300, 1000], 5  # MB
+CARDS = [rank + suit for rank in "AKQJ" for suit in "SHDC"][:13]
 DEEP = "C (~Kw_1 count(3, blue) >= 2 | count(4, green) = 1 | has(2, pink)) <-> P_1(K_2 K_3 has(4, yellow)) > 1/2"
 
 
@@ -38,11 +39,8 @@ def jobs(folder):
         ),
         "private moves": (folder / "ezelen.json", None, "K_1 ~Kw_3 count(2, A) = 0"),
         "public moves": (folder / "crew.json", None, DEEP),
-        "enumeration": (ROOT / "benchmarks/rooks.gdl", 6, "C terminal"),
+        "enumeration": (ROOT / "benchmarks/noughts.gdl", 8, "C terminal"),
     }
-
-
-CARDS = [rank + suit for rank in "AKQJ" for suit in "SHDC"][:13]
 
 
 def words(source, turn, formula):
@@ -51,12 +49,12 @@ def words(source, turn, formula):
 
 def longest_silence(source, turn, formula):
     times = [time.perf_counter()]
-    with kripke.on_progress(lambda *_: times.append(time.perf_counter())), kripke.time_limit(4 * SECONDS):
-        with contextlib.suppress(kripke.Refusal):
-            if formula is None:
-                kripke.SmcdelFile.load(source).queries[0].answer()
-            else:
-                (games.load(source).at_turn(turn) if turn else games.load(source)).holds(formula)
+    listening = kripke.on_progress(lambda *_: times.append(time.perf_counter()))
+    with listening, kripke.time_limit(4 * SECONDS), contextlib.suppress(kripke.Refusal):
+        if formula is None:
+            kripke.SmcdelFile.load(source).queries[0].answer()
+        else:
+            (games.load(source).at_turn(turn) if turn else games.load(source)).holds(formula)
     return max(later - earlier for earlier, later in pairwise([*times, time.perf_counter()]))
 
 

@@ -32,6 +32,11 @@ class Deal(Situation):
 
     Give the actual `hands` (and `stock`), or only the `cards` and hand `sizes`; cards left over are then the stock.
     `deck` is "french", "crew" or "plain" (any names), and is usually plain to see. `groups` names sets of cards.
+
+    >>> import games
+    >>> deal = games.Deal(["AS AH", "KS KH", "QS QH"])
+    >>> deal.holds("K_1 ~has(2, A)"), deal.probability("has(2, KS)", agent=1), deal.count()
+    (True, Fraction(1, 2), 90)
     """
 
     def __init__(
@@ -70,10 +75,11 @@ class Deal(Situation):
             "deck": deck,
             "groups": groups and {k: list(self._layout.deck.hand(v)) for k, v in groups.items()},
         }
-        self._listing: list[Reduction] = []  # the unreduced model, once built, shared with copies
+        self._whole: list[Reduction] = []  # the unreduced model, once built, shared with copies
 
     @classmethod
     def from_dict(cls, document: Mapping[str, Any]) -> Self:
+        """A deal from the contents of a deal file."""
         keys = ["hands", "stock", "cards", "sizes", "deck", "groups"]
         fields = documents.fields(document, "a deal", [], ["game", "announced", "actions", *keys])
         deal = cls(**{key: fields[key] for key in keys if key in fields}).with_actions(fields.get("actions", {}))
@@ -82,6 +88,7 @@ class Deal(Situation):
         return deal
 
     def to_dict(self) -> dict[str, Any]:
+        """The contents of a deal file."""
         document: dict[str, Any] = {"format": documents.FORMAT, "game": "deal"}
         if self._hands is None:
             document |= {"cards": list(self.cards), "sizes": [self._layout.sizes[player] for player in self.agents]}
@@ -101,10 +108,12 @@ class Deal(Situation):
 
     @property
     def agents(self) -> tuple[str, ...]:
+        """The players: "1", "2" and so on."""
         return self._layout.players
 
     @property
     def cards(self) -> tuple[str, ...]:
+        """All that are in play, in the order of the deck."""
         return self._layout.deck.cards
 
     @property
@@ -155,11 +164,11 @@ class Deal(Situation):
         )
 
     def _unreduced(self) -> Reduction:
-        if not self._listing:
+        if not self._whole:
             places, singly = self._layout.sizes, [(card,) for card in self.cards]
             atoms = [Atom("has", (place, card)) for place in places for card in self.cards]
-            self._listing.append(Reduction(self._layout, singly, places, (), self._layout.first_deal(), atoms))
-        return self._listing[0]
+            self._whole.append(Reduction(self._layout, singly, places, (), self._layout.first_deal(), atoms))
+        return self._whole[0]
 
     def _overview(self, roots: Sequence[Node], limit: int) -> Structure:
         if multinomial(list(self._layout.sizes.values())) <= limit:
@@ -177,6 +186,6 @@ class Deal(Situation):
     def __repr__(self) -> str:
         sizes = commas(self._layout.sizes[player] for player in self.agents)
         shown = self.actual[0] if self._hands else f"{plural(len(self.cards), 'card')} in hands of {sizes}"
-        return (
-            f"<Deal: {shown}" + f"; after {plural(len(self._announced), 'announcement')}" * bool(self._announced) + ">"
-        )
+        if self._announced:
+            shown += f"; after {plural(len(self._announced), 'announcement')}"
+        return f"<Deal: {shown}>"

@@ -33,6 +33,7 @@ class Deck:
         return deck.grouped({} if groups is None else groups)
 
     def grouped(self, groups: object) -> Deck:
+        """The deck with more groups, from a table of the cards in each."""
         named = reading.by_name(groups, "group", "groups")
         for name in named:
             if name in self.cards or name in self.groups:
@@ -40,6 +41,7 @@ class Deck:
         return replace(self, groups={**self.groups, **{k: frozenset(self.hand(v)) for k, v in named.items()}})
 
     def only(self, cards: Iterable[str]) -> Deck:
+        """The deck with just these cards."""
         kept = frozenset(cards)
         groups = {name: members & kept for name, members in self.groups.items() if members & kept}
         return replace(self, cards=tuple(card for card in self.cards if card in kept), groups=groups)
@@ -53,9 +55,11 @@ class Deck:
         return self.aliases.get(folded) or self._folded.get(folded) or text
 
     def knows(self, written: object) -> bool:
+        """Whether this is a card, in any of its spellings."""
         return self.spelling(written) in self._places
 
     def card(self, written: object) -> str:
+        """The usual name of a card. Raises InputError if there is no such card."""
         if not self.knows(written):
             raise unknown("card", written, self.cards)
         return self.spelling(written)
@@ -96,9 +100,11 @@ class Deck:
         return tuple(card for card in self.cards for _ in range(self.copies.get(card, 1)))
 
     def sort(self, cards: Iterable[str]) -> tuple[str, ...]:
+        """The cards in the order of the deck."""
         return tuple(sorted(cards, key=self._places.__getitem__))
 
     def write(self, cards: Iterable[str]) -> str:
+        """A hand as text, in the order of the deck."""
         return (", " if any(" " in card for card in self.cards) else " ").join(self.sort(cards))
 
     @cached_property
@@ -134,7 +140,7 @@ def _french() -> Deck:
     groups |= {suit: frozenset(rank + suit[0].upper() for rank in ranks) for suit in suits}
     aliases = {"10": "T", "sixes": "6"}
     for (rank, word), (suit, signs) in product(ranks.items(), suits.items()):
-        card, shorts = rank + suit[0].upper(), [rank.lower(), *["10"] * (rank == "T")]
+        card, shorts = rank + suit[0].upper(), ["t", "10"] if rank == "T" else [rank.lower()]
         aliases |= {word: rank, word + "s": rank, suit[:-1]: suit} | dict.fromkeys(signs[1:], suit)
         aliases |= {f"{each} of {suit}": card for each in [word, *shorts]}
         aliases |= {short + sign: card for short in shorts for sign in signs}

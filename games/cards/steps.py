@@ -84,7 +84,7 @@ def tells_all(step: CardStep) -> bool:
 
 @dataclass(frozen=True)
 class Choice(CardStep):
-    """A step that one player decides."""
+    """A step that one player decides. A subclass gives their `options`, and says in `run` what each does."""
 
     player: str
 

@@ -77,8 +77,9 @@ def holds(structure: Structure, formula: s.Node) -> bool:
 
 def by_forgetting(engine: CardEngine) -> Structure | None:
     """A forgetful model, if one settles the question. Only its actual world has a name: the others need not be real."""
-    shape = _shape(engine.question)
-    for model in engine.forgetful() if any(shape) else ():
+    if not any(shape := _shape(engine.question)):
+        return None
+    for model in engine.forgetful():
         structure = _bound(engine, [engine.log], model, f"{engine.name}, {FORGETFUL}")
         if holds(structure, engine.question.roots[0]) == shape.boxes:
             return structure
@@ -104,9 +105,10 @@ def wander(
     """Ever more real histories, within `depth` steps of the actual one. With `near`, every viewer is tried first."""
     random, found = np.random.default_rng(0), {engine.log: None}
     here, steps, last = engine.log, 0, -1
-    for viewer in viewers if near else ():
-        found |= dict.fromkeys(engine.neighbours(engine.log, viewer, random, least))
-        yield list(found)
+    if near:
+        for viewer in viewers:
+            found |= dict.fromkeys(engine.neighbours(engine.log, viewer, random, least))
+            yield list(found)
     while len(viewers) > 1:
         last = random.choice([number for number in range(len(viewers)) if number != last])
         options = engine.neighbours(here, viewers[last], random, least)

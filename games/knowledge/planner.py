@@ -106,7 +106,7 @@ def _at_the_actual_history(engine: Engine) -> Structure:
     if not isinstance(engine, CardEngine):
         return engine.connected()
     # Unfolding needs a formula of bounded depth. It follows one or two viewers at a time, and so is mostly the smaller.
-    thorough: Method = engine.unfolded if question.pattern else engine.connected
+    thorough = engine.unfolded if question.pattern else engine.connected
     exact: list[Method] = [engine.unfolded, engine.connected] if question.pattern else [engine.connected]
     if question.pattern and len(paths_in(question.pattern)) > _MANY_LAYERS:
         exact.reverse()
@@ -122,9 +122,8 @@ def _at_the_actual_history(engine: Engine) -> Structure:
         *((method, inf) for method in exact[: exact.index(thorough)]),
     ]
     # With one player there is nothing to choose. The last attempt may take all the memory, and its refusal is the one.
-    found = (len(question.followed) > 1 and first_of(attempts)) or thorough()
-    assert found is not None
-    return found
+    found = first_of(attempts) if len(question.followed) > 1 else None
+    return found or thorough()
 
 
 def _common_knowledge(question: Question) -> Truth | None:

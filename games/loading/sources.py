@@ -38,7 +38,14 @@ BUILT_IN: dict[str, Callable[..., Situation]] = {
 
 @metered()
 def load(source: documents.FilePath, game: GameLike | None = None) -> Situation:
-    """A built-in source, such as "cheryl" or "muddy-children:5,2", or a file. Records of your own game need `game`."""
+    """A built-in source, such as "cheryl" or "muddy-children:5,2", or a file. Records of your own game need `game`.
+
+    A file may hold a model, a deal, a record, an SMCDEL model or a game in GDL.
+
+    >>> import games
+    >>> games.load("muddy-children:3,2").holds("[father] [nobody_knows] K_a muddy_a")
+    True
+    """
     name, _, arguments = str(source).partition(":")
     if isinstance(source, str) and usual_name(name) in BUILT_IN:
         return _built_in(usual_name(name), arguments)

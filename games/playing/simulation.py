@@ -23,6 +23,8 @@ _BATCHES = 100
 
 
 class Outcome(NamedTuple):
+    """How one game of a simulation went."""
+
     length: int
     strategies: tuple[str, ...]  # by seat
     payoffs: tuple[float, ...] | None  # None if the move limit stopped the game
@@ -31,7 +33,14 @@ class Outcome(NamedTuple):
 def simulate(
     game: GameLike, games: int = 1000, *, seed: int = 0, agents: Strategy | Sequence[Strategy] = ()
 ) -> Simulation:
-    """Play seeded games. The strategies move up one seat each game, so that none profits from its seat."""
+    """Play seeded games. The strategies move up one seat each game, so that none profits from its seat.
+
+    `game` and `agents` are as for `play`. Within `kripke.workers`, the games are spread over processes.
+
+    >>> import games
+    >>> games.simulate("ezelen", 20, agents="collector").as_dict()["games"]
+    20
+    """
     rules, numbers = game_of(game), range(reading.whole_number(games, "the number of games", least=1))
     some = partial(_outcomes, rules, strategies(rules, agents), reading.whole_number(seed, "the seed"))
     size = -(-games // _BATCHES)
@@ -50,7 +59,8 @@ def _outcome(game: Game, agents: Sequence[type[Agent]], seed: int, number: int) 
     random, names = Random(f"{seed}/{number}"), {agent: name for name, agent in game.agents.items()}
     # A subclass may have changed the rules that an inherited shortcut plays by.
     fast = set(seats) == {Agent} and "random_playout" in vars(type(game))
-    length, payoffs = (fast and game.random_playout(random)) or _played(game, seats, random)
+    quickly = game.random_playout(random) if fast else None
+    length, payoffs = quickly or _played(game, seats, random)
     scores = None if payoffs is None else tuple(payoffs.get(player, 0) for player in game.players)
     return Outcome(length, tuple(names.get(seat, seat.__name__) for seat in seats), scores)
 
@@ -58,13 +68,17 @@ def _outcome(game: Game, agents: Sequence[type[Agent]], seed: int, number: int) 
 def _played(game: Game, seats: Sequence[type[Agent]], random: Random) -> tuple[int, Mapping[str, float] | None]:
     length, end = 0, game.start()
     for state, _, end in playout(game, seats, random):  # noqa: B007
-        length += not game.in_opening(state)
+        if not game.in_opening(state):
+            length += 1
     return length, None if game.turn(end) else game.payoffs(end)
 
 
 @dataclass(frozen=True, repr=False)
 class Simulation(Displayed):
-    """A seat wins if its payoff is above 0, or in GDL 50. A game that reaches the move limit is a draw."""
+    """The `outcomes` of many games, from `simulate`.
+
+    A seat wins if its payoff is above 0, or in GDL 50. A game that reaches the move limit is a draw.
+    """
 
     game: str
     outcomes: Sequence[Outcome]
@@ -102,6 +116,7 @@ class Simulation(Displayed):
 
     @property
     def table(self) -> Table:
+        """The wins and mean payoff of each strategy."""
         data = self.as_dict()
         rows = [
             [
@@ -117,9 +132,9 @@ class Simulation(Displayed):
             f"{plural(data['games'], 'game')} of {self.game}: {data['finished']:,} finished, "
             f"{data['several_winners']:,} with several winners, "
             f"{data['games'] - data['finished']:,} drawn at the move limit",
-            *["moves: " + ", ".join(f"{name} {round(n, 2):g}" for name, n in data["length"].items())]
-            * bool(data["length"]),
         ]
+        if data["length"]:
+            lines.append("moves: " + ", ".join(f"{name} {round(n, 2):g}" for name, n in data["length"].items()))
         return Table(["strategy", "seats", "wins", "share", "mean payoff"], rows, "\n".join(lines))
 
     def __repr__(self) -> str:

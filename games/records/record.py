@@ -71,6 +71,7 @@ class Record(Turns):
 
     @property
     def agents(self) -> tuple[str, ...]:
+        """The players."""
         return self.game.players
 
     @property

@@ -29,15 +29,18 @@ class Turns(Situation):
 
     @property
     def turn(self) -> int:
+        """The number of moves so far."""
         return self._turn
 
     @property
     def last_turn(self) -> int:
+        """The latest turn that `at_turn` can go to."""
         return self._last
 
     @property
     @abstractmethod
-    def story(self) -> list[str]: ...
+    def story(self) -> list[str]:
+        """What happened at each turn, from turn 0 to this one, in words."""
 
     @abstractmethod
     def knows(self, player: Name | None = None) -> Panel | Table: ...
@@ -51,13 +54,19 @@ class Turns(Situation):
     def _moved_to(self, turn: int) -> Self: ...
 
     def at_turn(self, turn: int) -> Self:
+        """The same game after so many moves, earlier or later than now."""
         if reading.whole_number(turn, "the turn") > self._last:
             raise InputError(f"there is no turn {turn}: the record has {plural(self._last, 'move')}")
         return self._moved_to(turn)
 
     @metered()
     def timeline(self, *formulas: FormulaLike) -> Timeline:
-        """Each formula's truth at every turn up to this one."""
+        """Each formula's truth at every turn up to this one.
+
+        >>> import games
+        >>> games.play("zwarte-pieten", seed=1).at_turn(3).timeline("K_1 has(2, QS)")["K_1 has(2, QS)"]
+        [False, False, True, False]
+        """
         answers, refusals = dict[Formula, list[bool | None]](), dict[Formula, str]()
         for formula in dict.fromkeys([self.read(each) for each in formulas]):
             answers[formula] = []
@@ -92,6 +101,7 @@ class Timeline(Displayed):
 
     @property
     def table(self) -> Table:
+        """A row for each turn, and a column for each formula."""
         labels = [f"({number})" for number in range(1, len(self.answers) + 1)]
         rows = [
             [

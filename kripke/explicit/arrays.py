@@ -22,7 +22,8 @@ _passed = 0
 def worth_compiling(size: int) -> bool:
     """Whether a pass over so many worlds should be compiled: it is large, or enough such passes have added up."""
     global _passed
-    _passed += size * (size >= _ADDS_UP_FROM)
+    if size >= _ADDS_UP_FROM:
+        _passed += size
     return size >= COMPILE_FROM or (size >= _ADDS_UP_FROM and _passed >= 4 * COMPILE_FROM)
 
 
@@ -49,7 +50,9 @@ def exact(numbers: Sequence[int]) -> Array:
 
 def distinct(values: Array) -> Array:
     """The sorted distinct values. For integers this is several times faster than np.unique."""
+    checkpoint()
     ordered = np.sort(values)
+    checkpoint()
     return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
 

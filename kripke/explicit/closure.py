@@ -9,7 +9,7 @@ from kripke.explicit.bits import Bits
 from kripke.explicit.labels import Labels
 from kripke.explicit.reach import connect
 from kripke.explicit.relations import Clusters, Pairs, Relation, from_pairs
-from kripke.runtime.limits import require_memory, rough
+from kripke.runtime.limits import require_total, rough
 
 
 def close(relation: Relation, properties: Collection[str]) -> Relation:
@@ -56,7 +56,7 @@ def _transitive(sources: Array, targets: Array, size: int) -> Pairs:
                     stack += successors[other]
         closed[world] = np.fromiter(reached, np.int64, len(reached))
         arrows += len(reached)
-        require_memory(64 * arrows, f"a transitive closure of more than {rough(arrows)} arrows")
+        require_total(64 * arrows, f"a transitive closure of more than {rough(arrows)} arrows")
     return np.repeat(list(closed), [len(row) for row in closed.values()]), np.concatenate(list(closed.values()))
 
 

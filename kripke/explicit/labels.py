@@ -44,6 +44,7 @@ class Labels:
         if span > 2 * len(keys) + 4096:
             require_memory(_TO_SORT * len(keys), f"sorting {rough(len(keys))} worlds")
             values, codes = np.unique(keys, return_inverse=True)
+            checkpoint()
             return cls(codes.astype(index_type(len(values))), len(values))
         used = np.zeros(span, bool)
         used[keys] = True

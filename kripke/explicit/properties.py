@@ -58,9 +58,9 @@ def departure(before: Evaluation, action: Action, after: Evaluation) -> Iterator
         worst = min(new, key=new.__getitem__)
         culprits = commas(agent for agent in new if new[agent] == new[worst])
         relation = after.relation(worst).at(after.worlds.indices())
-        fault = (
-            "reflexive" if new[worst] else "serial" if isinstance(relation, Clusters) else "transitive and Euclidean"
-        )
+        fault = "serial" if isinstance(relation, Clusters) else "transitive and Euclidean"
+        if new[worst]:
+            fault = "reflexive"
         yield f"[{action}] leaves {left}: not {fault} for {culprits}"
 
 

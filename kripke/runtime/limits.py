@@ -174,13 +174,18 @@ def deadline_in_force() -> Deadline:
 
 
 def require_memory(size: int, work: str) -> None:
-    """Refuse a step that needs so many bytes, unless they fit. This is a checkpoint."""
+    """Refuse a step that is about to take so many bytes, unless they fit. This is a checkpoint."""
+    require_total(size, work)
+    if size >= _WORTH_READING and (meter := _meter.get()):
+        meter.require(size, work)
+
+
+def require_total(size: int, work: str) -> None:
+    """The same for work that grows bit by bit, and has mostly taken these bytes already."""
     if size > memory_allowed():
         needed, limit = _readable(size), _readable(memory_allowed())
         excess = "more than" if needed == limit else f"about {needed}, over"
         raise Refusal(f"{work} needs {excess} the limit of {limit}. {_ADVICE}")
-    if size >= _WORTH_READING and (meter := _meter.get()):
-        meter.require(size, work)
     checkpoint()
 
 

@@ -16,7 +16,7 @@ from kripke.explicit.labels import Labels
 from kripke.explicit.reach import reached
 from kripke.explicit.relations import Clusters
 from kripke.runtime.checkpoints import checkpoint
-from kripke.runtime.limits import require_memory, rough
+from kripke.runtime.limits import require_total, rough
 from kripke.runtime.progress import report
 
 _BYTES_PER_HISTORY = 3000
@@ -132,4 +132,4 @@ class Frontier:
             name, total = self.history.game.display_name, len(self.bundles)
             report(f"listing the histories of {name} to move {self.length + 1}", done, total)
             size = max(made, made * total // (done + 1) // 4) if done > 2000 else made
-            require_memory(size * _BYTES_PER_HISTORY, f"listing over {rough(size)} histories")
+            require_total(size * _BYTES_PER_HISTORY, f"listing over {rough(size)} histories")

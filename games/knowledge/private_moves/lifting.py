@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from games.cards.event_log import EventLog
 from games.cards.events import Dealt, Event, Picked, picks_in
 from games.knowledge.patterns import Viewer
+from games.knowledge.private_moves.opening import Opening
 from games.knowledge.private_moves.rows import Trail
 from games.knowledge.private_moves.tiers import Tier
-from games.knowledge.private_moves.tracking import Opening, Tracker
+from games.knowledge.private_moves.tracking import Tracker
 
 Track = tuple[tuple[bool, ...], str, tuple[int, ...]]  # of a card: its named sets, its place in the deal, its moves
 

@@ -15,6 +15,7 @@ import numpy as np
 from kripke.explicit.arrays import Array
 from kripke.explicit.labels import Labels
 from kripke.explicit.tuples import label_rows, packed
+from kripke.runtime.checkpoints import checkpoint
 
 GONE, UNDEALT = 0, 1  # places; a slot is GONE once its card lies on the table, or if it never had one
 
@@ -41,6 +42,7 @@ class Rows:
 
     def at(self, rows: Array) -> Rows:
         """By their numbers. `take` copies short rows several times faster than indexing does."""
+        checkpoint()
         trail = self.trail and Trail(*(each.take(rows, 0) for each in vars(self.trail).values()))
         return Rows(
             self.places.take(rows, 0),

@@ -19,6 +19,7 @@ from kripke.explicit.labels import Labels
 from kripke.explicit.reach import reached
 from kripke.explicit.relations import Clusters
 from kripke.explicit.tuples import packed, scrambled
+from kripke.runtime.checkpoints import checkpoint
 
 
 @dataclass(eq=False)
@@ -41,11 +42,13 @@ class View:
     def repaint(self, table: Array) -> None:
         """Replace each colour by table[class, colour]."""
         for tier, (colours, classes) in zip(self.tiers, self.arrays(), strict=True):
+            checkpoint()
             where = colours if len(table) == 1 else colours + (classes * table.shape[1])[:, None, None]
             tier.rows.colours[tier.views.index(self)] = table.astype(colours.dtype).take(where)
 
     def examples(self) -> Array:
         """The colours of one row of each class. All rows of a class have the same, up to symmetry."""
+        checkpoint()
         arrays = self.arrays()
         found = np.zeros((max(int(classes.max()) for _, classes in arrays) + 1, *arrays[0][0].shape[1:]), np.int64)
         for colours, classes in arrays:
@@ -145,6 +148,7 @@ class Tier:
         cards = scrambled(np.arange(1 << 16)).take(keys) if keys.size > 1 << 16 > keys.max() else scrambled(keys)
         kinds = scrambled(across(np.add, cards))
         rows = scrambled(across(np.add, kinds) + scrambled(packed(map(self.classes, others))))
+        checkpoint()
         cards *= (kinds + rows[:, None])[:, :, None]
         cards >>= np.uint64(40)
         where = self.colours(view) + (classes * span)[:, None, None]

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations, takewhile
 from math import lcm
 
 import numpy as np
 
 from games.cards.event_log import EventLog
-from games.cards.events import Dealt, Event, Fact, Passed, Picked, Played
+from games.cards.events import Event, Fact, Passed, Picked, Played, Said
 from games.cards.visibility import TABLE
 from games.knowledge.patterns import PUBLIC
+from games.knowledge.private_moves.opening import Opening
 from games.knowledge.private_moves.rows import GONE, UNDEALT, Rows, Trail, across, kind_keys, orbits
 from games.knowledge.private_moves.tiers import Tier, View
 from kripke import Refusal
@@ -24,31 +25,6 @@ from kripke.runtime.limits import require_memory, rough
 
 _BYTES_PER_SLOT = 40  # while a tier is worked on
 _EVERYONE = None  # as witnesses
-
-
-@dataclass(frozen=True)
-class Opening:
-    """The deal without the cards that were laid down before turn 0, whose holders are public anyway."""
-
-    hands: dict[str, list[str]]
-    facts: Sequence[Fact]
-    rest: Sequence[Event]
-
-    @classmethod
-    def of(cls, events: Sequence[Event], kinds: Sequence[Sequence[str]]) -> Opening:
-        dealt, *rest = events
-        assert isinstance(dealt, Dealt)
-        whole = {place: list(hand) for place, hand in dealt.hands}
-        laid: dict[str, list[str]] = {place: [] for place in whole}
-        facts = []
-        for event in reversed(rest):
-            if isinstance(event, Played) and event.target == TABLE and not event.only_way:
-                laid[event.source] += event.cards
-            elif isinstance(event, Fact) and not laid.get(event.place, True):
-                facts.append(event)
-            elif not (isinstance(event, Fact) and event.holds_of(laid.get(event.place, ()), kinds)):
-                return cls(whole, (), rest)
-        return cls({place: [card for card in whole[place] if card not in laid[place]] for place in whole}, facts, ())
 
 
 def top_tier() -> Tier:
@@ -101,6 +77,7 @@ class Tracker:
         self._apply(start.rest)
 
     def advance(self, events: Sequence[Event]) -> None:
+        """By one turn."""
         self._apply(events)
         self._table += [card for e in events if isinstance(e, Played) and e.target == TABLE for card in e.cards]
         self.turn += 1
@@ -109,7 +86,7 @@ class Tracker:
         """How many of these cards any place holds in each row."""
         if place in self.opening.hands:
             return self.held(rows, place, cards)
-        return np.full(len(rows), sum(card in cards for card in self._table) * (place == TABLE), np.uint16)
+        return np.full(len(rows), sum(card in cards for card in self._table) if place == TABLE else 0, np.uint16)
 
     def among(self, cards: Collection[str]) -> Array:
         """For each public colour, whether it is that of these cards, which must be a union of named sets."""
@@ -165,6 +142,7 @@ class Tracker:
         tier.rows = self._given(rows, self.opening.facts)[0]
 
     def _first_sight(self, view: View) -> None:
+        """Give the viewer their classes and colours after the deal: by each card's public colour and seen place."""
         places = np.concatenate([self._seen_places(view)[tier.rows.places] for tier in view.tiers])
         seen = packed([np.concatenate([tier.rows.colours[0] for tier in view.tiers]), places])
         classes = orbits([seen])
@@ -203,9 +181,7 @@ class Tracker:
                     if cards := [card for card in event.cards if card in kind]:
                         self._pick(event, event.source, cards, self.places.index(event.target), [])
                 self._filter(facts)
-            elif isinstance(event, Fact) and not (
-                place and isinstance(events[place - 1], Fact | Picked | Passed | Played)
-            ):
+            elif isinstance(event, Fact) and (place == 0 or isinstance(events[place - 1], Said)):
                 self._filter([event, *facts])
         for tier in self.tiers[1:]:
             tier.prune()
@@ -215,20 +191,19 @@ class Tracker:
 
     def _pass(self, picks: Sequence[Picked], facts: Sequence[Fact]) -> None:
         """One card at a time, against the flow, so that few wait in the air for their receiver to have passed."""
-        first = self.top.views[:2][-1].viewer.players
+        air = len(self.places)  # added to the place for which a card is waiting
+        first = self.top.views[:2][-1].viewer.players  # a pass that the first viewer saw leaves the fewest rows
         left, done = sorted(picks, key=lambda pick: pick.source not in first), set[str]()
         while left:
             pick = next((pick for pick in left if pick.target in done), left[0])
             left.remove(pick)
             in_the_air = any(other.source == pick.target for other in left)
-            self._pick(
-                pick, pick.source, [pick.card], self.places.index(pick.target) + in_the_air * len(self.places), []
-            )
+            target = self.places.index(pick.target)
+            self._pick(pick, pick.source, [pick.card], target + air if in_the_air else target, [])
             done.add(pick.source)
+            source = self.places.index(pick.source)
             for tier in self.tiers:
-                tier.rows.places[tier.rows.places == self.places.index(pick.source) + len(self.places)] = (
-                    self.places.index(pick.source)
-                )
+                tier.rows.places[tier.rows.places == source + air] = source
                 tier.rows = self._distinct(tier.rows) if left else tier.rows
         self._filter(facts)
 
@@ -245,6 +220,7 @@ class Tracker:
             tier.rows = self._given(tier.rows, facts)[0]
 
     def _given(self, rows: Rows, facts: Iterable[Fact]) -> tuple[Rows, Array]:
+        """The rows that fit the facts, and which those were."""
         fits = np.ones(len(rows), bool)
         for fact in facts:
             if fact.place != TABLE:
@@ -265,8 +241,9 @@ class Tracker:
             row, kind, slots = self._candidates(tier, event, source, cards)
             keys = {view: _sight(tier, view, row, kind, slots, spans[view]) for view in tier.views if view in watching}
             fits = np.ones(len(row), bool)
-            for view in keys.keys() & {tier.views[0], tier.own} if tier.above else ():
-                fits &= np.isin(keys[view], seen[tier.above, view])
+            if tier.above:  # the public and the owner must have seen what they did in some row above
+                for view in keys.keys() & {tier.views[0], tier.own}:
+                    fits &= np.isin(keys[view], seen[tier.above, view])
             self._require_room(int(fits.sum()))
             row, kind, slots = row[fits], kind[fits], slots[fits]
             rows, index = tier.rows.at(row), (np.arange(len(row))[:, None], kind[:, None], slots)
@@ -279,13 +256,19 @@ class Tracker:
         for view in watching:
             view.split([seen[tier, view] for tier in view.tiers])
             for tier in view.tiers:
+                # The kind is now set apart from the other kinds, and the moved cards from the rest of their kind.
                 (kind, slots), colours = marks[tier], tier.colours(view)
                 each = np.arange(len(kind))
                 colours[each, kind] += (colours[each, kind] > 0) * self._type(spans[view])
                 index = each[:, None], kind[:, None], slots
                 colours[index] = 0 if target == GONE else colours[index] + self._type(spans[view])
             view.compact()
-        if target == GONE and len(self.top.rows.places[0]) > 1 and not self.top.rows.places[0].any(axis=1).all():
+        if target == GONE:
+            self._drop_finished_kinds()
+
+    def _drop_finished_kinds(self) -> None:
+        """Every row has as many kinds that lie wholly on the table. One kind stays, so that no array is empty."""
+        if len(self.top.rows.places[0]) > 1 and not self.top.rows.places[0].any(axis=1).all():
             for tier in self.tiers:
                 places = tier.rows.places
                 kept = np.arange(places.size).reshape(places.shape)[places.any(axis=2)]

@@ -23,6 +23,7 @@ from games.knowledge.public_moves.position import Position, Spread
 from games.knowledge.public_moves.tallies import ANY, Count, Tally
 from kripke.explicit.arrays import Array, exact_type
 from kripke.explicit.tuples import packed
+from kripke.runtime.checkpoints import checkpoint
 from kripke.runtime.limits import require_memory, rough
 from kripke.runtime.progress import report
 
@@ -118,10 +119,14 @@ class Dealing:
     def _deal(self, spread: Spread, reaches: Array, lacking: Array) -> None:
         each = 3 * (len(lacking) + len(self.columns)) + (60 if self.amounts is None else 210)
         require_memory(len(self) * len(reaches) * each, f"following {rough(len(self) * len(reaches))} kinds of deal")
-        fitting = [np.flatnonzero((self._reach >= lacking - reach).all(axis=1)) for reach in reaches]
+        fitting = []
+        for reach in reaches:
+            checkpoint()
+            fitting.append(np.flatnonzero((self._reach >= lacking - reach).all(axis=1)))
         source, way = np.concatenate(fitting), np.repeat(np.arange(len(fitting)), list(map(len, fitting)))
         columns, fits = [column[source] for column in self.columns], np.ones(len(source), bool)
         for number, tally in enumerate(self._tallies):
+            checkpoint()
             if spread.card in tally.cards:
                 seat = self.position.places.index(tally.place)
                 held = np.array([each[seat] for each in spread.ways], np.uint8)[way]
@@ -131,6 +136,7 @@ class Dealing:
                     columns[number] = self._add(number, tally, columns[number] + held, spread, fits)
         if not fits.all():
             source, way, columns = source[fits], way[fits], [column[fits] for column in columns]
+        checkpoint()
         self._merge(spread, source, way, columns, self._reach[source] + reaches[way])
 
     def _add(self, number: int, count: Count, column: Array, spread: Spread, fits: Array) -> Array:
@@ -153,13 +159,17 @@ class Dealing:
         sizes = [reach[:, 1 << seat] for seat in range(len(self.position.places) - 1) if self._apart]
         keys = packed([np.zeros(len(source), np.uint8), *sizes, *columns])
         order = np.argsort(keys, kind="stable")
+        checkpoint()
         keys, source, way = keys[order], source[order], way[order]
         starts = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1], [True]]))
         first, lengths = order[starts[:-1]], np.diff(starts)
         self.columns, self._reach = [column[first] for column in columns], reach[first]
-        for extra in range(1, 0 if self._apart else int(lengths.max())):
+        merged = 1 if self._apart else int(lengths.max())  # rows with the same sizes have the same reach
+        for extra in range(1, merged):
+            checkpoint()
             rows = np.flatnonzero(lengths > extra)
             self._reach[rows] = np.maximum(self._reach[rows], reach[order[starts[rows] + extra]])
+        checkpoint()
         if self.amounts is not None:
             amounts = self.amounts[source]
             if max(weights := _weights(spread)) > 1:
