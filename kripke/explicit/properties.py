@@ -67,7 +67,9 @@ def departure(before: Evaluation, action: Action, after: Evaluation) -> Iterator
 def _standing(place: Evaluation) -> dict[str, int]:
     """Per agent: 2 for S5, 1 for KD45, and 0 for neither."""
     worlds, standing = place.worlds.indices(), {}
-    for agent in place.structure.relations if len(worlds) else ():
+    if not len(worlds):
+        return {}
+    for agent in place.structure.relations:
         relation = place.relation(agent).at(worlds)
         clustered = isinstance(relation, Clusters)
         standing[agent] = sum(clustered and not breaking(relation, name) for name in ("serial", "reflexive"))
