@@ -21,13 +21,14 @@ if TYPE_CHECKING:
     from games.records.card_record import CardRecord
     from games.records.panel import Panel
     from games.records.record import Record
+    from games.records.scene import Scene
     from games.records.turns import Timeline
     from games.rules.contract import CHANCE, Agent, Game, IllegalMove
 
 __all__ = [
     "CHANCE", "Agent", "CardGame", "CardRecord", "CardStep", "Choice", "Crew", "Deal", "Discard", "DouDizhu", "Draw",
-    "Ezelen", "Feature", "Game", "IllegalMove", "OldMaid", "Panel", "Pass", "Play", "Record", "Reveal", "Say", "Show",
-    "Simulation", "Timeline", "TurnUp", "ZwartePieten", "gdl", "load", "play", "puzzles", "simulate",
+    "Ezelen", "Feature", "Game", "IllegalMove", "OldMaid", "Panel", "Pass", "Play", "Record", "Reveal", "Say", "Scene",
+    "Show", "Simulation", "Timeline", "TurnUp", "ZwartePieten", "gdl", "load", "play", "puzzles", "simulate",
 ]  # fmt: skip
 
 __getattr__ = on_first_use(
@@ -46,6 +47,7 @@ __getattr__ = on_first_use(
         "records.card_record": "CardRecord",
         "records.panel": "Panel",
         "records.record": "Record",
+        "records.scene": "Scene",
         "records.turns": "Timeline",
         "rules.contract": "CHANCE Agent Game IllegalMove",
     },

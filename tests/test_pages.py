@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import re
 import shutil
 import threading
 from contextlib import contextmanager
@@ -11,7 +12,9 @@ import pytest
 
 import games
 import viz
-from kripke import Model, memory_limit
+from games.cards.events import Played
+from kripke import InputError, Model, memory_limit
+from tests.small_games import Forehead
 from viz.web.server import server_for
 
 HOSTILE = "</script><img src=x onerror=alert(1)>&amp;$x$"
@@ -116,6 +119,114 @@ def test_names_stay_text_in_a_page_and_in_a_notebook(tab, tmp_path):
     tab.set_content(page._repr_mimebundle_()["text/html"])
     tab.frame_locator("iframe").locator("text=Next").click()
     assert HOSTILE in tab.frame_locator("iframe").locator(".words").inner_text()
+
+
+class Marked(games.CardRecord):
+    def replay_scene(self):
+        return games.Scene(
+            badges={1: [HOSTILE]},
+            tasks=[("AS", 2, 7, False), ("KS", None, HOSTILE, True)],
+            centre=[(HOSTILE, self.hands["table"])],
+            decided=True,
+            secret_badges={"2": f"first {self.hands['2'][0]}"},
+            notes={2: HOSTILE},
+            belief_states={2: "TF"},
+        )
+
+
+class Plain(games.CardGame):
+    def __init__(self):
+        super().__init__("AS KS QS JS", [1, 2])
+
+    def rules(self, sizes):
+        yield games.Play("2")
+        yield games.Draw("1", "stock")
+        return {"1": 1}
+
+
+class Staged(Plain):
+    record_type = Marked
+
+
+class Telling(Plain):
+    def describe(self, state, move):
+        return f"all about {move}"
+
+    def payoffs(self, state):
+        return {"2": int("AS" in state.hands["1"])}
+
+
+class FaceDown(Staged):
+    """Others only hear that a card is played."""
+
+    def sees(self, state, move, player):
+        events = super().sees(state, move, player)
+        return 0 if isinstance(events[0], Played) and events[0].source != player else events
+
+
+class Blindfolded(Plain):
+    def sees(self, state, move, player):
+        return None
+
+
+def test_a_game_of_ones_own_sets_the_scene(tab, tmp_path):
+    opened(tab, viz.replay(Staged().record(["KS"], hands=["AS", "KS QS"])), tmp_path, "#turn=1")
+    assert tab.locator(".seat .badge").all_text_contents() == [HOSTILE, "first QS", "taskA♠7"]
+    assert tab.locator(".centre .badge, figcaption").all_text_contents() == [HOSTILE, f"done ✓K♠{HOSTILE}"]
+    assert (tab.inner_text(".grid p"), tab.text_content(".states .here")) == (HOSTILE, "TF")
+    assert (tab.inner_text(".words .badge"), tab.locator("img, .pile").count()) == ("no result after 1 move", 0)
+    tab.select_option("select", "1")
+    assert tab.locator(".seat .badge").all_text_contents() == [HOSTILE, "taskA♠7"]
+    assert tab.locator(".grid p, .states").count() == 0
+
+
+@pytest.mark.parametrize(
+    ("scene", "problem"),
+    [
+        ({}, "must return a games.Scene"),
+        (games.Scene(badges={3: ["dealer"]}), "player '3'"),
+        (games.Scene(belief_states={1: "maybe"}), "letters T and F"),
+    ],
+)
+def test_a_slip_in_a_scene_is_named(scene, problem, monkeypatch):
+    monkeypatch.setattr(Marked, "replay_scene", lambda record: scene)
+    with pytest.raises(InputError, match=f"replay_scene.*{problem}"):
+        viz.replay(games.play(Staged()))
+
+
+def test_a_view_follows_the_watchers(tab, tmp_path):
+    record = Forehead().record(["QS", "KH", "AH"], hands=["AS", "KS", "QS"])
+    opened(tab, viz.replay(record), tmp_path, "#turn=3&view=2")
+    assert (hand(tab, 1), hand(tab, 2)) == (["AS", "AH, received"], ["a hidden card"])
+    tab.select_option("select", "1")
+    assert (hand(tab, 1), hand(tab, 2)) == (["a hidden card", "AS, known"], ["KS"])
+    assert tab.inner_text(".words") == "1 draws a card from stock"
+    tab.select_option("select", "3")
+    tab.fill("input[type=range]", "0")
+    assert hand(tab, 4) == ["AH", "KH"]
+
+
+def test_a_games_own_words_and_sights(tab, tmp_path):
+    opened(tab, viz.replay(Telling().record(["KS"], hands=["AS", "KS QS"])), tmp_path, "#turn=1")
+    assert (tab.inner_text(".words"), tab.inner_text("figcaption")) == ("all about KS", "2 played")
+    tab.goto("about:blank")
+    opened(tab, viz.replay(FaceDown().record(["KS"], hands=["AS", "KS QS"])), tmp_path, "#turn=1&view=1")
+    assert (tab.inner_text(".words"), hand(tab, 1), hand(tab, 2)) == ("1 sees 0", ["AS, known"], [])
+    assert tab.locator(".centre .card, .centre .chip, .common").count() == 0
+
+
+@pytest.mark.parametrize("game", [Forehead(), Staged(), Telling(), FaceDown(), Blindfolded(), "kuhn-poker"])
+def test_histories_that_a_player_cannot_tell_apart_look_the_same_to_them(game):
+    shown, repeats = {}, 0
+    for record in (games.play(game, seed) for seed in range(8)):
+        turns = json.loads(re.search('id="data">(.*?)</script>', viz.replay(record).html)[1])["turns"]
+        for number, turn in enumerate(turns):
+            for player in record.agents:
+                sights = player, *record.at_turn(number).seen_by(player)
+                view = turn["views"][player], turn["grids"][player], turn["ownSight"] or turn["common"]
+                repeats += sights in shown
+                assert shown.setdefault(sights, view) == view
+    assert repeats
 
 
 def test_exploring_a_model(tab):

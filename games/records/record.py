@@ -17,6 +17,7 @@ from games.knowledge.contract import Question
 from games.knowledge.enumeration.engine import Enumeration
 from games.knowledge.reasons import reason_for
 from games.records.panel import Panel, panel_of
+from games.records.scene import Scene
 from games.records.turns import Turns
 from games.rules import settings
 from games.rules.contract import Agent, Game, Move, State, record_class
@@ -149,6 +150,10 @@ class Record(Turns):
     def chances(self, player: Name | None) -> dict[tuple[str, str], Fraction]:
         """One player's odds as in the panel, or with None an onlooker's: by card and place, or by atom and ""."""
         return dict(planner.chances(self._history, None if player is None else self._chosen(player)[0], self._turn))
+
+    def replay_scene(self) -> Scene:
+        """What the replay page adds at this turn. Override it in the class that the game names in `record_type`."""
+        return Scene()
 
     def _moved_to(self, turn: int) -> Self:
         other = copy.copy(self)

@@ -2,35 +2,71 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import product
 
 from formulas import Formula
 from formulas.printing import UNICODE
+from games.cards.visibility import TABLE
+from games.records.card_record import CardRecord
 from games.records.panel import Cell, Panel, PanelLayout
+from games.records.record import Record
 from kripke import Explanation, Refusal, Situation
 from kripke.explaining.explanation import brief
 from viz.faces import hand_in
-from viz.web.scenes import Data
+from viz.web.scenes import Data, has_own_sight
 
 
-def panel_data(panel: Panel, before: Panel | None) -> Data:
+def panels_data(turns: Sequence[Record]) -> Iterator[Data]:
+    """For each turn, the players' grids and what is common knowledge."""
+    last = turns[-1].knows()  # its passes through the game serve all the other turns
+    before = None
+    for turn in turns:
+        panel = last if turn is turns[-1] else turn.knows()
+        layout = PanelLayout(panel)
+        claims = {"common": list(layout.common_claims()), "undecided": list(layout.undecided_claims())}
+        if isinstance(turn, CardRecord) and has_own_sight(turn):
+            panel = _with_every_card(turn, before)
+        yield claims | {"grids": _grids(panel, before), "ownSight": has_own_sight(turn)}
+        before = panel
+
+
+def _with_every_card(record: CardRecord, before: Panel | None) -> Panel:
+    """The usual panel leaves out the cards on the table, and so gives away which those are."""
+    cells: dict[str, dict[tuple[str, str], Cell]] = {}
+    for player in record.agents:
+        chances, cells[player] = record.chances(player), {}
+        for spot in product(record.game.deck.cards, [*record.game.sizes, TABLE]):
+            chance = chances.get(spot, Fraction(0))
+            if before is not None and before.cells[player][spot].probability == chance:
+                cells[player][spot] = before.cells[player][spot]
+            else:
+                cells[player][spot] = Cell(chance, record.turn if chance in (0, 1) else None)
+    return Panel(record.turn, "", cells, {}, [])
+
+
+def _grids(panel: Panel, before: Panel | None) -> Data:
     """Cards with equal rows share one. `before` is the panel of the turn before, to show what has changed."""
     grids, layout = {}, PanelLayout(panel)
     for player, cells in panel.cells.items():
         places, rows = layout.places(player), dict[tuple[tuple[object, ...], ...], list[str]]()
-        earlier = {} if before is None else before.cells[player]
+        earlier = {spot: cell.probability for spot, cell in (before or panel).cells[player].items()}
         for subject in layout.subjects(player):
-            row = tuple(_cell(cells[subject, place], earlier.get((subject, place))) for place in places)
+            row = tuple(_cell(cells[subject, place], earlier.get((subject, place), Fraction(0))) for place in places)
             rows.setdefault(row, []).append(subject)
-        known = [list(spot) for spot, cell in cells.items() if cell.probability == 1]
-        grids[player] = {"places": places, "rows": [[names, row] for row, names in rows.items()], "known": known}
-    return {"grids": grids, "common": list(layout.common_claims()), "undecided": list(layout.undecided_claims())}
+        grids[player] = {"places": places, "rows": [[names, row] for row, names in rows.items()]}
+    return grids
 
 
-def _cell(cell: Cell, before: Cell | None) -> tuple[str, str, int | None, str]:
+def _cell(cell: Cell, earlier: Fraction) -> tuple[str, str, int | None, str]:
     """Its status, its exact probability, since when it is certain, and how it has changed."""
-    change = Fraction(0) if before is None else cell.probability - before.probability
-    news = "" if not change else "new" if cell.since is not None else "up" if change > 0 else "down"
+    if cell.probability == earlier:
+        news = ""
+    elif cell.since is not None:
+        news = "new"
+    else:
+        news = "up" if cell.probability > earlier else "down"
     return cell.status, str(cell.probability), cell.since, news
 
 

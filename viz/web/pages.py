@@ -10,7 +10,6 @@ from html import escape
 from importlib.resources import files
 
 from formulas.operators import FormulaLike
-from games.catalog.dou_dizhu.record import DouDizhuRecord
 from games.records.card_record import CardRecord
 from games.records.record import Record
 from kripke import InputError, Situation, reading
@@ -18,8 +17,8 @@ from kripke.display import Displayed
 from kripke.formats.documents import FilePath, require_writable, write_bytes
 from kripke.runtime.progress import report
 from viz.faces import face_of
-from viz.web.knowledge import answer_data, panel_data
-from viz.web.scenes import Data, scene_of
+from viz.web.knowledge import answer_data, panels_data
+from viz.web.scenes import Data, views_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,6 +28,7 @@ class Page(Displayed):
     html: str
 
     def save(self, path: FilePath) -> None:
+        """Write the page to an .html file."""
         require_writable(path, ".html", ".htm")
         write_bytes(path, self.html.encode())
 
@@ -37,7 +37,11 @@ class Page(Displayed):
 
 
 def replay(record: Record, *watch: FormulaLike) -> Page:
-    """Step through a game up to the record's turn, with the truth of the watched formulas at each."""
+    """Step through a game up to the record's turn, with the truth of the watched formulas at each.
+
+    >>> import games, viz
+    >>> viz.replay(games.play("zwarte-pieten", seed=1).at_turn(2), "K_1 has(2, QS)").save("game.html")
+    """
     if not isinstance(record, Record):
         raise InputError(f"cannot replay {reading.shown(record)}; games.play and games.load give records")
     return replay_page(record, watch, live=False)
@@ -45,14 +49,9 @@ def replay(record: Record, *watch: FormulaLike) -> Page:
 
 def replay_page(record: Record, watch: tuple[FormulaLike, ...], live: bool) -> Page:
     formulas, turns = [record.read(each) for each in watch], list(map(record.at_turn, range(record.turn + 1)))
-    last = record.knows()  # its passes through the game serve all the other turns
-    panels = [*(turn.knows() for turn in turns[:-1]), last]
     data: Data = {"players": record.agents, "live": live, "watch": [], "faces": _faces(record)}
-    data["copies"] = isinstance(record, DouDizhuRecord)
-    data["turns"] = [
-        scene_of(turn) | panel_data(panel, before)
-        for turn, panel, before in zip(turns, panels, [None, *panels], strict=False)
-    ]
+    data["copies"] = isinstance(record, CardRecord) and len(record.game.deck.pack) > len(set(record.game.deck.pack))
+    data["turns"] = [panel | {"views": views_of(turn)} for turn, panel in zip(turns, panels_data(turns), strict=True)]
     for formula in formulas:
         data["watch"].append([])
         for turn in turns:

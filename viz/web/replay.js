@@ -18,49 +18,44 @@ function go(change) {
   if (box?.input.value) box.refresh();
 }
 
-// Through a player's eyes, another hand shows only the cards that they know to be there.
-function handView(now, place) {
-  const fresh = now.received.filter(([where]) => where === place).map(([, name]) => name);
+// Each `view` holds only what its viewer may see.
+function handView({ seen = [], received = [], known = [], hidden = 0, unsure }) {
+  const fresh = [...received];
   const mark = (name) => (fresh.includes(name) && fresh.splice(fresh.indexOf(name), 1) ? "received" : "");
-  if (!state.view || state.view === place) return now.hands[place].map((name) => card(name, mark(name)));
-  const known = now.grids[state.view].known.filter(([, where]) => where === place).map(([name]) => card(name, "known"));
-  return [...now.hands[place].slice(known.length).map(() => card(null)), ...known];
+  const cards = [...seen.map((name) => card(name, mark(name))), ...Array.from({ length: hidden }, () => card(null)),
+    ...known.map((name) => card(name, "known"))];
+  if (!cards.length) return el("div.hand", {}, el("span.out", {}, unsure ? "no card is certain" : "no cards"));
+  return [el("div.hand", {}, cards), unsure && el("span.out", {}, "and perhaps more")];
 }
 
-function seatView(now, place, number) {
-  const open = !state.view || state.view === place;
-  const tasks = (now.tasks ?? []).filter(([, owner]) => owner === place);
-  const cards = handView(now, place);
-  return el(`section.seat.seat${number}`, { "aria-label": seatName(place) },
-    el("h3", {}, seatName(place), now.toMove.length === 1 && now.toMove[0] === place && el("span.badge.move", {}, "to move"),
-      (now.badges?.[place] ?? []).map((words) => el("span.badge", {}, words)),
-      open && now.targets?.[place] && el("span.badge", {}, `collects ${now.targets[place]}`), tasks.map(taskView)),
-    el("div.hand", {}, cards.length ? cards : el("span.out", {}, "no cards")));
+function headingView(view, place) {
+  return el("h3", {}, seatName(place), view.toMove?.length === 1 && view.toMove[0] === place && el("span.badge.move", {}, "to move"),
+    view.badges.filter(([owner]) => owner === place).map(([, words]) => el("span.badge", {}, words)),
+    view.tasks.filter(([, owner]) => owner === place).map(taskView));
 }
 
 function taskView([name, , token, done]) {
   return el("span.badge", {}, done ? "done ✓" : "task", chip(name), token);
 }
 
-function centreView(now) {
-  const fresh = now.received.filter(([where]) => where === "table").map(([, name]) => name);
-  const current = now.centre ?? (fresh.length ? [["just discarded", fresh]] : []);
-  const older = now.table.slice(0, now.table.length - current.flatMap(([, cards]) => cards).length);
+function centreView(view) {
   return el("section.centre", { "aria-label": "the table" },
-    el("div.plays", {}, current.map(([label, cards]) =>
+    el("div.plays", {}, view.centre.map(([label, cards]) =>
       el("figure", {}, el("div.hand", {}, cards.map((name) => card(name))), el("figcaption", {}, label)))),
-    el("div", {}, (now.tasks ?? []).filter(([, owner]) => !owner).map(taskView)),
-    older.length > 0 && el("div.pile", {}, older.map((name) => chip(name))));
+    el("div", {}, view.tasks.filter(([, owner]) => !owner).map(taskView)),
+    view.pile?.length > 0 && el("div.pile", {}, view.pile.map((name) => chip(name))));
 }
 
-function tableView(now) {
-  if (now.facts) {
-    const facts = state.view ? now.grids[state.view].known.map(([fact]) => fact) : now.facts;
-    return el("div.felt.facts", {}, el("h3", {}, state.view ? `${state.view} knows` : "True now"),
-      el("div.pile", {}, facts.length ? facts.map((fact) => chip(fact)) : "nothing"));
+function tableView(view) {
+  if (view.facts) {
+    const marked = (player) => view.badges.some(([owner]) => owner === player) || view.tasks.some(([, owner]) => owner === player);
+    return el("div.felt.facts", {}, data.players.filter(marked).map((player) => headingView(view, player)), centreView(view),
+      el("h3", {}, state.view ? `${state.view} knows` : "True now"),
+      el("div.pile", {}, view.facts.length ? view.facts.map((fact) => chip(fact)) : "nothing"));
   }
-  const places = Object.keys(now.hands);
-  return el(`div.felt.of${places.length}`, {}, places.map((place, number) => seatView(now, place, number + 1)), centreView(now));
+  const seatView = (seat, number) => el(`section.seat.seat${number + 1}`, { "aria-label": seatName(seat.place) },
+    headingView(view, seat.place), handView(seat));
+  return el(`div.felt.${view.seats.length > 7 ? "crowded" : `of${view.seats.length}`}`, {}, view.seats.map(seatView), centreView(view));
 }
 
 function cellView([status, exact, since, news]) {
@@ -72,13 +67,13 @@ function cellView([status, exact, since, news]) {
     news && el(`small.${news}`, {}, { new: "new", up: "▲", down: "▼" }[news]));
 }
 
-// The sixteen states of Ezelen, by how many ranks they rule out.
-function statesView(ranks, current) {
-  const all = ranks.reduce((states) => states.flatMap((each) => [`${each}T`, `${each}F`]), [""]);
+// All words of T and F as long as the current one, by how many F they have.
+function statesView(current) {
+  const all = [...current].reduce((states) => states.flatMap((each) => [`${each}T`, `${each}F`]), [""]);
   const level = (each) => each.split("F").length - 1;
   const spot = (each) => {
     const column = all.filter((other) => level(other) === level(each));
-    return [24 + (level(each) * 232) / ranks.length, 62 + (column.indexOf(each) - (column.length - 1) / 2) * 20];
+    return [24 + (level(each) * 232) / current.length, 62 + (column.indexOf(each) - (column.length - 1) / 2) * 20];
   };
   const follows = (a, b) => level(b) === level(a) + 1 && [...a].every((letter, n) => letter === "T" || b[n] === "F");
   return el("svg.states", { viewBox: "0 0 280 124", role: "img", "aria-label": `belief state ${current}` },
@@ -88,20 +83,22 @@ function statesView(ranks, current) {
       el("rect", { x: -19, y: -8, width: 38, height: 16, rx: 4 }), el("text", { y: 4 }, each))));
 }
 
-function gridView(now, player) {
+function gridView(now, [player, note, belief]) {
   const { places, rows } = now.grids[player];
+  const ownHand = now.views[player].seats?.some((seat) => seat.place === player && seat.seen);
   return el("section.grid", {}, el("h3", {}, `${seatName(player)} knows`),
     rows.length ? el("table", {},
-      el("tr", {}, el("td", {}), places.map((place) => el("th", { scope: "col" }, place && `with ${place}`))),
+      el("tr", {}, el("td", {}), places.map((place) => el("th", { scope: "col" }, place === "table" ? "on the table" : place && `with ${place}`))),
       rows.map(([names, cells]) => el("tr", {}, el("th", { scope: "row" }, names.map((name) => chip(name))), cells.map(cellView))))
-      : el("p.quiet", {}, `Nothing beyond ${now.facts ? "" : "their own hand and "}what is common knowledge.`),
-    now.states && [el("p.quiet", {}, `Collects ${now.targets[player]}. In the state, F marks which of ${now.ranks.join(" ")} they think nobody else wants.`),
-      statesView(now.ranks, now.states[player])]);
+      : el("p.quiet", {}, `Nothing beyond ${ownHand ? "their own hand and " : ""}what is common knowledge.`),
+    note && el("p.quiet", {}, note), belief && statesView(belief));
 }
 
 function commonView(now) {
   const claim = ([words, names]) => el("span.claim", {}, words, names.map((name) => chip(name)));
-  const otherwise = now.table?.length ? "only the cards on the table" : now.facts ? "no single fact" : "no single card's place";
+  const { facts, pile, centre } = now.views[""];
+  let otherwise = facts ? "no single fact" : "no single card's place";
+  if (!facts && pile.length + centre.length > 0) otherwise = now.ownSight ? "no card in a hand" : "only the cards on the table";
   return el("section.common", {},
     el("p", {}, el("b", {}, "Common knowledge"), now.common.length ? now.common.map(claim) : el("span.quiet", {}, otherwise)),
     !state.view && now.undecided.length > 0 && el("p", {}, el("b", {}, "Known to all, undecided if common"), now.undecided.map(claim)));
@@ -117,15 +114,17 @@ function watchView(answers, number) {
 
 function render() {
   const now = data.turns[state.turn];
+  const view = now.views[state.view];
   main.dataset.view = state.view;
   slider.value = state.turn;
   eyes.value = state.view;
   back.setAttribute("aria-disabled", state.turn === 0);
   next.setAttribute("aria-disabled", state.turn === last);
   permalink.textContent = `Turn ${state.turn} of ${last}`;
-  fill(words, now.words[state.view], !(state.view && now.facts) && now.result && el("span.badge", {}, now.result));
-  fill(table, tableView(now));
-  fill(panel, commonView(now), el("div.grids", {}, (state.view ? [state.view] : data.players).map((player) => gridView(now, player))));
+  fill(words, view.words, view.result && el("span.badge", {}, view.result));
+  fill(table, tableView(view));
+  // The claims leave out the cards on the table, which a game's own `sees` may hide.
+  fill(panel, !(state.view && now.ownSight) && commonView(now), el("div.grids", {}, view.notes.map((each) => gridView(now, each))));
   for (const line of watches) {
     line.querySelectorAll("button").forEach((button, turn) => button.setAttribute("aria-current", turn === state.turn));
   }
@@ -151,7 +150,7 @@ fill(main,
   watches.length > 0 && el("section.box", {}, watches, aside(), why),
   panel,
   el("p.quiet", {}, "✓ known, ✗ ruled out, or the rounded probability; hover for the exact one. ▲ ▼ and “new” mark what changed on this turn. ",
-    data.turns[0].facts ? "A fact that is not listed is ruled out. "
+    data.turns[0].views[""].facts ? "A fact that is not listed is ruled out. "
       : "A raised card has just been received. A card with a dashed edge is known without being seen. ",
     data.copies && "A cell is about holding at least one card of that rank. ", "The arrow keys, Home and End step through the game."));
 

@@ -1,70 +1,166 @@
-"""What lies on the table at one turn, as plain data."""
+"""The table at one turn as plain data: in full, and as each player sees it. The page hides nothing by itself."""
 
 from __future__ import annotations
 
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from games.cards.events import Played, told
+from games.cards.events import Event, Played, told
+from games.cards.game import overrides, places_seen_by
 from games.cards.visibility import TABLE
-from games.catalog.crew.game import standing_after
-from games.catalog.crew.record import CrewRecord
-from games.catalog.crew.steps import Signal
-from games.catalog.dou_dizhu.record import DouDizhuRecord
-from games.catalog.ezelen.beliefs import EzelenRecord
 from games.records.card_record import CardRecord
 from games.records.record import Record, history_of
+from games.records.scene import Scene
+from kripke import InputError, reading
+from kripke.errors import unknown
 
 Data = dict[str, Any]
+EVERYTHING = ""  # the viewer of the full view
 
 
-def scene_of(record: Record) -> Data:
-    """`words` has the move as each player saw it, and under "" as it was."""
-    scene: Data = {"words": {"": record.story[-1]}, "result": record.result if record.payoffs is not None else ""}
-    if not isinstance(record, CardRecord):
-        sights = {player: record.seen_by(player)[len(record.opening) :][-1:] for player in record.agents}
-        scene["words"] |= {
-            player: record.game.sight_in_words(player, *seen) if seen else "the start"
-            for player, seen in sights.items()
-        }
-        return scene | {"facts": [fact for fact, _ in history_of(record).spots_in(record.state)]}
-    events = record.events[-1]
-    shown = events if record.turn else events[1:]  # the deal itself is there to see
-    for player in ["", *record.agents]:
-        words = told([event.seen_by(player) if player else event for event in shown])
-        scene["words"][player] = words if record.turn else "; ".join(filter(None, ["the deal", words]))
-    moved = [each for event in events for each in event.moved() if record.turn and each[1] != each[2]]
-    hands = record.hands
-    return scene | {
-        "hands": {place: hand for place, hand in hands.items() if place in record.agents or (place != TABLE and hand)},
-        "received": [[place, card] for card, _, place in moved],
-        "table": record.state.hands[TABLE],
-        "toMove": [] if record.payoffs is not None else list(record.game.turn(record.state)),
-        **_particulars(record),
+def views_of(record: Record) -> Data:
+    """By viewer."""
+    with reading.within("replay_scene"):
+        scene = _checked(record.replay_scene(), record.agents)
+    return {viewer: _view(record, scene, viewer) for viewer in [EVERYTHING, *record.agents]}
+
+
+def has_own_sight(record: Record) -> bool:
+    """Whether it is a card game whose own `sees` may hide anything, even the table and the sizes of the hands."""
+    return isinstance(record, CardRecord) and bool(overrides(record.game, "sees"))
+
+
+def _checked(scene: object, players: Sequence[str]) -> Scene:
+    """With text throughout, since users may well write players and labels as numbers."""
+
+    def player(written: object) -> str:
+        if str(written) not in players:
+            raise unknown("player", written, players)
+        return str(written)
+
+    def texts(written: object) -> list[str]:
+        return [written] if isinstance(written, str) else list(map(str, reading.items(written, "badges or cards")))
+
+    if not isinstance(scene, Scene):
+        raise InputError(f"it must return a games.Scene, not {reading.shown(scene)}")
+    for state in scene.belief_states.values():
+        if not re.fullmatch("[TF]{1,4}", str(state)):
+            raise InputError(f"a belief state is one to four letters T and F, not {reading.shown(state)}")
+    return Scene(
+        badges={player(who): texts(words) for who, words in scene.badges.items()},
+        tasks=[
+            (str(card), None if who is None else player(who), label and str(label), bool(done))
+            for card, who, label, done in scene.tasks
+        ],
+        centre=scene.centre and [(str(caption), texts(cards)) for caption, cards in scene.centre],
+        decided=scene.decided,
+        secret_badges={player(who): texts(words) for who, words in scene.secret_badges.items()},
+        notes={player(who): str(note) for who, note in scene.notes.items()},
+        belief_states={player(who): state for who, state in scene.belief_states.items()},
+    )
+
+
+def _view(record: Record, scene: Scene, viewer: str) -> Data:
+    if viewer and has_own_sight(record):  # what the scene takes to be public may not be
+        scene = replace(scene, badges={}, tasks=(), centre=[], decided=False)
+    own = [viewer] if viewer else record.agents
+    over = record.payoffs is not None and _follows_from_events(record, viewer, "payoffs")
+    view: Data = {
+        "words": _words(record, viewer),
+        "result": record.result if over or scene.decided else "",
+        "badges": [[who, words] for who, badges in scene.badges.items() for words in badges],
+        "tasks": scene.tasks,
+        "centre": scene.centre or [],
+        "notes": [[who, scene.notes.get(who), scene.belief_states.get(who)] for who in own],
+    }
+    view["badges"] += [[who, words] for who in own for words in scene.secret_badges.get(who, ())]
+    if isinstance(record, CardRecord):
+        return view | _cards(record, scene, viewer)
+    if viewer:
+        return view | {"facts": sorted(fact for (fact, _), chance in record.chances(viewer).items() if chance == 1)}
+    return view | {"facts": [fact for fact, _ in history_of(record).spots_in(record.state)]}
+
+
+def _follows_from_events(record: Record, viewer: str, method: str) -> bool:
+    """Whether the viewer may be shown what this method of the game gives."""
+    return not viewer or (isinstance(record, CardRecord) and not overrides(record.game, "sees", method))
+
+
+def _words(record: Record, viewer: str) -> str:
+    """The last move. A game's `describe` tells all, so it serves only the full view."""
+    telling = ["sees", "sight_in_words"] if viewer else ["describe"]
+    if isinstance(record, CardRecord) and not overrides(record.game, *telling):
+        events = _events(record, viewer)
+        return told(events) if record.turn else "; ".join(filter(None, ["the deal", told(events[1:])]))
+    if not viewer:
+        return record.story[-1]
+    sights = record.seen_by(viewer)[-1:] if record.turn else record.seen_by(viewer)
+    return "; ".join(_sight_in_words(record, viewer, sight) for sight in sights) or "the start"
+
+
+def _sight_in_words(record: Record, player: str, sight: object) -> str:
+    plain = isinstance(record, CardRecord) and not overrides(record.game, "sight_in_words")
+    if plain and isinstance(sight, tuple) and all(isinstance(part, Event) for part in sight):
+        return told(sight) or f"{player} sees nothing"
+    return record.game.sight_in_words(player, sight)
+
+
+def _events(record: CardRecord, viewer: str) -> list[Event]:
+    return [event.seen_by(viewer) if viewer else event for event in record.events[-1]]
+
+
+def _cards(record: CardRecord, scene: Scene, viewer: str) -> Data:
+    hands, table = record.hands, record.state.hands[TABLE]
+    events = _events(record, viewer) if record.turn else []
+    places = [place for place in record.game.sizes if place in record.agents or hands[place]]
+    if viewer and has_own_sight(record):
+        seats = [_known_hand(record, viewer, place) for place in record.game.sizes]
+        table = _known_hand(record, viewer, TABLE)["known"]
+    else:
+        seats = [_hand(record, hands, events, viewer, place) for place in places]
+    centre = scene.centre
+    if centre is None:
+        centre = [(_caption(e), e.cards) for e in events if isinstance(e, Played) and e.target == TABLE]
+    return {
+        "seats": seats,
+        "centre": centre,
+        "pile": _without(table, Counter(card for _, cards in centre for card in cards)),
+        "toMove": list(record.game.turn(record.state)) if _follows_from_events(record, viewer, "turn") else [],
     }
 
 
-def _particulars(record: CardRecord) -> Data:
-    """`badges` are public notes on the seats, and `centre` the plays that still count."""
-    if isinstance(record, EzelenRecord):
-        beliefs = record.beliefs
-        return {"ranks": record.game.ranks, "targets": beliefs.targets, "states": beliefs.states}
-    if isinstance(record, DouDizhuRecord):
-        plays = [
-            event for turn in record.events for event in turn if isinstance(event, Played) and event.target == TABLE
-        ]
-        roles = {p: ["landlord" if p == record.landlord else "farmer"] for p in record.agents if record.landlord}
-        return {"badges": roles, "centre": [[f"{last.source} played", last.cards] for last in plays[-1:]]}
-    if isinstance(record, CrewRecord):
-        badges: dict[str, list[str]] = {
-            player: ["commander"] * (player == record.commander) for player in record.agents
-        }
-        for signal in (move for move in record.moves if isinstance(move, Signal)):
-            badges[signal.player].append(f"showed {signal.card} as {signal.mark}")
-        mission = standing_after(record.game, [*record.opening, *record.moves]).mission
-        return {
-            "badges": badges,
-            "centre": [[player, [card]] for trick in record.tricks[-1:] for player, card in trick.items()],
-            "tasks": [[*task, task in mission.done] for task in mission.tasks],
-            "result": record.result if mission.failure or (mission.won and mission.tasks) else "",
-        }
-    return {}
+def _hand(
+    record: CardRecord, hands: Mapping[str, Sequence[str]], events: Sequence[Event], viewer: str, place: str
+) -> Data:
+    """Its cards are `seen`, `known` without being seen, or `hidden`."""
+    if viewer:
+        known = _known_hand(record, viewer, place)["known"]
+        # A step of the game's own may move a card in without telling the watchers.
+        if place not in places_seen_by(record.game, viewer) or set(known) != set(hands[place]):
+            return {"place": place, "known": known, "hidden": len(hands[place]) - len(known)}
+    received = [card for event in events for card, source, target in event.moved() if source != target == place]
+    return {"place": place, "seen": hands[place], "received": received}
+
+
+def _known_hand(record: CardRecord, player: str, place: str) -> Data:
+    """Only what follows from the player's odds, which do not tell how many cards are hidden."""
+    chances = {card: chance for (card, where), chance in record.chances(player).items() if where == place and chance}
+    known = record.game.deck.sort(card for card, chance in chances.items() if chance == 1)
+    return {"place": place, "known": known, "unsure": len(known) < len(chances)}
+
+
+def _caption(event: Played) -> str:
+    return {"discards": "just discarded", "turns up": "just turned up"}.get(event.verb, f"{event.source} played")
+
+
+def _without(table: Sequence[str], shown: Counter[str]) -> list[str]:
+    """Of equal cards, the latest go."""
+    kept = []
+    for card in reversed(table):
+        shown[card] -= 1
+        if shown[card] < 0:
+            kept.append(card)
+    return kept[::-1]

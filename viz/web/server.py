@@ -95,10 +95,6 @@ def _answer(situation: Situation, question: object) -> Data:
 def _after(situation: Situation, step: Mapping[str, Any]) -> Situation:
     if len(step) != 1 or not isinstance(text := next(iter(step.values())), str):
         raise InputError("a step is one of at, announce and action, with text")
-    return (
-        situation.at(text)
-        if "at" in step
-        else situation.announce(text)
-        if "announce" in step
-        else situation.update(text)
-    )
+    if "at" in step:
+        return situation.at(text)
+    return situation.announce(text) if "announce" in step else situation.update(text)

@@ -12,7 +12,9 @@ from games.cards.visibility import TABLE
 from games.catalog.crew.game import Crew, standing_after
 from games.catalog.crew.missions import ROCKET, Task
 from games.catalog.crew.standing import Standing
+from games.catalog.crew.steps import Signal
 from games.records.card_record import CardRecord
+from games.records.scene import Scene
 from kripke import InputError, Refusal, Table
 
 if TYPE_CHECKING:
@@ -94,6 +96,19 @@ class CrewRecord(CardRecord):
         ]
         header = ["signal", "mean", *(f"to {other}" for other in listeners[:-1]), "to an onlooker"]
         return Table(header, ranked, f"bits about who holds {' '.join(self.game.deck.sort(cards)) or 'no task card'}")
+
+    def replay_scene(self) -> Scene:
+        """The commander, the signals, the tasks and the trick."""
+        mission, badges = self._standing.mission, {self.commander: ["commander"]}
+        for move in self.moves:
+            if isinstance(move, Signal):
+                badges.setdefault(move.player, []).append(f"showed {move.card} as {move.mark}")
+        return Scene(
+            badges=badges,
+            tasks=[(*task, task in mission.done) for task in mission.tasks],
+            centre=[(player, [card]) for trick in self.tricks[-1:] for player, card in trick.items()],
+            decided=bool(mission.failure or (mission.won and mission.tasks)),
+        )
 
     def _why_silent(self, player: str) -> str:
         if self._standing.mission.undrafted:

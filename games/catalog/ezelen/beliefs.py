@@ -17,6 +17,7 @@ from games.catalog.ezelen.agents import MEMORY, Collector
 from games.catalog.ezelen.game import Ezelen
 from games.catalog.ezelen.grid import Grid, World, written
 from games.records.card_record import CardRecord
+from games.records.scene import Scene
 from games.records.turns import Turns
 from kripke import InputError, Table
 from kripke.errors import commas, unknown
@@ -31,6 +32,18 @@ class EzelenRecord(CardRecord):
     def beliefs(self) -> Beliefs:
         """This round as a model of belief."""
         return Beliefs(self)
+
+    def replay_scene(self) -> Scene:
+        """Each player's target and belief state."""
+        if type(self.game).sees is not Ezelen.sees:  # the collectors can follow only the usual events
+            return Scene()
+        beliefs = self.beliefs
+        key = f"In the state, F marks which of {' '.join(self.game.ranks)} they think nobody else wants."
+        return Scene(
+            secret_badges={player: [f"collects {rank}"] for player, rank in beliefs.targets.items()},
+            notes={player: f"Collects {rank}. {key}" for player, rank in beliefs.targets.items()},
+            belief_states=beliefs.states,
+        )
 
     def _require_symbol(self, symbol: Atom | Variable) -> None:
         if symbol.name in ("collects", "collected", "mistaken"):
