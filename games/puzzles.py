@@ -11,7 +11,12 @@ __all__ = ["cheryl", "dining_cryptographers", "muddy_children", "russian_cards",
 
 
 def muddy_children(children: int = 3, muddy: int | None = None) -> Model:
-    """Each child sees the others' foreheads. The first few are muddy: by default, all."""
+    """Each child sees the others' foreheads. The first few are muddy: by default, all.
+
+    >>> from games import puzzles
+    >>> puzzles.muddy_children(2).update("father").update("nobody_knows").holds("K_a muddy_a")
+    True
+    """
     names = _letters(children, "children", least=1)
     muddy = children if muddy is None else reading.whole_number(muddy, "the number of muddy children")
     if muddy > children:

@@ -17,7 +17,15 @@ from kripke.formats import documents
 
 
 class ZwartePieten(CardGame):
-    """The jack of spades never pairs. By default the cards are 7 to ace, without the jack of clubs."""
+    """The jack of spades never pairs. By default the cards are 7 to ace, without the jack of clubs.
+
+    `cards` and `sizes` choose another deal, and `first` is the player who draws first.
+
+    >>> import games
+    >>> record = games.play(games.ZwartePieten(players=4), seed=1).at_turn(2)
+    >>> record.story[-1], record.holds("K_1 has(2, QS)")
+    ('2 draws QS from 1', True)
+    """
 
     name = "zwarte-pieten"
     keeps_settings = False
@@ -103,7 +111,14 @@ class ZwartePieten(CardGame):
 
 
 class OldMaid(ZwartePieten):
-    """One queen is left out, and any two of the others pair."""
+    """One queen is left out, and any two of the others pair.
+
+    The arguments are those of ZwartePieten.
+
+    >>> import games
+    >>> sorted(games.play(games.OldMaid(players=3)).payoffs.values())
+    [-1, 1, 1]
+    """
 
     name = "old-maid"
     _LEFT_OUT = "QC"

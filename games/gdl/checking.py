@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from games.gdl import properties
-from games.gdl.game import GdlGame
+from games.gdl.game import GdlGame, reasoner_of
 from games.gdl.graph import Graph
 from games.gdl.kif import written
 from games.gdl.properties import Finding
@@ -35,6 +35,7 @@ class Report:
 
     @property
     def reachable_states(self) -> int | None:
+        """How many there are, or None if the search stopped early."""
         return None if self._stopped else self._explored
 
     @property
@@ -66,9 +67,17 @@ class Report:
 
 
 def check(game: GdlGame, *, max_states: int = MOST_STATES, seconds: float = SECONDS) -> Report:
-    """Explore the game, and say what is proved, what is refuted and what is unknown."""
+    """Explore the game, and say what is proved, what is refuted and what is unknown.
+
+    What needs more than `max_states` states or `seconds` seconds stays unknown.
+
+    >>> from games import gdl
+    >>> report = gdl.check(gdl.GdlGame.load("monty-hall"))
+    >>> report["terminates"], report["knows legal moves"]
+    (True, True)
+    """
     Deadline(seconds)
-    graph = Graph(game._reasoner, reading.whole_number(max_states, "max_states", least=1), seconds)
+    graph = Graph(reasoner_of(game), reading.whole_number(max_states, "max_states", least=1), seconds)
     return report_on(game, graph, Deadline(seconds / 2), 40 * max_states)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 
 from games.gdl import guards
@@ -81,7 +81,8 @@ class Compiler:
         lines = [f"{name}_found = set()" for name in sets]
         for rule in stratum.rules:
             inside = [x for x in rule.body if self._recursive_atoms([x], stratum)]
-            for new in inside if all(map(is_atom, inside)) else [None]:
+            news: Sequence[Term | None] = inside if all(map(is_atom, inside)) else [None]
+            for new in news:
                 lines += Join(self._context, rule, stratum).in_full(f"{targets[rule]}_found", new, lines)
         many = min(guards.MANY_FACTS, guards.MOST_FACTS)
         for name in sets:

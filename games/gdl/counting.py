@@ -8,7 +8,7 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from games.gdl.game import GdlGame
+from games.gdl.game import GdlGame, reasoner_of
 from games.gdl.reasoner import State
 from kripke import reading
 from kripke.runtime.limits import require_memory, rough
@@ -16,8 +16,16 @@ from kripke.runtime.progress import report
 
 
 def count(game: GdlGame, depth: int) -> list[dict[str, Any]]:
-    """One entry for each depth from 0. A history that has ended is not carried forward."""
-    reasoner, levels = game._reasoner, list[dict[str, Any]]()
+    """Count the histories, states and information sets, with one entry for each depth from 0.
+
+    A history that has ended is not carried forward.
+
+    >>> from games import gdl
+    >>> level = gdl.count(gdl.GdlGame.load("kuhn-poker"), depth=1)[1]
+    >>> level["histories"], level["information_sets"]
+    (6, {'ann': 3, 'bob': 3})
+    """
+    reasoner, levels = reasoner_of(game), list[dict[str, Any]]()
     seats = [game.roles.index(player) for player in game.players] if reasoner.hides else []
     histories = Counter([reasoner.start])
     views = [{reasoner.start: {0}} for _ in seats]  # by player and state, the information sets that it is in

@@ -25,14 +25,18 @@ _TRIES = 100  # to breed a game that has not been seen
 
 @dataclass(frozen=True, repr=False)
 class Invention:
+    """A game that `evolve` found: its `blocks`, and its `scores` by name, each from 0 to 1."""
+
     blocks: Blocks
     scores: Mapping[str, float]
 
     @property
     def fitness(self) -> float:
+        """The geometric mean of the scores."""
         return _fitness(self.scores)
 
     def as_dict(self) -> dict[str, Any]:
+        """Plain data: the fitness, the scores, the rules in English and the description."""
         return {
             "fitness": self.fitness,
             "scores": self.scores,

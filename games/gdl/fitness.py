@@ -10,7 +10,7 @@ from random import Random
 from statistics import fmean
 
 from games.gdl.checking import report_on
-from games.gdl.game import GdlGame
+from games.gdl.game import GdlGame, reasoner_of
 from games.gdl.graph import Graph
 from games.knowledge.contract import Question
 from games.knowledge.enumeration.engine import Enumeration
@@ -25,7 +25,7 @@ _ENOUGH_CHOICES, _ENOUGH_EDGE, _ENOUGH_BITS = 5, 50, 4
 
 def scores_of(game: GdlGame) -> dict[str, float] | None:
     """None unless the game is well formed, and its players know their moves and the end."""
-    graph = Graph(game._reasoner, MOST_STATES, float("inf"), dive=False)
+    graph = Graph(reasoner_of(game), MOST_STATES, float("inf"), dive=False)
     if graph.stopped:
         return None
     report = report_on(game, graph, Deadline(float("inf")), 100 * MOST_STATES)

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from functools import lru_cache
 from operator import contains
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from games.catalog.names import GDL_EXAMPLES
 from games.gdl.atoms import atom_of
@@ -18,14 +18,19 @@ from kripke import InputError, reading
 from kripke.errors import commas
 from kripke.formats import documents
 
-if TYPE_CHECKING:
-    pass
-
 EXAMPLES = Path(__file__).with_name("examples")
 
 
 class GdlGame(Game):
-    """The role `random` is chance, and the fluents are the atoms. A move has a term for each role."""
+    """A game from the text of its rules in GDL or GDL-II. `GdlGame.load` reads a file.
+
+    The role `random` is chance, and the fluents are the atoms. A move has a term for each role.
+
+    >>> from games.gdl import GdlGame
+    >>> record = GdlGame.load("kuhn-poker").record([["noop", "noop", "(deal king jack)"]])
+    >>> record.holds("K_ann holds(ann, king) & ~Kw_bob holds(ann, king)")
+    True
+    """
 
     name = "gdl"
     keeps_settings = False
@@ -91,8 +96,7 @@ class GdlGame(Game):
         return joint
 
     def _stepped(self, state: State, move: Move) -> tuple[State, set[Term]]:
-        here: Node = self._at(state)
-        return self._reasoner.after(here, self._joint(move))
+        return self._reasoner.after(self._at(state), self._joint(move))
 
     def move_name(self, move: Move) -> str:
         return self._reasoner.words(self._joint(move))

@@ -71,11 +71,9 @@ def weakly_winnable(graph: Graph, seat: int) -> Finding:
         return Finding(True)
     if graph.stopped or not ends:
         return Finding(None) if graph.stopped else Finding(False, "no line of play ends")
-    return Finding(
-        False,
-        f"the best end for {graph.reasoner.names[seat]} is {max(ends)[0]}, not {BEST}",
-        [graph.line_to(-max(ends)[1])],
-    )
+    best, first = max(ends)
+    reason = f"the best end for {graph.reasoner.names[seat]} is {best}, not {BEST}"
+    return Finding(False, reason, [graph.line_to(-first)])
 
 
 def strongly_winnable(graph: Graph, seat: int) -> Finding:

@@ -97,6 +97,7 @@ class Histories(Turns):
 
     @property
     def agents(self) -> tuple[str, ...]:
+        """The roles, without `random`."""
         return self.game.players
 
     @property
@@ -105,6 +106,7 @@ class Histories(Turns):
 
     @property
     def story(self) -> list[str]:
+        """A line for each turn up to this one."""
         return ["the start", *(f"every history of {plural(turn, 'move')}" for turn in range(1, self._turn + 1))]
 
     def at(self, world: Any) -> Any:

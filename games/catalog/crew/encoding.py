@@ -227,15 +227,15 @@ class Encoding:
         numbers = sorted(task.number for task in tasks if task.number)
         gapless = numbers == list(range(first, first + len(numbers)))
         # Numbers without gaps come before all else. With gaps, which tasks fill them is a choice.
-        places = {task: [self._solver.fresh() for _ in tasks if not gapless] for task in tasks}
-        for task, own in places.items() if not gapless else ():
+        places = {} if gapless else {task: [self._solver.fresh() for _ in tasks] for task in tasks}
+        for task, own in places.items():
             self._exactly_one(own)
             self._exactly_one([each[tasks.index(task)] for each in places.values()])
             self._add([own[task.number - first]] if task.number else [self._solver.true])
         for a, b in permutations(tasks, 2):
             if a.precedes(b) or (gapless and a.number and not b.number):
                 self._not_later(a, b, [])
-            for early, late in combinations(range(len(places[a])), 2):
+            for early, late in combinations(range(len(places)), 2):
                 if b.precedes(a):
                     self._add([-places[a][early], -places[b][late]])
                 else:

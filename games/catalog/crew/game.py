@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from games.cards.decks import CREW, hands_in
 from games.cards.game import CardGame, Rules
@@ -18,12 +18,17 @@ from kripke import InputError, reading
 from kripke.errors import commas
 from kripke.formats import documents
 
-if TYPE_CHECKING:
-    pass
-
 
 class Crew(CardGame):
-    """`tasks` is how many are drawn, or a token for each, as in "1,2,-,last". Play goes on until the tricks run out."""
+    """The Crew: the players win together if each task's card is in a trick that its player takes.
+
+    `tasks` is how many are drawn, or a token for each, as in "1,2,-,last". Play goes on until the tricks run out.
+
+    >>> import games
+    >>> record = games.play(games.Crew(players=4, tasks=3), seed=1).at_turn(0)
+    >>> record.commander, record.holds("C has(4, R4)")
+    ('4', True)
+    """
 
     name = "crew"
     keeps_settings = False
@@ -58,8 +63,9 @@ class Crew(CardGame):
     def rules(self, sizes: Mapping[str, int]) -> Rules:
         commander = yield Command()
         mission = yield DrawTasks(self._tokens)
-        for player in mission.picks(self.players, commander) if mission.drafting else ():
-            mission = mission.assigned((yield Pick(player, mission.undrafted)), player)
+        if mission.drafting:
+            for player in mission.picks(self.players, commander):
+                mission = mission.assigned((yield Pick(player, mission.undrafted)), player)
         now, silent = Standing(self.players, mission, commander), list(self.players)
         while now.trick or all(sizes[player] for player in self.players):
             follow = suit_of(now.trick[0], self.deck) if now.trick else ()
@@ -82,9 +88,8 @@ class Crew(CardGame):
         return [fields["hands"], fields.get("tasks", [])]
 
     def write_opening(self, opening: Sequence[Move], folder: Path | None) -> dict[str, Any]:
-        return super().write_opening(opening[:1], folder) | {
-            "tasks": missions.written(standing_after(self, opening).mission.tasks)
-        }
+        tasks = standing_after(self, opening).mission.tasks
+        return super().write_opening(opening[:1], folder) | {"tasks": missions.written(tasks)}
 
 
 def standing_after(game: CardGame, plies: Sequence[Move]) -> Standing:
@@ -92,8 +97,9 @@ def standing_after(game: CardGame, plies: Sequence[Move]) -> Standing:
     dealt, mission, *rest = plies
     _, commander = Command().run(game, dict(dealt.hands), None)
     assert isinstance(commander, str)
-    for player in mission.picks(game.players, commander) if mission.drafting else ():
-        mission = mission.assigned(rest.pop(0), player)
+    if mission.drafting:
+        for player in mission.picks(game.players, commander):
+            mission = mission.assigned(rest.pop(0), player)
     now = Standing(game.players, mission, commander)
     for card in (move for move in rest if not isinstance(move, Signal)):
         now = now.after(card)

@@ -25,6 +25,7 @@ class Task(NamedTuple):
 
     @property
     def number(self) -> int | None:
+        """The place in the order of tasks that its token fixes, if the token is a number."""
         return int(self.token) if self.token and self.token.isdigit() else None
 
     def precedes(self, other: Task) -> bool:
@@ -35,7 +36,8 @@ class Task(NamedTuple):
         return self != other and (other.token == LAST or (arrows and str(self.token) < str(other.token)))
 
     def __str__(self) -> str:
-        return self.card + f" for {self.player}" * bool(self.player) + f" ({self.token})" * bool(self.token)
+        words = f"{self.card} for {self.player}" if self.player else self.card
+        return f"{words} ({self.token})" if self.token else words
 
 
 @dataclass(frozen=True)
@@ -124,7 +126,9 @@ def written(tasks: Iterable[Task]) -> list[dict[str, object]]:
 
 
 def _task(entry: object, deck: Deck, players: Sequence[str]) -> Task:
-    given = entry._asdict() if isinstance(entry, Task) else {"card": entry} if isinstance(entry, str) else entry
+    if isinstance(entry, str):
+        entry = {"card": entry}
+    given = entry._asdict() if isinstance(entry, Task) else entry
     fields = reading.fields(given, "a task", ["card"], ["player", "token"])
     card, player = deck.card(fields["card"]), fields.get("player")
     if card[0] == ROCKET:

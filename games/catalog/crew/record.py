@@ -15,7 +15,8 @@ from games.catalog.crew.standing import Standing
 from games.catalog.crew.steps import Signal
 from games.records.card_record import CardRecord
 from games.records.scene import Scene
-from kripke import InputError, Refusal, Table
+from kripke import InputError, Refusal, Table, reading
+from kripke.errors import unknown
 
 if TYPE_CHECKING:
     from games.catalog.crew.solving import Solution
@@ -24,14 +25,18 @@ SECONDS = 10
 
 
 class CrewRecord(CardRecord):
+    """A record of The Crew, which also has its `tasks` and `tricks`, and can `solve` the mission."""
+
     game: Crew
 
     @property
     def commander(self) -> str:
+        """The player who was dealt the highest rocket, and leads the first trick."""
         return standing_after(self.game, self.opening).leader
 
     @property
     def tasks(self) -> tuple[Task, ...]:
+        """All the tasks, done or not. Each has a card, a player and a token."""
         return self._standing.mission.tasks
 
     @property
@@ -55,7 +60,15 @@ class CrewRecord(CardRecord):
         return "the mission is won" if mission.won else f"{len(mission.done)} of {len(mission.tasks)} tasks are done"
 
     def solve(self, *, seconds: float = SECONDS) -> Solution:
-        """Whether the mission can still be won with all hands open. Tasks without a player are drafted too."""
+        """Whether the mission can still be won with all hands open. Tasks without a player are drafted too.
+
+        >>> import games
+        >>> game = games.Crew(2, cards="P1 P2 B1 R4")
+        >>> game.record(hands=["P1 R4", "P2 B1"], tasks=["P1"]).solve().summary
+        'solvable: P1 for 1'
+        >>> game.record(hands=["P1 R4", "P2 B1"], tasks=[{"card": "P1", "player": 2}]).solve().moves
+        ['P1', 'P2']
+        """
         from games.catalog.crew.solving import solve
 
         if type(self.game).rules is not Crew.rules or overrides(self.game, "moves", "after", "turn"):
@@ -78,7 +91,8 @@ class CrewRecord(CardRecord):
         What a signal tells someone is the relative entropy, in bits, of their new to their old probabilities for who
         holds a task card, summed over the open tasks. An onlooker's is what the player can work out unaided.
         """
-        (who,) = self._chosen(player)
+        if (who := reading.name(player, "a player")) not in self.agents:
+            raise unknown("player", who, self.agents)
         if not (options := self.game.interjections(self.state).get(who)):
             raise InputError(f"{who} cannot communicate now: {self._why_silent(who)}")
         cards = {task.card for task in self._standing.mission.open} - set(self.hands[TABLE])
@@ -115,11 +129,9 @@ class CrewRecord(CardRecord):
             return "the tasks are not drafted yet"
         if self._standing.trick:
             return "a trick is under way; choose a turn between tricks"
-        return (
-            "they have done so already"
-            if any(card[0] != ROCKET for card in self.hands[player])
-            else "they have no colour card"
-        )
+        if all(card[0] == ROCKET for card in self.hands[player]):
+            return "they have no colour card"
+        return "they have done so already"
 
     @property
     def _standing(self) -> Standing:

@@ -58,13 +58,15 @@ class Solution(Displayed):
 
     @property
     def summary(self) -> str:
+        """The verdict in one line, with the tasks or with the reason."""
         if self.record is not None:
             return f"solvable: {commas(self.record.tasks, 36) or 'there are no tasks'}"
         if self.solvable is None or not self.conflict:
             return f"{'unknown' if self.solvable is None else 'not solvable'}: {self._reason}"
         claim = "cannot be completed" if len(self.conflict) == 1 else "cannot all be completed"
         doubt = "" if self._conflict[1] else " (not proved minimal: the time ran out, and fewer tasks may conflict)"
-        return f"not solvable{' by any draft' * self._drafted}: {commas(self.conflict, 36)} {claim}{doubt}"
+        verdict = "not solvable by any draft" if self._drafted else "not solvable"
+        return f"{verdict}: {commas(self.conflict, 36)} {claim}{doubt}"
 
     @property
     def table(self) -> Table:

@@ -23,6 +23,8 @@ MARKS = ("highest", "only", "lowest")
 
 
 class Signal(NamedTuple):
+    """A move out of turn: the player shows a card as their "highest", "only" or "lowest" of its colour."""
+
     player: str
     card: str
     mark: str
@@ -31,6 +33,7 @@ class Signal(NamedTuple):
         return f"{self.player} shows {self.card} as their {self.mark} of that colour"
 
     def facts(self, deck: Deck) -> list[Fact]:
+        """What everyone learns about the player's hand."""
         suit = suit_of(self.card, deck)
         beyond = {"highest": str.__gt__, "only": str.__ne__, "lowest": str.__lt__}[self.mark]
         return [
@@ -78,9 +81,8 @@ class DrawTasks(CardStep):
         return [CHANCE]
 
     def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[Mission]:
-        require_memory(
-            500 * (ways := perm(len(self._cards(game)), len(self.tokens))), f"listing {rough(ways)} missions"
-        )
+        ways = perm(len(self._cards(game)), len(self.tokens))
+        require_memory(500 * ways, f"listing {rough(ways)} missions")
         return list(map(self._mission, permutations(self._cards(game), len(self.tokens))))
 
     def by_chance(self, game: CardGame, hands: Hands, random: Random) -> Mission:
@@ -96,9 +98,8 @@ class DrawTasks(CardStep):
         return [card for card in game.deck.cards if card[0] != ROCKET]
 
     def _mission(self, cards: Sequence[str]) -> Mission:
-        return Mission(
-            tuple(Task(card, None, token) for card, token in zip(cards, self.tokens, strict=True)), drafting=True
-        )
+        tasks = tuple(Task(card, None, token) for card, token in zip(cards, self.tokens, strict=True))
+        return Mission(tasks, drafting=True)
 
 
 @dataclass(frozen=True)
@@ -128,9 +129,9 @@ class Turn(Play):
         return () if self.undrafted else super().options(game, hands, mover)
 
     def interjections(self, game: CardGame, hands: Hands) -> Mapping[str, Sequence[Signal]]:
-        return (
-            {} if self.follow or self.undrafted else {player: signals(player, hands[player]) for player in self.silent}
-        )
+        if self.follow or self.undrafted:
+            return {}
+        return {player: signals(player, hands[player]) for player in self.silent}
 
     def read(self, game: CardGame, written: Any) -> Move:
         if not isinstance(written, Mapping):

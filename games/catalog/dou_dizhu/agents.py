@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 from random import Random
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from games.cards.events import Dealt, Event, Played
+from games.cards.events import Dealt, Event, Played, Said
+from games.cards.game import CardGame
 from games.cards.visibility import STOCK
 from games.catalog.dou_dizhu.features import Beats
 from games.catalog.dou_dizhu.plays import BOMB, RANKS, ROCKET, Play, packed, play_of, plays_in
@@ -17,29 +17,27 @@ from games.knowledge.public_moves.kinds import Kinds
 from games.knowledge.public_moves.position import Position
 from games.rules.contract import Agent
 
-if TYPE_CHECKING:
-    from games.catalog.dou_dizhu.game import DouDizhu
-
 _STRENGTH = {"R": 4, "B": 3, "2": 2, "A": 1}
 _CANDIDATES = 3  # whose chances are worked out
 _ENDGAME = 3  # plays left, from which keeping the lead decides the game
 
 
 class Sensible(Agent):
-    game: DouDizhu
+    game: CardGame
 
-    def __init__(self, game: DouDizhu, player: str, random: Random) -> None:
+    def __init__(self, game: CardGame, player: str, random: Random) -> None:
         super().__init__(game, player, random)
         self._events: list[Event] = []
         self._hand: list[str] = []
-        self._landlord = game.bidding.landlord if game.bidding else player
-        self._leader = player
+        self._landlord = self._leader = player
 
     def see(self, sight: Sequence[Event]) -> None:
         self._events += sight
         for event in sight:
             if isinstance(event, Dealt):
                 self._hand = list(dict(event.hands)[self.player])
+            elif isinstance(event, Said) and " is landlord " in event.words:
+                self._landlord = event.words.split()[0]
             elif isinstance(event, Played) and event.source == STOCK:
                 self._landlord = event.target
                 if event.target == self.player:
@@ -64,7 +62,8 @@ class Sensible(Agent):
 
         def cost(move: str) -> float:
             shape, low, _ = play_of(move)
-            return left[move] + low / len(RANKS) + 2 * (shape in (BOMB, ROCKET) and left[move] > 1)
+            waste = 2 if shape in (BOMB, ROCKET) and left[move] > 1 else 0
+            return left[move] + low / len(RANKS) + waste
 
         best = sorted(left, key=cost)[:_CANDIDATES]
         position = Position.after(self.game, self._events).given({self.player: tuple(self._hand)}, [self.player])

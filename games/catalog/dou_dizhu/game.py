@@ -43,6 +43,13 @@ class DouDizhu(CardGame):
 
     With a `landlord`, the game starts after the bidding, which that player won with `bid` (by default 1).
     Without `kitty_shown`, nobody sees which of the landlord's cards were the kitty.
+
+    >>> import games
+    >>> record = games.play(games.DouDizhu(landlord=2), seed=1).at_turn(0)
+    >>> record.landlord, record.holds("Kw_2 rocket(2) & C landlord(2)")
+    ('2', True)
+    >>> games.DouDizhu.legal("3344", "33")
+    ['44', 'pass']
     """
 
     name = "dou-dizhu"
@@ -65,9 +72,9 @@ class DouDizhu(CardGame):
             raise InputError(f"the three hands must be of one size, and {len(pack) - kitty} cards are dealt")
         if not isinstance(kitty_shown, bool):
             raise InputError(f"kitty_shown is true or false, not {reading.shown(kitty_shown)}")
-        self.bidding, sizes = bidding_of(landlord, bid, kitty_shown or not kitty), dict.fromkeys(PLAYERS, size)
-        if self.bidding and not self.bidding.kitty_shown:
-            sizes[self.bidding.landlord] += kitty
+        self._bidding, sizes = bidding_of(landlord, bid, kitty_shown or not kitty), dict.fromkeys(PLAYERS, size)
+        if self._bidding and not self._bidding.kitty_shown:
+            sizes[self._bidding.landlord] += kitty
         super().__init__(replace(DECK, copies={rank: pack.count(rank) for rank in DECK.cards}), sizes.values())
         self._units = [packed(card) for card in self.deck.pack]
 
@@ -80,19 +87,20 @@ class DouDizhu(CardGame):
 
     def record(self, moves: Iterable[object] = (), **keys: Any) -> Record:
         """The record of these moves. `keys` are those of a record file, such as `hands`, `kitty` and `landlord`."""
-        if self.bidding is None and (bidding := start_of(keys, self.deck.pack).bidding):
+        if self._bidding is None and (bidding := start_of(keys, self.deck.pack).bidding):
             kitty = self.sizes.get(STOCK, 0)
             return type(self)(cards=self.deck.pack, kitty=kitty, **bidding._asdict()).record(moves, **keys)
         return super().record(moves, **keys)
 
     def rules(self, sizes: Mapping[str, int]) -> Rules:
         landlord, bid = None, 0
-        if self.bidding:
-            landlord, bid, _ = self.bidding
-            yield _Appointment(self.bidding)
-        for player in () if self.bidding else self.players:
-            if bid < 3 and (said := (yield _Bid(player, bid))):
-                landlord, bid = player, said
+        if self._bidding:
+            landlord, bid, _ = self._bidding
+            yield _Appointment(self._bidding)
+        else:
+            for player in self.players:
+                if bid < 3 and (said := (yield _Bid(player, bid))):
+                    landlord, bid = player, said
         if landlord is None:
             return {}
         if STOCK in sizes:
@@ -128,7 +136,7 @@ class DouDizhu(CardGame):
         return player == landlord_after(self, public)
 
     def random_playout(self, random: Random) -> tuple[int, Mapping[str, float]] | None:
-        if self.bidding:
+        if self._bidding:
             return None
         cards, size = sorted(self._units, key=lambda _: random.random()), self.sizes["1"]
         hands = [sum(cards[seat * size : (seat + 1) * size]) for seat in range(3)]
@@ -141,24 +149,24 @@ class DouDizhu(CardGame):
 
     def read_opening(self, document: Mapping[str, Any]) -> list[object]:
         documents.fields(document, "a record", ["hands"], ["game", "moves", "kitty", "landlord", "bid"])
-        own = {"landlord": self.bidding.landlord, "bid": self.bidding.bid} if self.bidding else {}
+        own = {"landlord": self._bidding.landlord, "bid": self._bidding.bid} if self._bidding else {}
         start = start_of({**own, **{reading.word(key): value for key, value in document.items()}}, self.deck.pack)
-        if start.bidding != self.bidding:
-            raise InputError(f"in the record {_told(start.bidding)}, but in the game given {_told(self.bidding)}")
+        if start.bidding != self._bidding:
+            raise InputError(f"in the record {_told(start.bidding)}, but in the game given {_told(self._bidding)}")
         return [[*start.hands, start.kitty] if start.kitty else start.hands]
 
     def write_opening(self, opening: Sequence[Move], folder: Path | None) -> dict[str, Any]:
         hands = {place: "".join(hand) for place, hand in opening[0].hands}
         header: dict[str, Any] = {"hands": [hands[player] for player in self.players], "kitty": hands.get(STOCK, "")}
-        if self.bidding:
-            header |= {"landlord": int(self.bidding.landlord), "bid": self.bidding.bid}
+        if self._bidding:
+            header |= {"landlord": int(self._bidding.landlord), "bid": self._bidding.bid}
         return header
 
 
 def landlord_after(game: DouDizhu, events: Iterable[Event]) -> str | None:
     """Nobody, until the bidding is over."""
-    if game.bidding:
-        return game.bidding.landlord
+    if game._bidding:
+        return game._bidding.landlord
     spoken = [event.words.split() for event in events if isinstance(event, Said)][:3]  # such as "2 bids 3"
     bids = [words for words in spoken if words[1] == "bids"]
     return bids[-1][0] if bids and (len(spoken) == 3 or bids[-1][2] == "3") else None
@@ -212,7 +220,7 @@ class _Turn(Choice):
 
     def read(self, game: CardGame, written: Any) -> str:
         if (word := reading.word(written)).startswith("bid"):
-            if isinstance(game, DouDizhu) and game.bidding:
+            if isinstance(game, DouDizhu) and game._bidding:
                 raise IllegalMove("the bidding is over: a record with a landlord starts with the first play")
             raise IllegalMove("the bidding is over: each player speaks once, and a bid of 3 ends it")
         return PASS if word == PASS else "".join(cards_in(written)) or PASS  # DouZero passes with no cards

@@ -94,8 +94,10 @@ def _kickers(counts: Sequence[int], shape: Shape, low: int, top: int) -> Iterabl
 
 def most_kickers(shape: Shape, low: int, rank: int, held: int) -> int:
     """Pairs differ in rank. A single may come three times, unless those three would extend the plane."""
+    if shape.kicker_width == 2:
+        return min(held // 2, 1)
     extends = rank <= ACE and rank in (low - 1, low + shape.length)
-    return min(held // shape.kicker_width, 1 if shape.kicker_width == 2 else 2 if extends else 3)
+    return min(held // shape.kicker_width, 2 if extends else 3)
 
 
 def beats(play: Play, last: Play) -> bool:
@@ -109,7 +111,8 @@ def play_of(cards: str) -> Play:
     """Cards have at most one reading."""
     if repeated := [rank for rank in RANKS if cards.count(rank) > (1 if rank in "BR" else 4)]:
         raise IllegalMove(f"the deck does not have {repeated[0] * cards.count(repeated[0])}")
-    for play in plays_in(packed(cards)) if len(cards) <= _LONGEST else ():
-        if play[2] == packed(cards):
-            return play
+    if len(cards) <= _LONGEST:
+        for play in plays_in(packed(cards)):
+            if play[2] == packed(cards):
+                return play
     raise IllegalMove(f"{cards or 'nothing'} is no play: not a single, pair, trio, chain, plane, four, bomb or rocket")

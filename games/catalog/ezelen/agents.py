@@ -43,7 +43,8 @@ class Collector(Agent):
             aim = most
         elif self._held >= PATIENCE:
             aim = self._commonest(self.received[-MEMORY:])
-        self.target, self._held = aim, self._held * (aim == self.target)
+        if aim != self.target:
+            self.target, self._held = aim, 0
 
     def choose(self, moves: Sequence[str]) -> str:
         """Pass on the rank that came in most recently: nobody upstream seems to want it."""

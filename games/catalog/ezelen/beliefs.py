@@ -5,8 +5,6 @@ from __future__ import annotations
 import copy
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
-from itertools import product
 from random import Random
 from typing import Any, Self
 
@@ -15,17 +13,19 @@ from formulas.syntax import Atom, Node, Variable
 from formulas.vocabulary import Vocabulary
 from games.catalog.ezelen.agents import MEMORY, Collector
 from games.catalog.ezelen.game import Ezelen
-from games.catalog.ezelen.grid import Grid, World, written
+from games.catalog.ezelen.grid import Grid, Round, excluded, written
 from games.records.card_record import CardRecord
 from games.records.scene import Scene
 from games.records.turns import Turns
 from kripke import InputError, Table
-from kripke.errors import commas, unknown
+from kripke.errors import commas
 from kripke.explicit.structure import Structure
 from kripke.situation import named_actions
 
 
 class EzelenRecord(CardRecord):
+    """A record of Ezelen, which also has the players' `beliefs` about who collects what."""
+
     game: Ezelen
 
     @property
@@ -55,115 +55,84 @@ class Beliefs(Turns):
     """A player knows their own target and state, and the state of the neighbour to whom they pass.
 
     They believe that nobody else collects a rank that is F in their state. The targets are the collector agent's.
+
+    >>> import games
+    >>> beliefs = games.play("ezelen", seed=1).at_turn(3).beliefs
+    >>> beliefs.targets["2"], beliefs.holds("B_2 collects(2, K)")
+    ('K', True)
     """
 
     def __init__(self, record: EzelenRecord) -> None:
         self._record, self._turn, self._last = record, record.turn, record.last_turn
-        self._ranks, self._actions = record.game.ranks, named_actions(record)
+        self._actions, ranks = named_actions(record), record.game.ranks
         agents = [Collector(record.game, player, Random(0)) for player in self.agents]
         for agent in agents:
             for turn, sight in enumerate(record.seen_by(agent.player)):
                 if turn:
                     agent.review()
                 agent.see(sight)
-        states = ["".join("TF"[rank in agent.received[-MEMORY:]] for rank in self._ranks) for agent in agents]
-        self._world: World = (*(agent.target for agent in agents), *states)
+        states = ["".join("F" if rank in agent.received[-MEMORY:] else "T" for rank in ranks) for agent in agents]
+        self._round = Round(record.game, record.turn, (*(agent.target for agent in agents), *states))
 
     @property
     def agents(self) -> tuple[str, ...]:
+        """The players."""
         return self._record.agents
 
     @property
     def actual(self) -> tuple[str, ...]:
-        return (written(self._world),)
+        return (written(self._round.actual),)
 
     @property
     def story(self) -> list[str]:
+        """The passes of each round so far, in words."""
         return self._record.story
 
     @property
     def targets(self) -> dict[str, str]:
         """The rank that each player collected in this round."""
-        return dict(zip(self.agents, self._world, strict=False))
+        return dict(zip(self.agents, self._round.actual, strict=False))
 
     @property
     def states(self) -> dict[str, str]:
         """Each player's place among the sixteen: F for a rank that they received in the last four rounds."""
-        return dict(zip(self.agents, self._world[len(self.agents) :], strict=True))
+        return dict(zip(self.agents, self._round.actual[len(self.agents) :], strict=True))
 
     def at(self, world: Any) -> Self:
         """Another world, named like "A K Q A | TFTT FTTT TTFT TFTT"."""
         other = copy.copy(self)
-        other._world = self._read(str(world))
+        other._round = replace(self._round, actual=self._round.read(str(world)))
         return other
 
     def knows(self, player: Name | None = None) -> Table:
         """Who collects what, and whose beliefs about that are false."""
-        rows = []
+        rows, ranks = [], self._record.game.ranks
         for who in self._chosen(player):
             neighbour = self.agents[(self.agents.index(who) + 1) % len(self.agents)]
-            excluded, theirs = self._excluded(self.states[who]), self._excluded(self.states[neighbour])
-            wrong = [f"{p} collects {rank}" for p, rank in self.targets.items() if p != who and rank in excluded]
-            cells = [self.targets[who], self.states[who], " ".join(excluded), commas(wrong), " ".join(theirs)]
+            own, theirs = excluded(ranks, self.states[who]), excluded(ranks, self.states[neighbour])
+            wrong = [f"{p} collects {rank}" for p, rank in self.targets.items() if p != who and rank in own]
+            cells = [self.targets[who], self.states[who], " ".join(own), commas(wrong), " ".join(theirs)]
             rows.append([who, *(cell or None for cell in cells)])
-        header = [
-            "player",
-            "collects",
-            "state",
-            "believes no other collects",
-            "but in truth",
-            "knows the next rules out",
-        ]
-        return Table(header, rows, f"Turn {self._turn}: {self.story[-1]}")
+        claims = ["believes no other collects", "but in truth", "knows the next rules out"]
+        return Table(["player", "collects", "state", *claims], rows, f"Turn {self._turn}: {self.story[-1]}")
 
     def _moved_to(self, turn: int) -> Self:
         if turn == self._turn:
             return self
-        if self._world != type(self)(self._record)._world:
+        if self._round.actual != type(self)(self._record)._round.actual:
             raise InputError(f"the world {self.actual[0]} was chosen for turn {self._turn}, and has no turn {turn}")
         return type(self)(self._record.at_turn(turn)).with_actions(self._actions)
 
-    def _excluded(self, state: str) -> list[str]:
-        """A state that would rule out every rank rules out none."""
-        return [rank for rank, letter in zip(self._ranks, state, strict=True) if letter == "F" and "T" in state]
-
-    @cached_property
-    def _choices(self) -> list[Sequence[str]]:
-        """What each part of a world can be in this round."""
-        states = map("".join, product("TF", repeat=len(self._ranks)))
-        possible = [state for state in states if min(self._turn, 1) <= state.count("F") <= min(self._turn, MEMORY)]
-        return [self._ranks] * len(self.agents) + [possible] * len(self.agents)
-
-    def _read(self, name: str) -> World:
-        world = tuple(name.replace("|", " ").upper().split())
-        if len(world) != len(self._choices) or any(
-            part not in own for part, own in zip(world, self._choices, strict=False)
-        ):
-            raise InputError(f"'{name}' is no world of this round; write targets and states, as in '{self.actual[0]}'")
-        return world
-
-    def _meaning(self, symbol: Atom | Variable) -> tuple[int, str]:
-        """The seat and the rank that an atom is about."""
-        examples = [f"collects(1, {self._ranks[0]})", f"collected(1, {self._ranks[0]})", "mistaken(1)"]
-        if {"collects": 2, "collected": 2, "mistaken": 1}.get(symbol.name) != len(symbol.args):
-            raise unknown("atom", symbol, examples, "in the model of beliefs")
-        player, *rank = symbol.args[0], *map(self._record.game.deck.spelling, symbol.args[1:])
-        if player not in self.agents:
-            raise unknown("player", player, self.agents, f"in {symbol}")
-        if rank and rank[0] not in self._ranks:
-            raise unknown("rank", rank[0], self._ranks, f"in {symbol}")
-        return self.agents.index(player), "".join(rank)
-
     def _require_symbol(self, symbol: Atom | Variable) -> None:
-        self._meaning(symbol)
+        self._round.meaning(symbol)
 
     def _structure(self, roots: Sequence[Node], *, reduce: bool = True, local: bool = False) -> Structure:
         vocabulary, size = Vocabulary.of(roots, self.agents), len(self.agents)
         followed = vocabulary.agents if reduce and roots else self.agents
         seats = {(self.agents.index(player) + step) % size for player in followed for step in (0, 1)}
-        seats |= {self._meaning(symbol)[0] for symbol in vocabulary.symbols if symbol.name != "collects"}
-        symbols = vocabulary.atoms
-        return Grid(self, [*range(size), *(size + seat for seat in sorted(seats))], symbols).structure(followed)
+        seats |= {self._round.meaning(symbol)[0] for symbol in vocabulary.symbols if symbol.name != "collects"}
+        parts = [*range(size), *(size + seat for seat in sorted(seats))]
+        return Grid(self._round, parts, vocabulary.atoms).structure(followed)
 
     def _overview(self, roots: Sequence[Node], limit: int) -> Structure:
         structure = self._structure(roots or [self.read("B_1 mistaken(1)")])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from games.cards.decks import FRENCH, hands_in
 from games.cards.game import CardGame, Rules
@@ -14,12 +14,15 @@ from games.rules.contract import Agent
 from kripke import InputError, reading
 from kripke.formats import documents
 
-if TYPE_CHECKING:
-    pass
-
 
 class Ezelen(CardGame):
-    """All pass a card to the next seat at once, until someone holds a whole rank. n players use n ranks of n cards."""
+    """All pass a card to the next seat at once, until someone holds a whole rank. n players use n ranks of n cards.
+
+    >>> import games
+    >>> record = games.Ezelen(2).record([["AS", "KH"]], hands=["AS KS", "AH KH"])
+    >>> record.hands["1"], record.result
+    (('KS', 'KH'), 'payoffs: 1 for 1, 1 for 2')
+    """
 
     name = "ezelen"
     keeps_settings = False

@@ -4,6 +4,7 @@ from itertools import product
 
 from games.deal import Deal
 from kripke import Model
+from kripke.errors import plural
 
 RANKS = "AKQJ"
 PLAYERS = "1234"
@@ -38,5 +39,5 @@ def beliefs() -> Model:
     return Model.from_dict({
         "worlds": {s: [f"collected({r})" for r, letter in zip(RANKS, s, strict=True) if letter == "T"] for s in states},
         "relations": {"next": {"edges": [pair for pair in product(states, states) if may_follow(*pair)]}},
-        "regions": {f"{k} round" + "s" * (k > 1): [s for s in states if memory[s] == k] for k in (1, 2, 3, 4)},
+        "regions": {plural(k, "round"): [s for s in states if memory[s] == k] for k in (1, 2, 3, 4)},
     })  # fmt: skip

@@ -15,22 +15,35 @@ from kripke.formats import documents
 
 
 class Blocks:
-    """The arguments are the keys of a description file."""
+    """A card game put together from rule blocks. The arguments are the keys of a description file.
+
+    >>> from games.gdl import Blocks
+    >>> blocks = Blocks(
+    ...     players=["ann", "bob"], decks={"stock": {"ranks": 3, "copies": 1}}, hands={"size": 1},
+    ...     counters={"score": {"max": 1}}, moves={"play": {}}, tricks="score", end={"rounds": 1},
+    ...     scoring={"most": "score"},
+    ... )
+    >>> blocks.game.players
+    ('ann', 'bob')
+    """
 
     def __init__(self, /, **description: Any) -> None:
         self._given, self._description = description, Description.read(description)
 
     @classmethod
     def load(cls, path: documents.FilePath) -> Self:
+        """From a description file: JSON or TOML, by the extension."""
         document = documents.read(path)
         with reading.within(path):
             return cls(**document)
 
     def to_dict(self) -> Mapping[str, Any]:
+        """The description, as it was given."""
         return dict(self._given)
 
     @property
     def english(self) -> str:
+        """The rules in words."""
         return "\n".join(paragraphs(self._description))
 
     @property
@@ -40,6 +53,7 @@ class Blocks:
 
     @cached_property
     def game(self) -> GdlGame:
+        """The game, to play, check or ask about."""
         return GdlGame(self.gdl)
 
     def save(self, path: documents.FilePath) -> None:

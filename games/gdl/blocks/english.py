@@ -42,15 +42,13 @@ def paragraphs(game: Description) -> Iterator[str]:
     has_tricks = any(move.kind == "play" for move in game.moves)
     trick = [f"When everyone has a card in the trick, {prize}the cards are discarded."] if has_tricks else []
     ends = "".join(f", or as soon as someone's {_condition(when)}" for when in game.end)
-    aim = "fewest cards" if game.fewest else "most cards"
-    aim = aim if game.scored == HAND else f"{'lowest' if game.fewest else 'highest'} {game.scored}"
+    if game.scored == HAND:
+        aim = "fewest cards" if game.fewest else "most cards"
+    else:
+        aim = f"{'lowest' if game.fewest else 'highest'} {game.scored}"
     side = "team" if teams else "player"
-    yield fill(
-        " ".join(
-            [*trick, f"The game ends after {plural(game.rounds, 'round')}{ends}. The {side} with the {aim} wins."]
-        ),
-        116,
-    )
+    end = f"The game ends after {plural(game.rounds, 'round')}{ends}. The {side} with the {aim} wins."
+    yield fill(" ".join([*trick, end]), 116)
 
 
 def _condition(when: Condition) -> str:
@@ -76,4 +74,5 @@ def _move(move: Move, game: Description) -> str:
         [*_changes(move.add, "your"), *_changes(move.others, "their" if move.chooses_player else "each opponent's")]
     )
     sentence = f"{move.name} ({needs}): {deed}." if needs else f"{move.name}: {deed}."
-    return f"{sentence} {'If so,' if move.kind == 'guess' else 'Then'} {changes}." if changes else sentence
+    then = "If so," if move.kind == "guess" else "Then"
+    return f"{sentence} {then} {changes}." if changes else sentence
