@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Set
 from math import inf, prod, sqrt
+from operator import itemgetter
 from typing import NamedTuple
 
 from games.gdl import rules as r
@@ -18,7 +19,7 @@ AFFORDABLE = {STATIC: 3_000_000, STATE: 1500}
 _DOUBTFUL = 200  # expected combinations, from which a helper of a state is in doubt. So is any recursion
 WIDE = 2  # expected matches, from which a loop may turn out long
 _FEW = 20  # facts that a rule is expected to give, for want of more evidence
-_MOST_COUNTED = 10_000  # facts; for a larger relation, the matches are guessed
+_MOST_COUNTED = 10_000  # facts; for a larger relation, the matches of a nested shape are guessed
 
 # Compiles a stratum in full and gives the number of its facts, or gives None if it goes past the budget.
 Trial = Callable[[Stratum, int], int | None]
@@ -148,10 +149,14 @@ class Planner:
     def _average(self, relation: Relation, shape: Shape, share: float) -> float:
         """How many static facts of this shape agree on the given slots. `share` is that of the free variables."""
         facts = self._static(relation)
-        if len(facts) > _MOST_COUNTED:
-            return float(len(facts) ** share)
         if (key := (relation, shape, len(facts))) not in self._averages:
-            given = [parts_at(GIVEN, fact, shape) for fact in facts if fits(fact, shape)]
+            given: list[Hashable]
+            if len(facts) <= _MOST_COUNTED:
+                given = [parts_at(GIVEN, fact, shape) for fact in facts if fits(fact, shape)]
+            elif relation != r.INIT and set(shape[1:]) == {GIVEN, WANTED}:  # every fact fits, so counting is quick
+                given = list(map(itemgetter(*(n for n, slot in enumerate(shape) if slot == GIVEN)), facts))
+            else:
+                return float(len(facts) ** share)
             self._averages[key] = len(given) / max(len(set(given)), 1)
         return self._averages[key]
 
