@@ -12,8 +12,11 @@ from games.cards.visibility import TABLE
 from games.catalog.crew.game import Crew, standing_after
 from games.catalog.crew.missions import ROCKET, Task
 from games.catalog.crew.standing import Standing
+from games.catalog.crew.steps import Signal
 from games.records.card_record import CardRecord
-from kripke import InputError, Refusal, Table
+from games.records.scene import Scene
+from kripke import InputError, Refusal, Table, reading
+from kripke.errors import unknown
 
 if TYPE_CHECKING:
     from games.catalog.crew.solving import Solution
@@ -22,14 +25,18 @@ SECONDS = 10
 
 
 class CrewRecord(CardRecord):
+    """A record of The Crew, which also has its `tasks` and `tricks`, and can `solve` the mission."""
+
     game: Crew
 
     @property
     def commander(self) -> str:
+        """The player who was dealt the highest rocket, and leads the first trick."""
         return standing_after(self.game, self.opening).leader
 
     @property
     def tasks(self) -> tuple[Task, ...]:
+        """All the tasks, done or not. Each has a card, a player and a token."""
         return self._standing.mission.tasks
 
     @property
@@ -53,7 +60,15 @@ class CrewRecord(CardRecord):
         return "the mission is won" if mission.won else f"{len(mission.done)} of {len(mission.tasks)} tasks are done"
 
     def solve(self, *, seconds: float = SECONDS) -> Solution:
-        """Whether the mission can still be won with all hands open. Tasks without a player are drafted too."""
+        """Whether the mission can still be won with all hands open. Tasks without a player are drafted too.
+
+        >>> import games
+        >>> game = games.Crew(2, cards="P1 P2 B1 R4")
+        >>> game.record(hands=["P1 R4", "P2 B1"], tasks=["P1"]).solve().summary
+        'solvable: P1 for 1'
+        >>> game.record(hands=["P1 R4", "P2 B1"], tasks=[{"card": "P1", "player": 2}]).solve().moves
+        ['P1', 'P2']
+        """
         from games.catalog.crew.solving import solve
 
         if type(self.game).rules is not Crew.rules or overrides(self.game, "moves", "after", "turn"):
@@ -76,7 +91,8 @@ class CrewRecord(CardRecord):
         What a signal tells someone is the relative entropy, in bits, of their new to their old probabilities for who
         holds a task card, summed over the open tasks. An onlooker's is what the player can work out unaided.
         """
-        (who,) = self._chosen(player)
+        if (who := reading.name(player, "a player")) not in self.agents:
+            raise unknown("player", who, self.agents)
         if not (options := self.game.interjections(self.state).get(who)):
             raise InputError(f"{who} cannot communicate now: {self._why_silent(who)}")
         cards = {task.card for task in self._standing.mission.open} - set(self.hands[TABLE])
@@ -95,16 +111,27 @@ class CrewRecord(CardRecord):
         header = ["signal", "mean", *(f"to {other}" for other in listeners[:-1]), "to an onlooker"]
         return Table(header, ranked, f"bits about who holds {' '.join(self.game.deck.sort(cards)) or 'no task card'}")
 
+    def replay_scene(self) -> Scene:
+        """The commander, the signals, the tasks and the trick."""
+        mission, badges = self._standing.mission, {self.commander: ["commander"]}
+        for move in self.moves:
+            if isinstance(move, Signal):
+                badges.setdefault(move.player, []).append(f"showed {move.card} as {move.mark}")
+        return Scene(
+            badges=badges,
+            tasks=[(*task, task in mission.done) for task in mission.tasks],
+            centre=[(player, [card]) for trick in self.tricks[-1:] for player, card in trick.items()],
+            decided=bool(mission.failure or (mission.won and mission.tasks)),
+        )
+
     def _why_silent(self, player: str) -> str:
         if self._standing.mission.undrafted:
             return "the tasks are not drafted yet"
         if self._standing.trick:
             return "a trick is under way; choose a turn between tricks"
-        return (
-            "they have done so already"
-            if any(card[0] != ROCKET for card in self.hands[player])
-            else "they have no colour card"
-        )
+        if all(card[0] == ROCKET for card in self.hands[player]):
+            return "they have no colour card"
+        return "they have done so already"
 
     @property
     def _standing(self) -> Standing:
