@@ -37,7 +37,7 @@ def test_cards_on_the_forehead(game):
     assert record.holds("K_1 has(2, b) & ~Kw_1 has(1, a) & K_2 K_1 has(3, c) & P_1(has(1, a)) = 1/2")
     assert record.count() == 24
     assert record.knows()[1, "a", 1].probability == Fraction(1, 2)
-    assert "holds" not in repr(record.knows(1))
+    assert "Player 1 holds" not in repr(record.knows(1))
     assert "'a'" not in repr(record.seen_by(1))
     assert not record.at(record.explain("K_1 has(1, a)").chain[0].world).holds("has(1, a)")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 from formulas.syntax import Atom
 from games.cards.atoms import Holding, Meaning, value_in
@@ -126,5 +127,7 @@ class CardHistory(History):
 
     def spots(self, possible: Iterable[Spot] = ()) -> Sequence[Spot]:
         """Each card that is not on the table, at each place that has cards."""
+        if overrides(self.game, "sees"):  # then the table may be secret, and what is left out would give it away
+            return list(product(dict.fromkeys(self.game.deck.pack), [*self.game.sizes, TABLE]))
         hands = {place: hand for place, hand in self.states[-1].hands.items() if hand and place != TABLE}
         return [(card, place) for card in self.game.deck.sort(set().union(*hands.values())) for place in hands]

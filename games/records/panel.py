@@ -9,7 +9,7 @@ from itertools import takewhile
 from textwrap import fill, indent
 from typing import Any, NamedTuple
 
-from games.cards.game import places_seen_by
+from games.cards.game import overrides, places_seen_by
 from games.cards.history import CardHistory
 from games.cards.visibility import TABLE
 from games.knowledge import planner
@@ -196,7 +196,7 @@ def panel_of(history: History, players: Sequence[str]) -> Panel:
         return panel
     hands = {place: history.game.deck.sort(hand) for place, hand in history.states[-1].hands.items()}
     own = {player: hands[player] for player in players if player in places_seen_by(history.game, player)}
-    return replace(panel, table=hands[TABLE], _hands=own)
+    return replace(panel, table=() if overrides(history.game, "sees") else hands[TABLE], _hands=own)
 
 
 def _chances_by_turn(history: History, player: str) -> list[Chances]:

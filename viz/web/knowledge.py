@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import product
 
 from formulas import Formula
 from formulas.printing import UNICODE
-from games.cards.visibility import TABLE
-from games.records.card_record import CardRecord
 from games.records.panel import Cell, Panel, PanelLayout
 from games.records.record import Record
 from kripke import Explanation, Refusal, Situation
@@ -26,24 +23,8 @@ def panels_data(turns: Sequence[Record]) -> Iterator[Data]:
         panel = last if turn is turns[-1] else turn.knows()
         layout = PanelLayout(panel)
         claims = {"common": list(layout.common_claims()), "undecided": list(layout.undecided_claims())}
-        if isinstance(turn, CardRecord) and has_own_sight(turn):
-            panel = _with_every_card(turn, before)
         yield claims | {"grids": _grids(panel, before), "ownSight": has_own_sight(turn)}
         before = panel
-
-
-def _with_every_card(record: CardRecord, before: Panel | None) -> Panel:
-    """The usual panel leaves out the cards on the table, and so gives away which those are."""
-    cells: dict[str, dict[tuple[str, str], Cell]] = {}
-    for player in record.agents:
-        chances, cells[player] = record.chances(player), {}
-        for spot in product(record.game.deck.cards, [*record.game.sizes, TABLE]):
-            chance = chances.get(spot, Fraction(0))
-            if before is not None and before.cells[player][spot].probability == chance:
-                cells[player][spot] = before.cells[player][spot]
-            else:
-                cells[player][spot] = Cell(chance, record.turn if chance in (0, 1) else None)
-    return Panel(record.turn, "", cells, {}, [])
 
 
 def _grids(panel: Panel, before: Panel | None) -> Data:
