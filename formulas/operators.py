@@ -82,7 +82,9 @@ def any_of(formulas: Iterable[FormulaLike]) -> s.Formula:
 
 def _join(junction: type[s.Junction], empty: s.Formula, formulas: Iterable[FormulaLike]) -> s.Formula:
     operands = tuple(map(as_formula, [formulas] if isinstance(formulas, str) else formulas))
-    return junction(operands) if len(operands) > 1 else operands[0] if operands else empty
+    if len(operands) > 1:
+        return junction(operands)
+    return operands[0] if operands else empty
 
 
 def K(agent: Name, formula: FormulaLike) -> s.Formula:

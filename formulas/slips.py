@@ -167,7 +167,9 @@ def _spaced(name: str, atoms: Collection[str], agents: Iterable[str]) -> str | N
     operator = rf"(Kw|Kv|[KBM])({agent})?|([ECD])_?|Not|NOT|not"
 
     def written(found: re.Match[str]) -> str:
-        return f"{found[1]}_{found[2] or 'a'} " if found[1] else f"{found[3]} " if found[3] else "~"
+        if found[1]:
+            return f"{found[1]}_{found[2] or 'a'} "
+        return f"{found[3]} " if found[3] else "~"
 
     name = re.sub(r"^(Kw|Kv|[KBM])\((\w+), (\w+)\)$", r"\1\2(\3)", name)  # K(a, p)
     for cut in range(1, len(name)):

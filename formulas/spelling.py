@@ -156,7 +156,9 @@ class _Scanner:
         subscript = agent if agent.startswith("{") else f"_{agent}"
         if head == "B\u0302":
             return _Operator(f"~B{subscript} ~", end)
-        letter = "K" if re.fullmatch(_BOX, head) else head if head.isascii() and head.isalpha() else "M"
+        if re.fullmatch(_BOX, head):
+            return _Operator("K" + subscript, end)
+        letter = head if head.isascii() and head.isalpha() else "M"
         return _Operator(letter + subscript, end)
 
     def _group_operator(self, letter: str, position: int) -> _Operator:

@@ -17,15 +17,15 @@ def unknown(kind: str, name: object, known: Iterable[object], where: str = "") -
     if not names:
         return InputError(f"{problem}; there are none")
     nearest = max(names, key=lambda each: SequenceMatcher(None, culprit[:80].casefold(), each[:80].casefold()).ratio())
-    quoted = (
-        [repr(each) for each in names[:13]] if any(", " in each for each in names[:12] if ")" not in each) else names
-    )
-    return InputError(f"{problem}; the nearest is '{nearest}'" + (f" (known: {commas(quoted)})" * (len(names) > 1)))
+    if any(", " in each for each in names[:12] if ")" not in each):  # a list of these is unclear without quotes
+        names = [repr(each) for each in names[:13]]
+    listed = f" (known: {commas(names)})" if len(names) > 1 else ""
+    return InputError(f"{problem}; the nearest is '{nearest}'{listed}")
 
 
 def commas(items: Iterable[object], limit: int = 12) -> str:
     shown = [str(item) for item in islice(items, limit + 1)]
-    return ", ".join(shown[:limit]) + ", ..." * (len(shown) > limit)
+    return ", ".join(shown[:limit]) + (", ..." if len(shown) > limit else "")
 
 
 def plural(count: int, noun: str) -> str:

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any, Self
 
 from formulas import TRUE, Action, Formula
 from formulas.names import normal
-from formulas.operators import Agents, FormulaLike, Name, as_action, as_formula, as_group
+from formulas.operators import Agents, FormulaLike, Name, as_formula, as_group
 from formulas.syntax import Atom, Node, Telling, Variable
 from formulas.vocabulary import Vocabulary
 from kripke import reading
 from kripke.building.actions import Actions, to_document
 from kripke.building.relations import Observation, with_actual, with_relations
+from kripke.building.updates import updated
 from kripke.building.valuations import all_worlds, listed_worlds
 from kripke.errors import InputError, Refusal, commas, plural
 from kripke.explicit.bisimulation import contract
@@ -26,8 +27,7 @@ from kripke.explicit.systems import properties_of
 from kripke.formats import documents, graphs, model_file
 from kripke.formats.smcdel.detection import is_smcdel
 from kripke.runtime.limits import metered
-from kripke.situation import Situation
-from kripke.updates import updated
+from kripke.situation import Situation, read_action
 from kripke.worlds import WorldSet
 
 if TYPE_CHECKING:
@@ -174,7 +174,7 @@ class Model(Situation):
     @metered()
     def update(self, action: Action | str) -> Self:
         """The product update. If it leaves S5 or KD45, the new model's `notes` say so."""
-        return self._of(updated(self._own, self._checked(as_action(action))), self._actions)
+        return self._of(updated(self._own, read_action(self, action)), self._actions)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -237,12 +237,23 @@ class Model(Situation):
 
     def __repr__(self) -> str:
         real = self._own.stood_for(self._own.worlds)
-        size = plural(len(self), "world") + f" for {plural(real, self._own.naming.noun)}" * (real != len(self))
-        actual = f"; actual {commas(self.actual if len(self.actual) == 1 else map(repr, self.actual), 3)}" * bool(
-            self.actual
-        )
+        size = plural(len(self), "world")
+        if real != len(self):
+            size += f" for {plural(real, self._own.naming.noun)}"
+        names = commas(self.actual if len(self.actual) == 1 else map(repr, self.actual), 3)
+        actual = f"; actual {names}" if self.actual else ""
         notes = "".join(f"; {note}" for note in self.notes)
         return f"<Model: {size}; agents {commas(self.agents)}{actual}{notes}>"
+
+
+def model_of(structure: Structure, actions: Actions | None = None) -> Model:
+    """A structure, as users hold it."""
+    return Model._of(structure, actions)
+
+
+def structure_of(model: Model) -> Structure:
+    """A model, as the evaluator sees it."""
+    return model._own
 
 
 def _each(by_agent: object, key: str, **more: object) -> dict[Any, dict[str, Any]]:

@@ -18,10 +18,11 @@ from formulas.syntax import Action, Atom, Named, Node, Telling, Variable
 from formulas.vocabulary import Vocabulary
 from kripke import reading
 from kripke.building.actions import Actions, define, resolve
+from kripke.building.updates import updated
 from kripke.display import Displayed
 from kripke.errors import InputError, Refusal, commas, plural, unknown
 from kripke.explaining.explainer import explain
-from kripke.explaining.explanation import Explanation
+from kripke.explaining.explanation import Explanation, brief
 from kripke.explicit.bits import Bits
 from kripke.explicit.columns import Value
 from kripke.explicit.evaluation import Evaluation
@@ -92,30 +93,23 @@ class Situation(Displayed, ABC):
 
     def update(self, action: Action | str) -> Situation:
         """The situation after an action, such as "private{a} p" or one of `actions` by name."""
-        from kripke.updates import Updated
-
-        return Updated(self, self._checked(as_action(action)))
+        return Updated(self, read_action(self, action))
 
     @metered()
     def model(self, *formulas: FormulaLike, reduce: bool = True) -> Model:
         """An explicit model that answers these formulas. With `reduce=False` it lists every world."""
-        from kripke.model import Model
+        from kripke.model import model_of
 
-        return Model._of(self._structure([self.read(formula) for formula in formulas], reduce=reduce), self._actions)
+        return model_of(self._structure([self.read(formula) for formula in formulas], reduce=reduce), self._actions)
 
     def read(self, formula: FormulaLike) -> Formula:
         """Parse the formula and check that its agents and atoms exist, without evaluating it."""
         return in_model(formula, self.agents, self._checked).formula
 
-    def _read_with_notes(self, formula: FormulaLike) -> tuple[Formula, tuple[str, ...]]:
-        """The notes say how a doubtful spelling was read, and where the answer may mislead."""
-        parsed, notes, _ = in_model(formula, self.agents, self._checked)
-        return parsed, (*notes, *one_box([parsed]))
-
     @metered()
     def check(self, formula: FormulaLike, *, at: Any = None, count: bool = False, reduce: bool = True) -> Verdict:
         """Whether the formula holds, and on how many worlds that was decided. `count` also counts where it holds."""
-        situation, (parsed, notes) = self._seen_from(at), self._read_with_notes(formula)
+        situation, (parsed, notes) = self._seen_from(at), read_with_notes(self, formula)
         local = bool(situation.actual) and not count
         truth = situation._truth(parsed, reduce=reduce, local=local)
         listed, stood_for = truth.size()
@@ -194,9 +188,10 @@ class Situation(Displayed, ABC):
             [formula, *[world in place.truth(shown) if world in place.worlds else None for world in worlds]]
             for formula, place, shown in Evaluation(structure).subformulas(roots)
         ]
-        names = [structure.naming.name(world) + "*" * (world in structure.actual) for world in worlds]
-        notes = ["* actual"] * bool(structure.actual)
-        notes += ["- ruled out by the announcement"] * any(cell is None for row in rows for cell in row)
+        names = [structure.naming.name(world) + ("*" if world in structure.actual else "") for world in worlds]
+        notes = ["* actual"] if structure.actual else []
+        if any(cell is None for row in rows for cell in row):
+            notes.append("- ruled out by the announcement")
         if (real := structure.stood_for(structure.worlds)) != len(worlds):
             notes.append(f"these stand for {plural(real, structure.naming.noun)}")
         return Table(["", *names], rows, "; ".join(notes))
@@ -230,6 +225,54 @@ class Situation(Displayed, ABC):
         return with_names(resolved, {symbol: name for symbol, name in known.items() if name != symbol.name})
 
 
+class Updated(Situation):
+    """A situation after an action, which is applied to each structure that the situation before it builds."""
+
+    def __init__(self, before: Situation, action: Action) -> None:
+        self._before, self._action, self._actions = before, action, before._actions
+        self._actual = tuple(self._structure([], local=bool(before.actual)).actual.values())
+
+    @property
+    def agents(self) -> tuple[str, ...]:
+        return self._before.agents
+
+    @property
+    def actual(self) -> tuple[str, ...]:
+        return self._actual
+
+    def at(self, world: Any) -> Situation:  # type: ignore[override]
+        """The same action, starting from another world."""
+        return Updated(self._before.at(world), self._action)
+
+    def _structure(self, roots: Sequence[Node], *, reduce: bool = True, local: bool = False) -> Structure:
+        return updated(self._before._structure([self._action, *roots], reduce=reduce, local=local), self._action)
+
+    def _overview(self, roots: Sequence[Node], limit: int) -> Structure:
+        return updated(self._before._overview([self._action, *roots], limit), self._action)
+
+    def _require_symbol(self, symbol: Atom | Variable) -> None:
+        self._before._require_symbol(symbol)
+
+    def __repr__(self) -> str:
+        return f"{repr(self._before)[:-1]}; after [{brief(self._action, 60)}]>"
+
+
 def named_actions(situation: Situation) -> Actions:
     """For a situation that is made from another, and takes over its actions as they are."""
     return situation._actions
+
+
+def read_with_notes(situation: Situation, formula: FormulaLike) -> tuple[Formula, tuple[str, ...]]:
+    """As `Situation.read`. The notes say how a doubtful spelling was read, and where the answer may mislead."""
+    parsed, notes, _ = in_model(formula, situation.agents, situation._checked)
+    return parsed, (*notes, *one_box([parsed]))
+
+
+def read_action(situation: Situation, action: Action | str) -> Action:
+    """As `Situation.read`, for an action."""
+    return situation._checked(as_action(action))
+
+
+def structure_to_draw(situation: Situation, formula: Formula | None, limit: int) -> tuple[Structure, Bits | None]:
+    """What a diagram of about `limit` worlds shows, and where the formula holds in it."""
+    return situation._drawn(formula, limit)

@@ -108,5 +108,10 @@ class WorldSet(Set[str], Displayed):
         return frozenset(names)
 
     def __repr__(self) -> str:
-        more = f" ({plural(len(self), 'world')})" * (len(self) > 12)
+        more = f" ({plural(len(self), 'world')})" if len(self) > 12 else ""
         return "{" + commas(map(repr, self)) + "}" + more
+
+
+def structure_and_bits(worlds: WorldSet) -> tuple[Structure, Bits]:
+    """A set of worlds, as the evaluator sees it."""
+    return worlds._structure, worlds._bits

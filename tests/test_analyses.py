@@ -12,8 +12,8 @@ from formulas.vocabulary import Vocabulary
 from games.knowledge.bounds import shape_of
 from games.knowledge.patterns import pattern_of
 from kripke import Model, Refusal, action_model, valid
-from kripke.logic.circuit import Circuit
 from kripke.runtime.limits import Deadline
+from kripke.symbolic.circuit import Circuit
 from tests import small_games
 
 AGENTS = ("1", "2", "3")

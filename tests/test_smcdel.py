@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from formulas import atoms
 from kripke import InputError, Model, Refusal, SmcdelFile, memory_limit
-from kripke.building import decision_diagram as branching
 from kripke.building.laws import solutions
+from kripke.symbolic import decision_diagram as branching
 from tests import strategies
 from tests.test_cli import cases
 

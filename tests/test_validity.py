@@ -9,7 +9,7 @@ from formulas import after, all_of, parse, private
 from formulas import syntax as s
 from kripke import InputError, Model, Refusal, axiom_table, satisfiable, valid
 from kripke.explicit.systems import SYSTEMS
-from kripke.logic.unfolding import unfolded
+from kripke.logic.equivalences import unfolded
 from kripke.runtime.limits import Deadline
 from tests import strategies, textbook
 from tests.test_cli import cases

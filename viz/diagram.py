@@ -8,12 +8,15 @@ from functools import cached_property
 from threading import Lock
 
 from formulas import Action
-from formulas.operators import FormulaLike, as_action
+from formulas.operators import FormulaLike
 from kripke import Explanation, InputError, Situation, Tableau, WorldSet, reading
 from kripke.display import Displayed
 from kripke.formats.documents import FilePath, as_path, write_bytes
-from kripke.logic.decisions import Decision
-from viz import actions, dot, models, reasons, tikz
+from kripke.logic.decisions import Decision, model_behind, model_noun
+from kripke.model import structure_of
+from kripke.situation import read_action, structure_to_draw
+from kripke.worlds import structure_and_bits
+from viz import actions, dot, explanations, models, tikz
 from viz.picture import Picture
 
 FORMATS = ("svg", "png", "pdf", "dot", "tex")
@@ -42,7 +45,7 @@ class Diagram(Displayed):
         return self.dot.encode() if format == "dot" else self._laid_out(format)
 
     def _laid_out(self, format: str) -> bytes:
-        options = ["-Gdpi=144"] * (format == "png")
+        options = ["-Gdpi=144"] if format == "png" else []
         if program := shutil.which("dot"):
             done = subprocess.run([program, f"-T{format}", *options], input=self.dot.encode(), capture_output=True)
             if done.returncode:
@@ -64,6 +67,11 @@ class Diagram(Displayed):
         return "<Diagram>"
 
 
+def worlds_in(diagram: Diagram) -> list[str]:
+    """The name of the world in each box."""
+    return [box.world for box in diagram._picture.boxes]
+
+
 Drawable = Situation | WorldSet | Explanation | Action | Decision
 
 
@@ -81,27 +89,27 @@ def draw(
     limit = reading.whole_number(max_worlds, "max_worlds", least=1)
     if isinstance(thing, Situation):
         formula = None if highlight is None else thing.read(highlight)
-        picture = models.picture_of(*thing._drawn(formula, limit), formula, limit)
+        picture = models.picture_of(*structure_to_draw(thing, formula, limit), formula, limit)
         if then is not None:
-            action = thing._checked(as_action(then))
-            later = thing.update(action)
-            later_picture = models.picture_of(*later._drawn(formula, limit), formula, limit)
+            action = read_action(thing, then)
+            later_picture = models.picture_of(*structure_to_draw(thing.update(action), formula, limit), formula, limit)
             later_picture.captions = [c.replace(f"[{action}] leaves", "it leaves") for c in later_picture.captions]
             picture = picture.then(later_picture, f"after [{picture.written(action, 70)}]")
     elif highlight is not None or then is not None:
         raise InputError("only a model, deal or record can have a formula highlighted or an action applied")
     elif isinstance(thing, WorldSet):
-        picture = models.picture_of(thing._structure, thing._bits, None, limit)
+        picture = models.picture_of(*structure_and_bits(thing), None, limit)
     elif isinstance(thing, Explanation):
-        picture = reasons.picture_of(thing)
+        picture = explanations.picture_of(thing)
     elif isinstance(thing, Action):
         picture = actions.picture_of(thing)
     elif isinstance(thing, Decision):
-        if thing._model is None:
+        if (model := model_behind(thing)) is None:
             raise InputError(f"there is no model to draw: the formula is {thing.verdict}")
-        picture = models.picture_of(thing._model._own, None, None, limit)
+        picture = models.picture_of(structure_of(model), None, None, limit)
         claim = f"{picture.written(thing.formula, 200)} is {str(thing.holds).lower()} at w0"
-        picture.captions.insert(0, f"A {'smallest ' * thing.smallest}{thing._NOUN} in {thing.logic}:\n{claim}")
+        kind = f"smallest {model_noun(thing)}" if thing.smallest else model_noun(thing)
+        picture.captions.insert(0, f"A {kind} in {thing.logic}:\n{claim}")
         picture.captions += thing.notes
     elif isinstance(thing, Tableau):
         raise InputError("a tableau is text, not a diagram: print it, or let a notebook show it as a tree")

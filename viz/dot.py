@@ -26,7 +26,8 @@ def source_of(picture: Picture) -> str:
     graph.attr("edge", fontname=_FONT, fontsize="11", arrowsize="0.7", penwidth="1.3", tooltip=" ")
     for number, box in enumerate(picture.boxes):
         looks = {"peripheries": "2"} if box.actual else {}
-        looks |= {"fillcolor": _MARKED} if box.marked else {}
+        if box.marked:
+            looks["fillcolor"] = _MARKED
         graph.node(f"w{number}", _label(box, bool(picture.mark)), id=f"world{number}", **looks)
     for number, (label, boxes) in enumerate(picture.frames):
         with graph.subgraph(name=f"cluster_{number}") as frame:
@@ -54,10 +55,8 @@ def visible(text: str) -> str:
 def _text(text: str) -> str:
     """Users' text, as it must be written inside an HTML-like label to be drawn letter for letter."""
     # Graphviz expands \N and its kin even here. It also decodes entities a second time, unless they span two fonts.
-    return (
-        re.sub(r"&amp;(?=#?\w+;)", "<font>&amp;</font>", html.escape(visible(text), quote=False)).replace("\\", "\\\\")
-        or " "
-    )
+    escaped = re.sub(r"&amp;(?=#?\w+;)", "<font>&amp;</font>", html.escape(visible(text), quote=False))
+    return escaped.replace("\\", "\\\\") or " "
 
 
 def _coloured(agent: str, everyone: Sequence[str]) -> str:
@@ -75,8 +74,9 @@ def _table(rows: Sequence[str], attributes: str = "", spacing: int = 0) -> str:
 
 def _label(box: Box, marking: bool) -> str:
     align = "center" if box.title else "left"
-    rows = [f"<td><b>{_text(box.title)}</b></td>"] * bool(box.title)
-    rows += [f'<td align="left">{_hands(box.hands)}</td>'] * bool(box.hands)
+    rows = [f"<td><b>{_text(box.title)}</b></td>"] if box.title else []
+    if box.hands:
+        rows.append(f'<td align="left">{_hands(box.hands)}</td>')
     rows += [f'<td align="{align}">{_text(line)}</td>' for line in box.lines]
     rows += [f'<td bgcolor="{_MARKED}"><i>{_text(note)}</i></td>' for note in box.notes]
     if marking and box.marked:
@@ -107,9 +107,10 @@ def _line(link: Link, everyone: Sequence[str], labelled: bool) -> dict[str, str]
 
 def _legend(picture: Picture) -> str:
     keys = [f'<font color="{colour_of(a, picture.agents)}">━━</font> {_text(a)}' for a in picture.drawn_agents]
-    shared = any(len(link.agents) > 1 and link.heads != "none" for link in picture.links)
-    keys += [f'<font color="{_SHARED}">━━</font> several agents'] * shared
-    keys += ["double border: actual"] * any(box.actual for box in picture.boxes)
+    if any(len(link.agents) > 1 and link.heads != "none" for link in picture.links):
+        keys.append(f'<font color="{_SHARED}">━━</font> several agents')
+    if any(box.actual for box in picture.boxes):
+        keys.append("double border: actual")
     lines = ["      ".join(keys[start : start + 8]) for start in range(0, len(keys), 8)]
     lines += map(_text, picture.key)
     return "<" + _table([f"<td>{line}</td>" for line in [" ", *lines]], 'cellpadding="1"') + ">"

@@ -28,20 +28,15 @@ def picture_of(structure: Structure, marked: Bits | None, formula: Formula | Non
             kept = "" if formula is None else " in the formula's atoms and agents"
             captions.append(f"A quotient: worlds that are bisimilar{kept} are merged.")
             if marked is not None:
-                marked = Bits.where(
-                    np.array([structure.naming.find(smaller.naming.name(w)) in marked for w in smaller.worlds])
-                )
+                originals = [structure.naming.find(smaller.naming.name(world)) for world in smaller.worlds]
+                marked = Bits.where(np.array([world in marked for world in originals]))
             structure = smaller
     size, real = len(structure.worlds), structure.stood_for(structure.worlds)
     if real != size:
-        summary = f"{plural(size, 'world')} stand{'s' * (size == 1)} for {plural(real, structure.naming.noun)}"
+        noun, merged = structure.naming.noun, len(captions) > len(structure.notes)
+        ending = "." if merged or noun == "world" else ", and show only what tells them apart."
         captions.append(
-            summary
-            + (
-                "."
-                if len(captions) > len(structure.notes) or structure.naming.noun == "world"
-                else ", and show only what tells them apart."
-            )
+            f"{plural(size, 'world')} {'stands' if size == 1 else 'stand'} for {plural(real, noun)}{ending}"
         )
     if size <= limit:
         shown = list(structure.worlds)
@@ -59,7 +54,7 @@ def picture_of(structure: Structure, marked: Bits | None, formula: Formula | Non
         captions.append("No world is shaded." if formula is None else "The formula holds at none of these.")
 
     picture = Picture(structure.agents, captions=captions)
-    picture.mark = "in the set" if formula is None else picture.written(formula, 80)
+    mark = "in the set" if formula is None else picture.written(formula, 80)
     for world in shown:
         box = box_of(structure, world, structure.naming.caption(world), structure.naming.name(world))
         if structure.counts is not None and real != size:
@@ -67,13 +62,12 @@ def picture_of(structure: Structure, marked: Bits | None, formula: Formula | Non
         picture.boxes.append(
             replace(box, actual=world in structure.actual, marked=marked is not None and world in marked)
         )
-    picture.mark *= marked is not None
+    picture.mark = "" if marked is None else mark
     add_links(picture, structure, shown)
-    places = {structure.naming.name(world): place for place, world in enumerate(shown)} if structure.regions else {}
-    if real == size:
-        picture.frames = [
-            (label, [places[n] for n in names if n in places]) for label, names in structure.regions.items()
-        ]
+    if structure.regions and real == size:
+        places = {structure.naming.name(world): place for place, world in enumerate(shown)}
+        for label, names in structure.regions.items():
+            picture.frames.append((label, [places[name] for name in names if name in places]))
     return picture
 
 

@@ -10,7 +10,7 @@ from games.records.panel import Panel, PanelLayout
 from games.records.turns import Timeline
 from kripke import Explanation, Frame, InputError, Refusal, Table, Tableau, WorldSet
 from kripke.explaining.explanation import brief
-from kripke.logic.decisions import Decision
+from kripke.logic.decisions import Decision, model_behind
 from kripke.tables import cell_text
 from viz.diagram import Diagram, Drawable, draw
 from viz.plots import Plot
@@ -31,7 +31,7 @@ def notebook_bundle(thing: object) -> dict[str, str]:
         return {"text/html": _tableau(thing)}
     if isinstance(thing, Decision):
         heading = f'<p class="{_PLAIN}"><b>{thing.verdict} in {thing.logic}:</b> {_text(thing.formula)}</p>'
-        if thing._model is None:
+        if model_behind(thing) is None:
             heading += "".join(f'<p class="{_PLAIN}">{escape(note)}</p>' for note in thing.notes)
             return {"text/html": heading + (_tableau(thing.tableau) if thing.tableau else escape(thing.explain()))}
     assert isinstance(thing, Diagram | Plot | Drawable)
@@ -42,11 +42,9 @@ def notebook_bundle(thing: object) -> dict[str, str]:
     svg = svg[svg.index("<svg") :]
     if isinstance(thing, Explanation | WorldSet):
         return {"text/html": f'<div class="{_PLAIN}"><pre>{escape(repr(thing))}</pre>{svg}</div>'}
-    return (
-        {"text/html": f'{heading}<div class="{_PLAIN}">{svg}</div>'}
-        if isinstance(thing, Decision)
-        else {"image/svg+xml": svg}
-    )
+    if isinstance(thing, Decision):
+        return {"text/html": f'{heading}<div class="{_PLAIN}">{svg}</div>'}
+    return {"image/svg+xml": svg}
 
 
 def _panel(panel: Panel) -> str:
@@ -80,10 +78,8 @@ def _tree(tableau: Tableau) -> str:
 def _table(table: Table) -> str:
     rows = ["".join(f"<th>{_text(heading)}</th>" for heading in table.header)]
     rows += [f'<th style="text-align:left">{_text(row[0])}</th>' + "".join(map(_cell, row[1:])) for row in table.rows]
-    caption = (
-        f'<caption style="caption-side:bottom;text-align:left;white-space:pre-line">{_text(table.caption)}</caption>'
-        * bool(table.caption)
-    )
+    style = "caption-side:bottom;text-align:left;white-space:pre-line"
+    caption = f'<caption style="{style}">{_text(table.caption)}</caption>' if table.caption else ""
     return f'<table class="{_PLAIN}">{caption}' + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
 
 
@@ -92,6 +88,8 @@ def _text(cell: object) -> str:
 
 
 def _cell(cell: object) -> str:
-    if isinstance(cell, bool):
-        return f'<td style="text-align:center{";background:#FFF0B3;color:black" * cell}">{"✓" if cell else "✗"}</td>'
+    if cell is True:
+        return '<td style="text-align:center;background:#FFF0B3;color:black">✓</td>'
+    if cell is False:
+        return '<td style="text-align:center">✗</td>'
     return f"<td>{_text(cell)}</td>"

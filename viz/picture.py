@@ -61,7 +61,7 @@ class Picture:
     def key(self) -> list[str]:
         """The lines below the agents' colours."""
         captions = [line for caption in "\n".join(self.captions).splitlines() for line in textwrap.wrap(caption, 90)]
-        return [f"✓ and shaded: {self.mark}"] * bool(self.mark) + captions
+        return [f"✓ and shaded: {self.mark}", *captions] if self.mark else captions
 
     def then(self, later: "Picture", label: str) -> "Picture":
         """The two side by side."""
@@ -86,13 +86,15 @@ def box_of(structure: Structure, world: int, description: str | None, name: str)
         lines = [line for line, hand in hands.items() if not hand]
         return Box("", lines, hands=[hand for hand in hands.values() if hand], world=name)
     values = describe((symbol, structure.valuation.column(symbol)[world]) for symbol in structure.valuation.symbols)
-    more = [f"and {len(values) - _MOST_VALUES} more"] * (len(values) > _MOST_VALUES)
-    lines = [""]
-    for value in values[:_MOST_VALUES] + more:
-        if lines[-1] and len(lines[-1] + value) > 16:
-            lines.append("")
-        lines[-1] += ", " * bool(lines[-1]) + value
-    return Box(name, [line for line in lines if line], world=name)
+    if len(values) > _MOST_VALUES:
+        values = [*values[:_MOST_VALUES], f"and {len(values) - _MOST_VALUES} more"]
+    lines = []
+    for value in values:
+        if lines and len(lines[-1] + value) <= 16:
+            lines[-1] += ", " + value
+        else:
+            lines.append(value)
+    return Box(name, lines, world=name)
 
 
 def _hand(line: str) -> tuple[str, list[Face]] | None:

@@ -84,13 +84,16 @@ def _card(face: Face) -> str:
 
 
 def _node(box: Box, laid: Mapping[str, str], picture: Picture) -> str:
-    rows = [rf"\textbf{{{_text(box.title)}}}"] * bool(box.title)
+    rows = [rf"\textbf{{{_text(box.title)}}}"] if box.title else []
     rows += [rf"{_text(place)}: " + r"\,".join(map(_card, faces)) for place, faces in box.hands]
     rows += [*map(_text, box.lines), *(rf"\textit{{{_sentence(note, picture)}}}" for note in box.notes)]
-    rows[0] += " " + _text("✓") if picture.mark and box.marked else ""
+    if picture.mark and box.marked:
+        rows[0] += " " + _text("✓")
     style = ["draw", "rounded corners", "inner sep=2pt", f"align={'center' if box.title else 'left'}"]
     style += [f"minimum {side}={float(laid[side]) * 72 * _SCALE:.1f}bp" for side in ("width", "height")]
-    style += ["fill=yellow!25" if box.marked else "fill=white", *["double, double distance=1.5pt"] * box.actual]
+    style.append("fill=yellow!25" if box.marked else "fill=white")
+    if box.actual:
+        style.append("double, double distance=1.5pt")
     return rf"\node[{', '.join(style)}] at ({laid['pos']}) {{" + r"\\ ".join(rows) + "};"
 
 
@@ -101,8 +104,11 @@ def _line(link: Link, laid: Mapping[str, str], everyone: Sequence[str]) -> Itera
     curves = [
         f".. controls ({a}) and ({b}) .. ({c})" for a, b, c in zip(rest[::3], rest[1::3], rest[2::3], strict=True)
     ]
-    path = ([f"({tips['s']}) --"] if "s" in tips else []) + [f"({first})", *curves]
-    path += [f"-- ({tips['e']})"] if "e" in tips else []
+    path = [f"({first})", *curves]
+    if "s" in tips:
+        path.insert(0, f"({tips['s']}) --")
+    if "e" in tips:
+        path.append(f"-- ({tips['e']})")
     colour = f"kripke{dot.colour_of(link.agents[0], everyone)[1:]}" if len(link.agents) == 1 else "darkgray"
     style = filter(None, ["semithick", colour, _TIPS[link.heads], laid.get("style", "").replace("solid", "")])
     yield rf"\draw[{', '.join(style)}] {' '.join(path)};"
@@ -114,7 +120,9 @@ def _line(link: Link, laid: Mapping[str, str], everyone: Sequence[str]) -> Itera
 def _legend(picture: Picture) -> Iterator[str]:
     rule = r"\rule[.5ex]{1.5em}{1pt}"
     keys = [f"{_inked(dot.colour_of(agent, picture.agents), rule)} {_text(agent)}" for agent in picture.drawn_agents]
-    shared = any(len(link.agents) > 1 for link in picture.links)
-    keys += [rf"\textcolor{{darkgray}}{{{rule}}} several agents"] * shared
-    yield r"\quad ".join([*keys, *["double border: actual"] * any(box.actual for box in picture.boxes)]) or "{}"
+    if any(len(link.agents) > 1 for link in picture.links):
+        keys.append(rf"\textcolor{{darkgray}}{{{rule}}} several agents")
+    if any(box.actual for box in picture.boxes):
+        keys.append("double border: actual")
+    yield r"\quad ".join(keys) or "{}"
     yield from (_sentence(line, picture) for line in picture.key)

@@ -7,12 +7,12 @@ from math import inf
 import numpy as np
 
 from formulas import syntax as s
-from kripke.building.decision_diagram import DecisionDiagram, TooTangled
 from kripke.explicit.arrays import Array
-from kripke.logic.circuit import Circuit
 from kripke.logic.sat import Solver
 from kripke.runtime.limits import Deadline
 from kripke.runtime.progress import report
+from kripke.symbolic.circuit import Circuit
+from kripke.symbolic.decision_diagram import DecisionDiagram, TooTangled
 
 MOST_SOLUTIONS = 50_000
 

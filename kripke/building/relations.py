@@ -42,25 +42,22 @@ def with_relations(bare: Structure, relations: object, agents: object = None) ->
 def with_actual(structure: Structure, actual: object) -> Structure:
     """`actual` is a name, several names, a table of values, a formula, or None."""
     if isinstance(actual, Formula | Mapping):
-        found = (
-            Evaluation(structure).truth(actual) if isinstance(actual, Formula) else worlds_matching(structure, actual)
-        )
+        if isinstance(actual, Formula):
+            found = Evaluation(structure).truth(actual)
+        else:
+            found = worlds_matching(structure, actual)
         if not found:
             raise InputError(f"no world fits {actual}")
         return replace(structure, actual={world: structure.naming.name(world) for world in found})
-    listed = (
-        [] if actual is None else actual if isinstance(actual, list | tuple | set | frozenset | WorldSet) else [actual]
-    )
-    if actual is not None and not listed:
+    if actual is None:
+        return replace(structure, actual={})
+    listed = actual if isinstance(actual, list | tuple | set | frozenset | WorldSet) else [actual]
+    if not listed:
         raise InputError("the actual worlds are an empty set; use None for a model without an actual world")
     atoms = {symbol.key for symbol in structure.valuation.symbols}
-    if (
-        structure.naming.by_values
-        and isinstance(actual, list | tuple)
-        and len(actual) > 1
-        and atoms >= set(map(str, actual))
-    ):
-        one = ", ".join(map(str, actual))
+    several = isinstance(actual, list | tuple) and len(actual) > 1
+    if structure.naming.by_values and several and atoms >= set(map(str, listed)):
+        one = ", ".join(map(str, listed))
         raise InputError(f"{actual} could be one world or several; write '{one}' for one, or a set for several")
     worlds = {structure.naming.find(name): name for name in (reading.name(each, "a world") for each in listed)}
     for world, name in worlds.items():

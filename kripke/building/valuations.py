@@ -111,10 +111,11 @@ def all_worlds(variables: object, law: Formula) -> Structure:
     # Each conjunct of the law prunes as soon as its variables have values.
     order = {key: place for place, key in enumerate(free)}
     due: dict[int, list[Formula]] = {}
-    for rule in [] if columns or law is TRUE else law.operands if isinstance(law, And) else [law]:
-        needed = [Atom(each.name, each.args) for each in Vocabulary.of([rule], ()).symbols]
-        places = [order.get(key, order.get(Atom(key.name, key.args[:-1]), len(order) - 1)) for key in needed]
-        due.setdefault(max(places, default=0), []).append(rule)
+    if not columns and law is not TRUE:
+        for rule in law.operands if isinstance(law, And) else [law]:
+            needed = Vocabulary.of([rule], ()).atoms
+            places = [order.get(key, order.get(Atom(key.name, key.args[:-1]), len(order) - 1)) for key in needed]
+            due.setdefault(max(places, default=0), []).append(rule)
 
     for place, key in enumerate(free):
         domain, last_due = domains[key], max(due, default=-1)
@@ -127,7 +128,9 @@ def all_worlds(variables: object, law: Formula) -> Structure:
         }
         codes = np.tile(np.arange(len(domain), dtype=index_type(len(domain))), size)
         columns[key], size = Column(Labels(codes, len(domain)), domain), len(codes)
-        for rule in due.get(place, []) if size else []:
+        if not size:
+            break
+        for rule in due.get(place, []):
             lawful = Evaluation(_bare(columns, size)).truth(rule)
             if len(lawful) < size:
                 kept = lawful.indices()

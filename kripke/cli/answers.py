@@ -12,6 +12,7 @@ from kripke import Refusal, Situation, Verdict
 from kripke.cli import terminal
 from kripke.errors import plural
 from kripke.explaining.explanation import brief
+from kripke.situation import read_with_notes
 
 if TYPE_CHECKING:
     from kripke.formats.smcdel.file import Query
@@ -32,12 +33,14 @@ class Answer:
     @property
     def notes(self) -> tuple[str, ...]:
         """On how the text was read, which the parsed formula no longer shows."""
-        return self.situation._read_with_notes(self.text)[1] if self.query is None else ()
+        return read_with_notes(self.situation, self.text)[1] if self.query is None else ()
 
     def find(self, *, count: bool, where: bool, reduce: bool, explain: bool, table: bool, method: bool) -> None:
         try:
             if self.query is not None:
-                self.query._require_meaning()
+                from kripke.formats.smcdel.file import require_meaning, states_of
+
+                require_meaning(self.query)
             verdict = self.situation.check(self.formula, count=count, reduce=reduce)
             self.verdict = replace(verdict, notes=tuple(dict.fromkeys([*self.notes, *verdict.notes])))
             if self.verdict.details:
@@ -45,9 +48,10 @@ class Answer:
             if method:
                 self._lines.append(f"method: {verdict.method}")
                 self._data["method"] = verdict.method
-            self._data |= {"notes": self.verdict.notes} if self.verdict.notes else {}
+            if self.verdict.notes:
+                self._data["notes"] = self.verdict.notes
             if self.query is not None and self.query.kind == "WHERE?":
-                self.states = self.query._states()
+                self.states = states_of(self.query)
                 self._lines += map(str, self.states)
             if where:
                 self._find_where()

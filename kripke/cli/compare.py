@@ -6,6 +6,7 @@ import games
 from kripke.cli import options, terminal
 from kripke.explaining.comparing import distinguish
 from kripke.explaining.explanation import brief
+from kripke.model import structure_of
 
 
 @click.command("compare")
@@ -17,9 +18,12 @@ from kripke.explaining.explanation import brief
 def command(first: str, second: str, as_json: bool) -> None:
     """Say whether two models are bisimilar, and give a formula that tells them apart if they are not."""
     with terminal.progress_bar():
-        found = distinguish(games.load(first).model()._own, games.load(second).model()._own)
+        found = distinguish(structure_of(games.load(first).model()), structure_of(games.load(second).model()))
     if found is None:
-        terminal.print_json({"bisimilar": True}) if as_json else print("bisimilar")
+        if as_json:
+            terminal.print_json({"bisimilar": True})
+        else:
+            print("bisimilar")
         return
     formula, in_first = found
     true, false = (first, second) if in_first else (second, first)

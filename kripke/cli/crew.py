@@ -38,8 +38,9 @@ def solve(
         if output and solution.record:
             solution.record.save(output)
             terminal.say(f"wrote {output}")
-        note = f"drafted by matching: {commas(drafted.tasks, 36)}\n" * (drafted is not record)
-        return many.Outcome(f"{note}{solution}", solution.as_dict(), terminal.OVER_LIMIT * (solution.solvable is None))
+        note = f"drafted by matching: {commas(drafted.tasks, 36)}\n" if drafted is not record else ""
+        status = terminal.OVER_LIMIT if solution.solvable is None else 0
+        return many.Outcome(f"{note}{solution}", solution.as_dict(), status)
 
     sources = [source for each in records for source in many.sources_in(each) or [each]]
     if sources != [records[0]]:

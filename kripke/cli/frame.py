@@ -9,6 +9,7 @@ from kripke import Situation
 from kripke.cli import options, terminal
 from kripke.explicit.systems import PROPERTIES
 from kripke.logic.decisions import SECONDS
+from kripke.model import structure_of
 
 
 @click.command("frame")
@@ -34,10 +35,12 @@ def command(
         if refuting is None:
             lines.append(f"{scheme} is valid on this frame")
         else:
-            valuation = {atom.key: refuting.where(atom) for atom in refuting._own.valuation.symbols}
+            valuation = {atom.key: refuting.where(atom) for atom in structure_of(refuting).valuation.symbols}
             results[-1] |= {"world": refuting.actual[0], "valuation": {k: list(v) for k, v in valuation.items()}}
             where = " and ".join(f"{name} = {worlds}" for name, worlds in valuation.items())
-            lines.append(f"{scheme} is not valid on this frame: {refuting.notes[0]}" + f" if {where}" * bool(where))
+            lines.append(
+                f"{scheme} is not valid on this frame: {refuting.notes[0]}" + (f" if {where}" if where else "")
+            )
         if notes := frame.notes(scheme):
             results[-1]["notes"] = notes
             lines += [f"  note: {note}" for note in notes]

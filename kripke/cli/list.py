@@ -17,7 +17,7 @@ def command(as_json: bool) -> None:
         about, situation = (build.__doc__ or "").strip().partition("\n")[0], build()
         entries.append({"name": name, "about": about, "agents": situation.agents, "actions": list(situation.actions)})
         if not as_json:
-            actions = f"; actions {', '.join(situation.actions)}" * bool(situation.actions)
+            actions = f"; actions {', '.join(situation.actions)}" if situation.actions else ""
             print(f"{sources.usage(name)}\n    {about}\n    agents {', '.join(situation.agents)}{actions}")
     rules = [game_of(name) for name in [*GAMES, *GDL_EXAMPLES]]
     if as_json:
@@ -25,8 +25,6 @@ def command(as_json: bool) -> None:
             {"sources": entries, "games": [{"name": g.display_name, "agents": list(g.agents)} for g in rules]}
         )
     else:
-        print(
-            "\nGames, for kripke play:",
-            *(f"{g.display_name}\n    strategies {', '.join(g.agents)}" for g in rules),
-            sep="\n",
-        )
+        print("\nGames, for kripke play:")
+        for game in rules:
+            print(f"{game.display_name}\n    strategies {', '.join(game.agents)}")

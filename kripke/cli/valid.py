@@ -10,13 +10,11 @@ import click
 import games
 import kripke
 from formulas.parser import read
-from kripke import InputError, Refusal, Satisfiability, Validity
+from kripke import InputError, Refusal
 from kripke.cli import options, questions, terminal
 from kripke.explaining.explanation import brief
 from kripke.explicit.systems import systems_named
-from kripke.logic.decisions import SECONDS, TRUE_BELIEFS
-
-Decision = Validity | Satisfiability
+from kripke.logic.decisions import SECONDS, TRUE_BELIEFS, Decision, depends_on_everyone, model_behind, model_noun
 
 
 @click.command("valid")
@@ -63,7 +61,7 @@ def command(
         result: dict[str, Any] = {"formula": text, key: dict.fromkeys(systems)}
         try:
             with question.located():
-                found = [decide(text, system, **given) for system in systems]
+                found: list[Decision] = [decide(text, system, **given) for system in systems]
         except Refusal as refusal:
             found, result["refused"] = [], str(refusal)
         for decision in found:
@@ -98,9 +96,9 @@ def _notes(decisions: list[Decision]) -> list[str]:
 
 
 def _as_text(text: str, decisions: list[Decision], explain: bool) -> str:
-    lines = [
-        brief(text) + (f"    (agents {', '.join(decisions[0].agents)})" if decisions and decisions[0]._padded else "")
-    ]
+    lines = [brief(text)]
+    if decisions and depends_on_everyone(decisions[0]):
+        lines[0] += f"    (agents {', '.join(decisions[0].agents)})"
     if explain:
         lines += [f"  {each.verdict} in {each.logic}\n{indent(each.explain(), '    ')}" for each in decisions]
     else:
@@ -111,18 +109,18 @@ def _as_text(text: str, decisions: list[Decision], explain: bool) -> str:
 
 
 def _evidence(decision: Decision) -> dict[str, Any]:
-    if (model := decision._model) is not None:
-        return {decision._NOUN: model.to_dict(), "smallest": decision.smallest}
+    if (model := model_behind(decision)) is not None:
+        return {model_noun(decision): model.to_dict(), "smallest": decision.smallest}
     return {"tableau": None if decision.tableau is None else str(decision.tableau)}
 
 
 def _keep_last_model(decisions: list[Decision], picture: Path | None, file: Path | None) -> None:
-    last = next((decision for decision in reversed(decisions) if decision._model is not None), None)
-    if last is None or last._model is None:
+    last = next((decision for decision in reversed(decisions) if model_behind(decision) is not None), None)
+    if last is None or (model := model_behind(last)) is None:
         terminal.say("there is no model to write")
         return
     if file:
-        last._model.save(file)
+        model.save(file)
         terminal.say(f"wrote {file}")
     if picture:
         terminal.draw(last, picture)

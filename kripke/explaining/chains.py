@@ -31,7 +31,7 @@ def through(hops: Sequence[Moves], start: int, targets: Bits, within: Bits) -> C
 
     chain, world = [], start
     for moves, cost in zip(hops, reversed(costs[:-1]), strict=True):
-        agents, following = _cheapest_step(moves, world, cost + (everywhere != world))
+        agents, following = _cheapest_step(moves, world, np.where(everywhere == world, cost, cost + 1))
         if following != world:
             chain.append((agents, following))
         world = following
@@ -41,7 +41,8 @@ def through(hops: Sequence[Moves], start: int, targets: Bits, within: Bits) -> C
 def shortest(moves: Moves, start: int, targets: Bits, within: Bits) -> Chain:
     """Take one or more steps to a target. A step that stays put is left out."""
     cost = np.where(targets.flags(), 0, steps_to(list(moves.values()), targets, within))
-    cost[start] -= start in targets  # a loop is shorter than any other step
+    if start in targets:
+        cost[start] -= 1  # a loop is shorter than any other step
     chain = [_cheapest_step(moves, start, cost)]
     while cost[chain[-1][1]] > 0:
         chain.append(_cheapest_step(moves, chain[-1][1], cost))

@@ -1,4 +1,8 @@
-"""Finding the reason for a verdict: one short clause per operator."""
+"""Finding the reason for a verdict: one short clause per operator.
+
+A *box* (K, E, C, D) speaks of all the worlds that some steps lead to, and a *diamond* (M) of one of them. So a false
+box or a true diamond is explained by a chain of steps to one world, and the others by the worlds that they range over.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -78,9 +82,9 @@ class _Point:
                     return self._because(deciding[:1])
                 many = f"so are all {len(operands):,} parts, among them" if len(operands) > _PARTS else ""
                 return self._because(deciding[:_PARTS], many)
-            case s.Implies(f, g):
-                return self._because([f, g] if not holds else [g] if self.holds(f) else [f])
-            case s.Iff(f, g):
+            case s.Implies(f, g) if holds:
+                return self._because([g if self.holds(f) else f])
+            case s.Implies(f, g) | s.Iff(f, g):
                 return self._because([f, g])
             case s.KnowsWhether(agent, f):
                 if holds:
@@ -124,7 +128,7 @@ class _Point:
     def _update(self, formula: s.Update) -> dict[str, Any]:
         after, action = self.place.after(formula), brief(formula.action)
         if after.product is None:
-            outcomes = [replace(self, place=after)] * (self.world in after.worlds)
+            outcomes = [replace(self, place=after)] if self.world in after.worlds else []
         else:
             named = after.product.outcomes(self.world, self.name)
             outcomes = [_Point(after, world, name, self.detail) for world, name in named.items()]
@@ -132,7 +136,7 @@ class _Point:
             model = event_model(formula.action, self.place.structure.agents)
             return self._because([model.events[e].precondition for e in model.actual], f"{action} cannot happen here")
         deciding = next(point for point in outcomes if point.holds(formula.body) == self.holds(formula))
-        where = f", at {deciding.name}" * (deciding.name != self.name)
+        where = f", at {deciding.name}" if deciding.name != self.name else ""
         gives = self._tally(f" gives {plural(len(after.worlds), 'world')}")
         return deciding._because([formula.body], f"{action}{gives}, and then{where}")
 
@@ -165,12 +169,14 @@ class _Point:
             if not hops:
                 return {"reason": f"its chain is longer than {_LONGEST_RUN:,} steps"}
             chain = chains.through(hops, self.world, (place.truth if wanted else place.falsity)(last), place.worlds)
-        steps = self._lift(chain)
-        end = replace(self, world=chain[-1][1], name=steps[-1].world) if chain else self
         noun = place.structure.naming.noun
         if not chain:
-            return end._because([last], f"this very {noun} is considered possible, and here")
-        shortened = f"a shortest chain, leaving out steps that stay at the same {noun}" * (len(chain) < len(hops))
+            return self._because([last], f"this very {noun} is considered possible, and here")
+        steps = self._lift(chain)
+        end = replace(self, world=chain[-1][1], name=steps[-1].world)
+        shortened = (
+            f"a shortest chain, leaving out steps that stay at the same {noun}" if len(chain) < len(hops) else ""
+        )
         return end._because([last], shortened) | {"chain": steps}
 
     def _lift(self, chain: chains.Chain) -> tuple[Step, ...]:
@@ -203,14 +209,9 @@ class _Point:
         if isinstance(formula, s.CommonStar):
             seen, scope = seen | Bits.of([self.world], seen.size), "here or " + scope.removeprefix("that ")
         kind = "kind" if structure.reduced else "world"
-        worlds = (
-            f"the one {kind}"
-            if len(seen) == 1
-            else f"both {kind}s"
-            if len(seen) == 2
-            else f"all {plural(len(seen), kind)}"
-        )
-        worlds += f" of {structure.naming.noun}" * structure.reduced
+        worlds = {1: f"the one {kind}", 2: f"both {kind}s"}.get(len(seen), f"all {plural(len(seen), kind)}")
+        if structure.reduced:
+            worlds += f" of {structure.naming.noun}"
         finding = finding or f"{brief(formula.children[0])} {'fails' if isinstance(formula, s.Possible) else 'holds'}"
         return {
             "reason": f"{finding} in {worlds} {scope}" if seen else f"there is no world {scope}",
@@ -225,6 +226,5 @@ class _Point:
             return self.place.structure.naming.name(world)
         within = self.place.worlds
         direct = [(team, world) for team, relation in moves.items() if world in relation.successors(self.world)]
-        return self._lift(direct[:1] or chains.shortest(moves, self.world, Bits.of([world], within.size), within))[
-            -1
-        ].world
+        chain = direct[:1] or chains.shortest(moves, self.world, Bits.of([world], within.size), within)
+        return self._lift(chain)[-1].world

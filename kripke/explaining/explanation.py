@@ -66,6 +66,11 @@ class Explanation(Displayed):
                 yield "  " + ("there, " if self.chain and not place else "") + line
 
 
+def structure_behind(explanation: Explanation) -> Structure:
+    """The structure that its worlds belong to."""
+    return explanation._structure
+
+
 def brief(formula: object, limit: int = 160, printer: Printer = TEXT) -> str:
     text = printer.write(formula, limit) if isinstance(formula, Node) else str(formula)
     return text if len(text) <= limit else text[: limit - 4] + " ..."

@@ -174,7 +174,7 @@ def _line_of(error: Exception, text: str) -> str:
     line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
     end = (int(place[2]) if place else len(line)) + 20
     shown = line[max(end - 100, 0) : end].strip()
-    advice = "\n  Use straight quotes, not curly ones" * bool(re.search("[“”‘’]", shown))
+    advice = "\n  Use straight quotes, not curly ones" if re.search("[“”‘’]", shown) else ""
     return f"\n  {shown}{advice}" if shown else ""
 
 

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 from kripke import reading
 from kripke.errors import InputError
 from kripke.explicit.structure import Structure
-from kripke.formats.model_file import annotations as extras
-from kripke.formats.model_file import named_pairs
+from kripke.formats.model_file import extras, named_pairs
 from kripke.worlds import WorldSet
 
 if TYPE_CHECKING:
@@ -39,7 +38,9 @@ def to_document(graph: nx.Graph[Any], closure: object, actual: object) -> dict[s
         agents = data.get("agents", data.get("agent"))
         if agents is None:
             raise InputError(f'the edge from {source} to {target} needs an attribute "agent" or "agents"')
-        arrows = [[str(source), str(target)]] + [[str(target), str(source)]] * (not graph.is_directed())
+        arrows = [[str(source), str(target)]]
+        if not graph.is_directed():
+            arrows.append([str(target), str(source)])
         for agent in reading.names([agents] if isinstance(agents, str | int) else agents, "agent", "an edge"):
             edges.setdefault(agent, []).extend(arrows)
     if isinstance(actual, tuple) and actual in graph:

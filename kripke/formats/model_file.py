@@ -72,10 +72,10 @@ def to_document(structure: Structure) -> dict[str, Any]:
     else:
         document["worlds"] = dict(zip(names, rows, strict=True))
     document["relations"] = {agent: _relation(relation, names) for agent, relation in whole.relations.items()}
-    return document | annotations(whole, names)
+    return document | extras(whole, names)
 
 
-def annotations(whole: Structure, names: list[str]) -> dict[str, Any]:
+def extras(whole: Structure, names: list[str]) -> dict[str, Any]:
     """What a structure may carry besides worlds, values and relations."""
     amounts = {"counts": whole.counts, "weights": whole.weights}
     found: dict[str, Any] = {k: dict(zip(names, v.tolist(), strict=True)) for k, v in amounts.items() if v is not None}

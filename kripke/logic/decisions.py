@@ -65,8 +65,7 @@ def satisfiable(
 class Decision(Displayed):
     """`holds` is True, False, or None if time ran out. The evidence is made when it is first wanted."""
 
-    _ASSUMED: str
-    _NOUN: str
+    _ASSUMED: str  # how a tableau justifies the line with the formula
 
     def __init__(self, formula: s.Formula, problem: Problem, seconds: float, *, _notes: Sequence[str] = ()) -> None:
         self.formula, self.logic, self.agents = formula, problem.logic, problem.agents
@@ -86,34 +85,23 @@ class Decision(Displayed):
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """How doubtful spellings were read, and where the answer may mislead."""
-        formulas = [*self._problem.here, *self._problem.everywhere]
-        notes = [*self._notes, *lookalikes(formulas), *one_box(formulas)]
+        notes = [*self._notes, *lookalikes(self._problem.formulas), *one_box(self._problem.formulas)]
         if self._rests_on_true_beliefs():
             notes.append(TRUE_BELIEFS)
         return tuple(notes)
 
     def _rests_on_true_beliefs(self) -> bool:
-        problem = self._problem
-        kinds = {type(node) for formula in [*problem.here, *problem.everywhere] for node in formula.walk()}
+        kinds = set(map(type, self._problem.nodes))
         if self.logic != "S5" or self.holds is None or self._found is not None:
             return False
         if s.Believes in kinds and s.Knows not in kinds:
             with suppress(OutOfTime, Refusal):
-                return replace(problem, logic="KD45").any_model(Deadline(min(self._seconds, 1))) is not None
+                return replace(self._problem, logic="KD45").any_model(Deadline(min(self._seconds, 1))) is not None
         return False
 
     @cached_property
     def _small(self) -> tuple[Model | None, bool]:
         return (None, False) if self._found is None else self._problem.small_model(self._found, Deadline(self._seconds))
-
-    @property
-    def _model(self) -> Model | None:
-        return self._small[0]
-
-    @property
-    def _padded(self) -> bool:
-        """Whether the verdict may depend on who everyone is."""
-        return _about_everyone([node for f in [*self._problem.here, *self._problem.everywhere] for node in f.walk()])
 
     @property
     def smallest(self) -> bool:
@@ -123,8 +111,7 @@ class Decision(Displayed):
     @cached_property
     def _proof(self) -> Tableau | str:
         problem = self._problem
-        formulas = [*problem.here, *problem.everywhere]
-        if any(isinstance(node, s.Common | s.CommonStar) for formula in formulas for node in formula.walk()):
+        if any(isinstance(node, s.Common | s.CommonStar) for node in problem.nodes):
             return "there is no tableau for formulas with C"
         try:
             roles = ["premise"] * (len(problem.here) - 1) + [self._ASSUMED]
@@ -143,15 +130,18 @@ class Decision(Displayed):
         """The evidence as text: the model, or the tableau."""
         if self.holds is None:
             return f"no answer within {self._seconds:g} s"
-        if (model := self._model) is None:
+        if (model := model_behind(self)) is None:
             return str(self._proof)
-        title = f"a {'smallest ' * self.smallest}{self._NOUN} has {plural(len(model), 'world')}; w0 is actual"
+        kind = f"smallest {model_noun(self)}" if self.smallest else model_noun(self)
+        title = f"a {kind} has {plural(len(model), 'world')}; w0 is actual"
         lines = [
             f"  {world}: {commas((key for key, true in model.values(world).items() if true), 60) or 'no atom is true'}"
             + "".join(f"; {agent} sees {commas(model.possible(agent, world)) or 'nothing'}" for agent in model.agents)
             for world in list(model.worlds)[:40]
         ]
-        return "\n".join([title, *lines, *["  ..."] * (len(model) > len(lines))])
+        if len(model) > len(lines):
+            lines.append("  ...")
+        return "\n".join([title, *lines])
 
     def __bool__(self) -> bool:
         if self.holds is None:
@@ -159,39 +149,51 @@ class Decision(Displayed):
         return self.holds
 
     def __repr__(self) -> str:
-        return (
-            f"{self.verdict} in {self.logic}: {brief(self.formula)}"
-            + f" (agents {commas(self.agents)})" * self._padded
-            + "".join(f"\nnote: {note}" for note in self.notes)
-        )
+        agents = f" (agents {commas(self.agents)})" if depends_on_everyone(self) else ""
+        notes = "".join(f"\nnote: {note}" for note in self.notes)
+        return f"{self.verdict} in {self.logic}: {brief(self.formula)}{agents}{notes}"
 
 
 class Validity(Decision):
-    _ASSUMED, _NOUN = "assumed, for a contradiction", "countermodel"
+    _ASSUMED = "assumed, for a contradiction"
 
     @property
     def verdict(self) -> str:
-        follows = len(self._problem.here) > 1 or self._problem.everywhere
-        words = ("does not follow", "follows") if follows else ("not valid", "valid")
-        return "unknown" if self.holds is None else words[self.holds]
+        if len(self._problem.formulas) > 1:
+            return {True: "follows", False: "does not follow", None: "unknown"}[self.holds]
+        return {True: "valid", False: "not valid", None: "unknown"}[self.holds]
 
     @property
     def countermodel(self) -> Model | None:
         """A model of the logic, confirmed by the checker, at whose actual world the formula fails."""
-        return self._model
+        return model_behind(self)
 
 
 class Satisfiability(Decision):
-    _ASSUMED, _NOUN = "assumed", "model"
+    _ASSUMED = "assumed"
 
     @property
     def verdict(self) -> str:
-        return "unknown" if self.holds is None else "satisfiable" if self.holds else "not satisfiable"
+        return {True: "satisfiable", False: "not satisfiable", None: "unknown"}[self.holds]
 
     @property
     def model(self) -> Model | None:
         """A model of the logic, confirmed by the checker, at whose actual world the formula holds."""
-        return self._model
+        return model_behind(self)
+
+
+def model_behind(decision: Decision) -> Model | None:
+    """The countermodel of a Validity, or the model of a Satisfiability."""
+    return decision._small[0]
+
+
+def model_noun(decision: Decision) -> str:
+    return "countermodel" if isinstance(decision, Validity) else "model"
+
+
+def depends_on_everyone(decision: Decision) -> bool:
+    """Whether the verdict may depend on who everyone is."""
+    return _about_everyone(decision._problem.nodes)
 
 
 def _problem(
@@ -233,8 +235,7 @@ def _everyone(formulas: Sequence[s.Formula], given: s.Group) -> tuple[str, ...]:
             raise unknown("agent", agent, given)
         return given
     # With one agent, E and C would collapse to K, and formulas would be valid that nobody means to be.
-    if _about_everyone(nodes):
-        spare = [name for name in ("123" if agents and agents[0].isdigit() else "abc") if name not in agents]
-        if not any(isinstance(node, s.EventModel) for node in nodes):
-            agents += spare[: max(2 - len(agents), 0)]
+    if _about_everyone(nodes) and not any(isinstance(node, s.EventModel) for node in nodes):
+        names = "123" if agents and agents[0].isdigit() else "abc"
+        agents += [name for name in names if name not in agents][: max(2 - len(agents), 0)]
     return tuple(agents)

@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import product
 
 from formulas.syntax import Atom
-from kripke.logic.circuit import Box, Circuit, Star
 from kripke.logic.sat import Solver
 from kripke.runtime.limits import Deadline
+from kripke.symbolic.circuit import Box, Circuit, Star
 
 Arrows = Mapping[str, Sequence[Mapping[int, int]]]  # by agent, source and target: the literal that the arrow exists
 

@@ -24,12 +24,12 @@ from kripke.explicit.relations import Relation
 from kripke.explicit.structure import Structure
 from kripke.explicit.systems import PROPERTIES, SYSTEMS
 from kripke.explicit.valuation import Stored
-from kripke.logic.circuit import Box, Circuit
 from kripke.logic.decisions import SECONDS, valid
 from kripke.logic.finite import Encoding
 from kripke.logic.schemes import axioms, axioms_named
-from kripke.model import Model
+from kripke.model import Model, model_of
 from kripke.runtime.limits import Deadline, require_memory, rough
+from kripke.symbolic.circuit import Box, Circuit
 from kripke.tables import Table
 from kripke.worlds import WorldSet
 
@@ -47,9 +47,8 @@ class Frame(Displayed):
         if property.lower() not in PROPERTIES:
             raise unknown("property", property, PROPERTIES)
         broken = breaking(self._whole.relation(normal(agent)), property.lower())
-        return WorldSet(
-            self._structure, Bits.of(self._structure.worlds.indices()[broken.indices()], self._structure.size)
-        )
+        worlds = self._structure.worlds.indices()[broken.indices()]
+        return WorldSet(self._structure, Bits.of(worlds, self._structure.size))
 
     def properties(self, agent: Name | None = None) -> tuple[str, ...]:
         """Those of one agent's relation, or those that all relations share."""
@@ -77,9 +76,10 @@ class Frame(Displayed):
         """
         agents = self._whole.agents
         for formula in self._instances(scheme):
-            if not valid(formula, self.systems()[-1], agents=agents or None, seconds=seconds).holds:  # noqa: SIM102
-                if (model := self._falsified(formula, self.notes(scheme), Deadline(seconds))) is not None:
-                    return model
+            if valid(formula, self.systems()[-1], agents=agents or None, seconds=seconds).holds:
+                continue  # it holds on every frame of this system
+            if (model := self._falsified(formula, self.notes(scheme), Deadline(seconds))) is not None:
+                return model
         return None
 
     def validates(self, scheme: FormulaLike | int, *, seconds: float = SECONDS) -> bool:
@@ -133,10 +133,8 @@ class Frame(Displayed):
         notes = (f"{formula} is false at {naming.name(world)}", *remarks)
         nodes = set(formula.walk())
         used = {name: action for name, action in self._actions.items() if action.meaning in nodes}  # others lack atoms
-        model = Model._of(
-            replace(whole, naming=naming, valuation=Stored(columns), actual={world: naming.name(world)}, notes=notes),
-            used,
-        )
+        valued = replace(whole, naming=naming, valuation=Stored(columns), notes=notes)
+        model = model_of(replace(valued, actual={world: naming.name(world)}), used)
         if model.holds(formula):
             raise Refusal("the checker rejects the valuation that was found, which is a fault in Kripke")
         return model

@@ -8,11 +8,11 @@ from formulas import syntax as s
 from formulas.operators import all_of
 from kripke.errors import Refusal
 from kripke.explicit.systems import SYSTEMS
-from kripke.logic.circuit import Circuit
 from kripke.logic.finite import Encoding
 from kripke.logic.search import Search
-from kripke.model import Model
+from kripke.model import Model, structure_of
 from kripke.runtime.limits import Deadline, OutOfTime
+from kripke.symbolic.circuit import Circuit
 
 _ALWAYS_TRIED = 4  # worlds
 _TRIED_BRIEFLY = 10
@@ -27,6 +27,14 @@ class Problem:
     everywhere: Sequence[s.Formula]
     logic: str
     agents: tuple[str, ...]
+
+    @property
+    def formulas(self) -> list[s.Formula]:
+        return [*self.here, *self.everywhere]
+
+    @property
+    def nodes(self) -> list[s.Node]:
+        return [node for formula in self.formulas for node in formula.walk()]
 
     def any_model(self, deadline: Deadline) -> Model | None:
         circuit, here, everywhere = self._circuit(deadline)
@@ -50,7 +58,7 @@ class Problem:
                     deadline = Deadline(min(_BRIEFLY, deadline.remaining()))
                 if (model := self._model_of_size(size, deadline)) is not None:
                     return model, True
-        whole = merged._own
+        whole = structure_of(merged)
         columns = {atom: whole.valuation.column(atom) for atom in whole.valuation.symbols}
         worlds = [[atom for atom in columns if columns[atom][world]] for world in range(whole.size)]
         arrows = {
@@ -86,7 +94,7 @@ class Problem:
             {f"w{place}": atoms for place, atoms in enumerate(worlds)},
             {agent: {"edges": pairs, "closure": self.logic} for agent, pairs in edges.items()},
             actual="w0",
-            atoms=[node for node in all_of([*self.here, *self.everywhere]).walk() if isinstance(node, s.Atom)],
+            atoms=[node for node in all_of(self.formulas).walk() if isinstance(node, s.Atom)],
         )
         if not model.holds(all_of(self.here)) or ~model.where(all_of(self.everywhere)):
             raise Refusal("the checker rejects the model that was found, which is a fault in Kripke; please report it")

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
+from typing import NamedTuple
 
 from formulas import syntax as s
 from formulas.recursion import Recursive, unwind
 from kripke.errors import Refusal
 from kripke.explicit.systems import SYSTEMS
+from kripke.logic.equivalences import unfolded
 from kripke.logic.problems import Problem
 from kripke.logic.tableau import Line, Tableau
-from kripke.logic.unfolding import unfolded
 from kripke.runtime.limits import Deadline
 
 MOST_LINES = 2000
+_LETTERS = (s.Possible, "M"), (s.Believes, "B"), (s.Knows, "K")
 Arrow = tuple[str, int]  # an agent, and the world that they consider possible
 
 
@@ -51,9 +53,8 @@ def closed_tableau(problem: Problem, roles: Sequence[str], deadline: Deadline) -
         for step in part.steps:
             numbers[step] = len(numbers) + 1
             world, uses = name(step.world), tuple(numbers[used] for used in step.uses)
-            formula, arrow = (
-                (None, (step.claim[0], name(step.claim[1]))) if isinstance(step.claim, tuple) else (step.claim, None)
-            )
+            formula = None if isinstance(step.claim, tuple) else step.claim
+            arrow = (step.claim[0], name(step.claim[1])) if isinstance(step.claim, tuple) else None
             lines.append(Line(numbers[step], world, formula, arrow, step.rule, uses))
         if len(numbers) > MOST_LINES:
             raise Refusal(f"the tableau has more than {MOST_LINES:,} lines")
@@ -88,14 +89,21 @@ def _cases(formula: s.Formula) -> tuple[str, list[list[s.Formula]]]:
     return "", []
 
 
-def _modal(formula: object) -> tuple[str, str, s.Formula, bool] | None:
-    """The rule, the agent, what holds at a successor, and whether it does so at all of them."""
-    negated = isinstance(formula, s.Not)
+class _Modal(NamedTuple):
+    rule: str
+    agent: str
+    body: s.Formula  # what holds at a successor
+    is_box: bool  # whether it does so at all of them
+
+
+def _modal(formula: object) -> _Modal | None:
     core = formula.operand if isinstance(formula, s.Not) else formula
     if not isinstance(core, s.Knows | s.Possible):
         return None
-    letter = "M" if isinstance(core, s.Possible) else "B" if isinstance(core, s.Believes) else "K"
-    return "¬" * negated + letter, core.agent, ~core.operand if negated else core.operand, (letter == "M") == negated
+    letter = next(letter for kind, letter in _LETTERS if isinstance(core, kind))
+    if isinstance(formula, s.Not):
+        return _Modal("¬" + letter, core.agent, ~core.operand, is_box=letter == "M")
+    return _Modal(letter, core.agent, core.operand, is_box=letter != "M")
 
 
 @dataclass
@@ -128,14 +136,8 @@ class _Branch:
         assert isinstance(split.claim, s.Formula)
         (rule, cases), proofs = _cases(split.claim), list[_Proof]()
         for case in cases:
-            branch = _Branch(
-                self.problem,
-                self.deadline,
-                self.worlds,
-                dict(self.known),
-                dict(self.index),
-                self.splits[:],
-                self.diamonds[:],
+            branch = replace(
+                self, known=dict(self.known), index=dict(self.index), splits=self.splits[:], diamonds=self.diamonds[:]
             )
             proofs.append((yield branch.close([_Inference(split.world, f, rule, (split,)) for f in case])))
             if not any(split in step.uses for step in proofs[-1].steps):
@@ -154,34 +156,39 @@ class _Branch:
         unnegated = self.known.get((world, formula.operand)) if isinstance(formula, s.Not) else None
         return unnegated or self.known.get((world, ~formula))
 
-    def _listed(self, kind: str, agent: str, world: int, new: _Inference | None = None) -> tuple[_Inference, ...]:
-        if new is not None:
-            self.index[kind, agent, world] = (*self._listed(kind, agent, world), new)
+    def _listed(self, kind: str, agent: str, world: int) -> tuple[_Inference, ...]:
         return self.index.get((kind, agent, world), ())
+
+    def _list(self, kind: str, agent: str, world: int, new: _Inference) -> None:
+        self.index[kind, agent, world] = (*self._listed(kind, agent, world), new)
 
     def _consequences(self, step: _Inference) -> Iterator[_Inference]:
         formula, world = step.claim, step.world
         if isinstance(formula, tuple):
             yield from self._along(step)
         elif (modal := _modal(formula)) is not None:
-            if not modal[3]:
+            if not modal.is_box:
                 self.diamonds.append(step)
                 return
-            self._listed("boxes", modal[1], world, step)
-            self.diamonds += [step] * ("serial" in SYSTEMS[self.problem.logic])
-            yield from (_applied(step, arrow) for arrow in self._listed("from", modal[1], world))
+            self._list("boxes", modal.agent, world, step)
+            if "serial" in SYSTEMS[self.problem.logic]:
+                self.diamonds.append(step)
+            yield from (_applied(step, arrow) for arrow in self._listed("from", modal.agent, world))
         elif simpler := unfolded(formula.operand if isinstance(formula, s.Not) else formula, self.problem.agents):
             yield _Inference(world, ~simpler[0] if isinstance(formula, s.Not) else simpler[0], simpler[1], (step,))
         else:
             rule, cases = _cases(formula)
-            self.splits += [step] * (len(cases) > 1)
-            yield from (_Inference(world, f, rule, (step,)) for case in cases if len(cases) == 1 for f in case)
+            if len(cases) > 1:
+                self.splits.append(step)
+            elif cases:
+                yield from (_Inference(world, f, rule, (step,)) for f in cases[0])
 
     def _along(self, arrow: _Inference) -> Iterator[_Inference]:
         """What a new arrow brings: the boxes at its source, and the arrows that the logic adds."""
         assert isinstance(arrow.claim, tuple)
         (agent, target), source, properties = arrow.claim, arrow.world, SYSTEMS[self.problem.logic]
-        siblings, _ = self._listed("from", agent, source, arrow), self._listed("to", agent, target, arrow)
+        self._list("from", agent, source, arrow)
+        self._list("to", agent, target, arrow)
         yield from (_applied(box, arrow) for box in self._listed("boxes", agent, source))
         if "symmetric" in properties:
             yield _Inference(target, (agent, source), "symmetry", (arrow,))
@@ -191,7 +198,7 @@ class _Branch:
             for later in self._listed("from", agent, target):
                 yield _Inference(source, later.claim, "transitivity", (arrow, later))
         if "euclidean" in properties and "symmetric" not in properties:
-            for other in siblings:
+            for other in self._listed("from", agent, source):
                 yield _Inference(_target(other), arrow.claim, "Euclideanness", (other, arrow))
                 yield _Inference(target, other.claim, "Euclideanness", (arrow, other))
 
@@ -236,7 +243,7 @@ def _target(arrow: _Inference) -> int:
 def _applied(box: _Inference, arrow: _Inference) -> _Inference:
     modal = _modal(box.claim)
     assert modal is not None
-    return _Inference(_target(arrow), modal[2], modal[0], (box, arrow))
+    return _Inference(_target(arrow), modal.body, modal.rule, (box, arrow))
 
 
 def _pruned(steps: Sequence[_Inference], rest: _Proof) -> _Proof:

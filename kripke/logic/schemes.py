@@ -62,7 +62,9 @@ def axioms_named(name: Name) -> list[str]:
 def axiom_table(names: Iterable[Name] | Name | None = None, logics: str | Iterable[str] = "all") -> Table:
     """Which axioms are valid in which systems, decided afresh for two agents."""
     schemes, systems = axioms(), systems_named(logics)
-    words = schemes if names is None else [names] if isinstance(names, str | int) else names
+    if isinstance(names, str | int):
+        names = [names]
+    words = schemes if names is None else names
     chosen = dict.fromkeys(axiom for name in words for axiom in axioms_named(name))
     rows = [[name, schemes[name], *(valid(schemes[name], system).holds for system in systems)] for name in chosen]
     return Table(["axiom", "scheme", *systems], rows)

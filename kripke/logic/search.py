@@ -9,10 +9,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from formulas.recursion import Recursive, unwind
-from kripke.logic.circuit import Box, Circuit, Star
 from kripke.logic.sat import Solver
 from kripke.logic.states import Goal, Rules, State
 from kripke.runtime.limits import Deadline, require_memory
+from kripke.symbolic.circuit import Box, Circuit, Star
 
 Core = set[int]  # literals that cannot hold together
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kripke.logic.circuit import TRUE, All, Box, Circuit, Star
+from kripke.symbolic.circuit import TRUE, All, Box, Circuit, Star
 
 
 class Goal(NamedTuple):
@@ -61,7 +61,8 @@ class Rules:
                 literals[literal] = None
                 needed, one_of = self._grounds(literal, true)
                 pending += needed
-                choices += [one_of] * bool(one_of)
+                if one_of:
+                    choices.append(one_of)
         boxes = self._boxes(literals)
         demands = {literal: self._demand(literal, boxes, true) for literal in boxes if literal < 0}
         return State(literals, demands)
@@ -76,7 +77,8 @@ class Rules:
             case Star(guard) as star:
                 return [guard], [-operand for operand in star.operands]
             case Box(agent, body) if literal > 0:
-                return [body] * ("reflexive" in self._properties) + [self._serial.get(agent, TRUE)], []
+                has_successor = self._serial.get(agent, TRUE)
+                return [body, has_successor] if "reflexive" in self._properties else [has_successor], []
             case Box() if self._symmetric:
                 return [body for cut in self._cuts.get(literal, ()) if (body := self._box(cut).body) in true], []
             case Box():

@@ -30,7 +30,7 @@ class Line(NamedTuple):
 
     @property
     def reason(self) -> str:
-        return self.rule + f", from {', '.join(map(str, self.uses))}" * bool(self.uses)
+        return f"{self.rule}, from {', '.join(map(str, self.uses))}" if self.uses else self.rule
 
 
 @dataclass(frozen=True, repr=False)

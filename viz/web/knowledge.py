@@ -8,7 +8,7 @@ from formulas import Formula
 from formulas.printing import UNICODE
 from games.records.panel import Cell, Panel, PanelLayout
 from kripke import Explanation, Refusal, Situation
-from kripke.explaining.explanation import brief
+from kripke.explaining.explanation import brief, structure_behind
 from viz.faces import hand_in
 from viz.web.scenes import Data
 
@@ -46,8 +46,8 @@ def answer_data(situation: Situation, formula: Formula) -> Data:
 
 def _reason(explanation: Explanation) -> Data:
     def world(name: str) -> Data:
-        lines = (explanation._structure.naming.portrait(name) or name).split("\n")
-        dealt = explanation._structure.naming.noun != "world"
+        lines = (structure_behind(explanation).naming.portrait(name) or name).split("\n")
+        dealt = structure_behind(explanation).naming.noun != "world"
         return {
             "hands": [hand for line in lines if dealt and (hand := hand_in(line))],
             "lines": [line for line in lines if not (dealt and hand_in(line))],

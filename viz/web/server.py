@@ -12,7 +12,7 @@ from formulas.operators import FormulaLike
 from games.records.record import Record
 from kripke import InputError, Refusal, Situation, memory_limit, reading, time_limit
 from kripke.runtime.limits import memory_allowed, metered
-from viz.diagram import draw
+from viz.diagram import draw, worlds_in
 from viz.web.knowledge import answer_data
 from viz.web.pages import model_page, replay_page
 from viz.web.scenes import Data
@@ -89,7 +89,7 @@ def _answer(situation: Situation, question: object) -> Data:
         return answer
     diagram = draw(situation, formula)
     svg = diagram.render("svg").decode()
-    return answer | {"svg": svg[svg.index("<svg") :], "worlds": [box.world for box in diagram._picture.boxes]}
+    return answer | {"svg": svg[svg.index("<svg") :], "worlds": worlds_in(diagram)}
 
 
 def _after(situation: Situation, step: Mapping[str, Any]) -> Situation:

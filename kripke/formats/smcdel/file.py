@@ -11,7 +11,7 @@ from kripke import reading
 from kripke.errors import InputError, Refusal
 from kripke.formats.documents import FilePath, read_text
 from kripke.formats.smcdel.reader import UNDEFINED, error_at, read
-from kripke.model import Model
+from kripke.model import Model, model_of, structure_of
 
 
 @dataclass(frozen=True)
@@ -25,16 +25,19 @@ class Query:
 
     def answer(self) -> bool | list[list[int]]:
         """True or false; for WHERE?, the true variables of each world."""
-        self._require_meaning()
-        return self._states() if self.kind == "WHERE?" else self.model.holds(self.formula)
+        require_meaning(self)
+        return states_of(self) if self.kind == "WHERE?" else self.model.holds(self.formula)
 
-    def _require_meaning(self) -> None:
-        if UNDEFINED in set(self.formula.walk()):
-            raise Refusal("a quantifier over knowledge or an announcement has no agreed meaning, even within SMCDEL")
 
-    def _states(self) -> list[list[int]]:
-        rows = self.model.where(self.formula).values()
-        return sorted(sorted(int(name[1:]) for name, true in row.items() if true) for row in rows)
+def require_meaning(query: Query) -> None:
+    if UNDEFINED in set(query.formula.walk()):
+        raise Refusal("a quantifier over knowledge or an announcement has no agreed meaning, even within SMCDEL")
+
+
+def states_of(query: Query) -> list[list[int]]:
+    """The worlds where its formula holds, as SMCDEL writes them: each as the numbers of its true variables."""
+    rows = query.model.where(query.formula).values()
+    return sorted(sorted(int(name[1:]) for name, true in row.items() if true) for row in rows)
 
 
 class SmcdelFile:
@@ -52,7 +55,7 @@ class SmcdelFile:
 
         def noted(start: int, end: int) -> Model:
             notes = tuple(note for place, note in arrows.items() if start < place <= end)
-            return Model._of(replace(plain._own, notes=notes))
+            return model_of(replace(structure_of(plain), notes=notes))
 
         self.notes = tuple(arrows.values())
         self.model = noted(0, ends[0])

@@ -3,16 +3,17 @@
 from formulas import syntax as s
 from formulas.actions import action_of
 from kripke import Explanation
+from kripke.explaining.explanation import structure_behind
 from viz.picture import Link, Picture, box_of
 
 _LONGEST_CHAIN = 12
 
 
 def picture_of(explanation: Explanation) -> Picture:
-    drawing = _Drawing(Picture(explanation._structure.agents))
+    drawing = _Drawing(Picture(structure_behind(explanation).agents))
     drawing.picture.captions.append(f"Why {drawing.claim(explanation, 100)}")
     start, picture = drawing.box(explanation, explanation.world), drawing.picture
-    picture.boxes[start].actual = explanation.world in explanation._structure.actual.values()
+    picture.boxes[start].actual = explanation.world in structure_behind(explanation).actual.values()
     drawing.add(explanation, start, "")
     if any(link.heads == "forward" for link in picture.links):
         picture.captions.append("An arrow leads to what its agent considers possible.")
@@ -30,18 +31,17 @@ class _Drawing:
 
     def box(self, explanation: Explanation, name: str, shared: bool = True) -> int:
         """A world is drawn once, unless it is one of the examples in a frame."""
-        if not (shared and name in self._places):
-            structure = explanation._structure
-            self.picture.boxes.append(
-                box_of(structure, structure.naming.find(name), structure.naming.portrait(name), name)
-            )
-            if not shared:
-                return len(self.picture.boxes) - 1
-            self._places[name] = len(self.picture.boxes) - 1
-        return self._places[name]
+        if shared and name in self._places:
+            return self._places[name]
+        structure, place = structure_behind(explanation), len(self.picture.boxes)
+        self.picture.boxes.append(box_of(structure, structure.naming.find(name), structure.naming.portrait(name), name))
+        if shared:
+            self._places[name] = place
+        return place
 
     def _link(self, link: Link) -> None:
-        self.picture.links += [link] * (link not in self.picture.links)
+        if link not in self.picture.links:
+            self.picture.links.append(link)
 
     def _note(self, box: int, note: str) -> None:
         self.picture.boxes[box].notes = list(dict.fromkeys([*self.picture.boxes[box].notes, note]))
@@ -58,7 +58,7 @@ class _Drawing:
         if len(chain) > _LONGEST_CHAIN:
             captions.append(f"The unlabelled arrow stands for {len(chain) - _LONGEST_CHAIN + 1:,} steps.")
         if isinstance(formula, s.AgentOperator | s.GroupOperator) and explanation.because and explanation.reason:
-            captions.append(f"Steps that stay at the same {explanation._structure.naming.noun} are left out.")
+            captions.append(f"Steps that stay at the same {structure_behind(explanation).naming.noun} are left out.")
         if explanation.ranged_over is not None:
             self._add_range(explanation, here)
         for part in explanation.because:
@@ -75,7 +75,7 @@ class _Drawing:
         formula, seen = explanation.formula, explanation.ranged_over or ()
         if boxes := [self.box(explanation, name, shared=False) for name in explanation.examples[:4]]:
             agents = [formula.agent] if isinstance(formula, s.AgentOperator | s.KnowsValue) else None
-            group = explanation._structure.group(formula.group) if isinstance(formula, s.GroupOperator) else ()
+            group = structure_behind(explanation).group(formula.group) if isinstance(formula, s.GroupOperator) else ()
             self.picture.links += [Link(here, box, agents or group, "forward") for box in boxes]
             self.picture.frames.append((f"{len(boxes)} of {len(seen):,}" if len(seen) > len(boxes) else "", boxes))
             self.picture.captions.append(f"In the frame: {explanation.reason}.")

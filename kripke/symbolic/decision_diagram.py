@@ -7,7 +7,7 @@ import numpy as np
 
 from formulas.recursion import Recursive, unwind
 from kripke.explicit.arrays import Array
-from kripke.logic.circuit import TRUE, All, Circuit
+from kripke.symbolic.circuit import TRUE, All, Circuit
 
 MOST_STEPS = 500_000
 
@@ -55,7 +55,9 @@ class DecisionDiagram:
 
     def _branches(self, node: int, level: int) -> tuple[int, int]:
         own, low, high = self._nodes[abs(node)]
-        return (node, node) if own != level else (low, high) if node > 0 else (-low, -high)
+        if own != level:
+            return node, node
+        return (low, high) if node > 0 else (-low, -high)
 
     def _node(self, level: int, low: int, high: int) -> int:
         if low == high:

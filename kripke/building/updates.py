@@ -1,0 +1,23 @@
+"""The structure after an action."""
+
+from dataclasses import replace
+
+from formulas.syntax import Action, Telling
+from kripke.errors import InputError
+from kripke.explaining.explanation import brief
+from kripke.explicit.evaluation import Evaluation
+from kripke.explicit.properties import departure
+from kripke.explicit.structure import Structure
+
+
+def updated(structure: Structure, action: Action) -> Structure:
+    """Raises InputError if the action cannot happen. The result's notes say if it left S5 or KD45."""
+    before = Evaluation(structure)
+    after = before.updated(action)
+    result = after.snapshot()
+    if not after.sources(after.worlds) or (structure.actual and not result.actual):
+        where = f"at the actual {structure.naming.noun}" if structure.actual else "everywhere"
+        if isinstance(action, Telling) and action.manner == "!":
+            raise InputError(f"{brief(action.formula)} cannot be truthfully announced: it is false {where}")
+        raise InputError(f"[{brief(action)}] cannot happen: its precondition is false {where}")
+    return replace(result, notes=(*structure.notes, *departure(before, action, after)))

@@ -1,0 +1,1 @@
+"""Formulas as circuits and decision diagrams, which stand for worlds without listing them."""
