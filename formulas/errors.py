@@ -6,7 +6,7 @@ class InputError(ValueError):
 
 
 class FormulaError(InputError):
-    """Text that is not a formula. Prints as the problem, the text and a caret."""
+    """Text that is not a formula. Prints as the `problem`, the `text` and a caret at the `position`."""
 
     def __init__(self, problem: str, text: str, position: int) -> None:
         super().__init__(problem, text, position)

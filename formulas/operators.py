@@ -56,12 +56,12 @@ def as_group(agents: Agents) -> s.Group:
 
 
 def atom(name: str, *args: Name) -> s.Atom:
-    """`atom("has", 3, "AH")` is `has(3, AH)`."""
+    """An atom, perhaps with arguments: `atom("has", 3, "AH")` is `has(3, AH)`."""
     return s.Atom(normal(name), tuple(map(normal, args)))
 
 
 def atoms(names: str) -> tuple[s.Atom, ...]:
-    """`p, q = atoms("p q")`"""
+    """An atom for each name in the text: `p, q = atoms("p q")`."""
     return tuple(map(atom, names.replace(",", " ").split()))
 
 
@@ -88,7 +88,16 @@ def _join(junction: type[s.Junction], empty: s.Formula, formulas: Iterable[Formu
 
 
 def K(agent: Name, formula: FormulaLike) -> s.Formula:
-    """The agent knows the formula."""
+    """The agent knows the formula.
+
+    That is, it holds in every world that the agent considers possible.
+
+    >>> p, q = atoms("p q")
+    >>> print(K("a", p & ~K("b", q)))
+    K_a (p & ~K_b q)
+    >>> K(1, "p | q") is parse("K_1 (p | q)")
+    True
+    """
     return s.Knows(normal(agent), as_formula(formula))
 
 
@@ -113,12 +122,12 @@ def Kv(agent: Name, term: s.Term | s.Atom | str) -> s.Formula:
 
 
 def P(agent: Name, formula: FormulaLike) -> s.Term:
-    """The agent's probability for the formula."""
+    """The agent's probability for the formula, as a term to compare: `P("a", p) >= Fraction(1, 2)`."""
     return s.Probability(normal(agent), as_formula(formula))
 
 
 def E(formula: FormulaLike, *, group: Agents = None, times: int = 1) -> s.Formula:
-    """Everyone in the group knows (that everyone knows ...) the formula."""
+    """Everyone in the group knows (that everyone knows ...) the formula, `times` deep. No group means all agents."""
     if not isinstance(times, int) or times < 0:
         raise InputError(f"times must be a whole number from 0 up, not {times!r}")
     return s.Everyone(as_group(group), as_formula(formula), int(times))
@@ -130,7 +139,7 @@ def C(formula: FormulaLike, *, group: Agents = None, star: bool = False) -> s.Fo
 
 
 def D(formula: FormulaLike, *, group: Agents = None) -> s.Formula:
-    """The formula is distributed knowledge."""
+    """The formula is distributed knowledge: the group, by default all agents, would know it by pooling their views."""
     return s.Distributed(as_group(group), as_formula(formula))
 
 
@@ -141,7 +150,7 @@ def after(news: FormulaLike | s.Action, body: FormulaLike, *, diamond: bool = Fa
 
 
 def after_whether(announced: FormulaLike, body: FormulaLike) -> s.Formula:
-    """`[?! announced] body`"""
+    """`[?! announced] body`: the body holds after everyone hears whether the announced formula does."""
     return s.AnnouncementWhether(as_formula(announced), as_formula(body))
 
 

@@ -47,7 +47,13 @@ class Reading(NamedTuple):
 
 
 def parse(text: str) -> s.Formula:
-    """Read a formula in plain text, Unicode or LaTeX. Raises FormulaError, with a caret, if the text is not one."""
+    """Read a formula in plain text, Unicode or LaTeX. Raises FormulaError, with a caret, if the text is not one.
+
+    >>> parse("K_a p → ¬K_b q")
+    parse('K_a p -> ~K_b q')
+    >>> parse("K_a (p & q)").unicode()
+    'K_a (p ∧ q)'
+    """
     return read(text).formula
 
 

@@ -42,6 +42,7 @@ class Node(metaclass=_Interning):
 
     @property
     def children(self) -> tuple[Node, ...]:
+        """The nodes directly below this one, from left to right."""
         rows = [field if isinstance(field, tuple) else [field] for field in vars(self).values()]
         return tuple(item for row in rows for item in row if isinstance(item, Node))
 
@@ -82,11 +83,13 @@ class Node(metaclass=_Interning):
         return TEXT.write(self)
 
     def unicode(self) -> str:
+        """The text with logical symbols, such as ¬ and ∧. `str` gives plain text."""
         from formulas.printing import UNICODE
 
         return UNICODE.write(self)
 
     def latex(self) -> str:
+        """The text as LaTeX, without dollar signs."""
         from formulas.printing import LATEX
 
         return LATEX.write(self)
@@ -125,7 +128,15 @@ def _rebuilt(rows: list[tuple[type[Node], tuple[Any, ...]]]) -> Node:
 
 
 class Formula(Node):
-    """Something that is true or false at a world."""
+    """Something that is true or false at a world.
+
+    `parse` reads one, and `~`, `&`, `|`, `implies` and `iff` combine them. Equal formulas are the same object.
+
+    >>> from formulas import atoms
+    >>> p, q = atoms("p q")
+    >>> print((p & ~q).implies("K_a p"))
+    p & ~q -> K_a p
+    """
 
     def __invert__(self) -> Formula:
         return Not(self)
@@ -143,9 +154,11 @@ class Formula(Node):
         return _formula(other) | self
 
     def implies(self, other: Formula | str) -> Formula:
+        """The formula `self -> other`."""
         return Implies(self, _formula(other))
 
     def iff(self, other: Formula | str) -> Formula:
+        """The formula `self <-> other`."""
         return Iff(self, _formula(other))
 
 
@@ -226,10 +239,14 @@ def _term(value: object) -> Term:
 
 
 class Constant(Formula):
+    """true or false"""
+
     value: bool
 
 
 class Atom(Formula):
+    """A basic fact, such as `p` or `has(3, AH)`."""
+
     name: str
     args: tuple[str, ...] = ()
 
@@ -240,6 +257,8 @@ class Atom(Formula):
 
 
 class Not(Formula):
+    """~operand"""
+
     operand: Formula
 
 
@@ -254,30 +273,36 @@ class Junction(Formula):
 
 
 class And(Junction):
-    pass
+    """f & g & ..."""
 
 
 class Or(Junction):
-    pass
+    """f | g | ..."""
 
 
 class Implies(Formula):
+    """premise -> conclusion"""
+
     premise: Formula
     conclusion: Formula
 
 
 class Iff(Formula):
+    """left <-> right"""
+
     left: Formula
     right: Formula
 
 
 class AgentOperator(Formula):
+    """What one agent knows or believes about a formula."""
+
     agent: str
     operand: Formula
 
 
 class Knows(AgentOperator):
-    pass
+    """K_agent operand: it holds in every world that the agent considers possible."""
 
 
 class Believes(Knows):
@@ -285,24 +310,30 @@ class Believes(Knows):
 
 
 class Possible(AgentOperator):
-    pass
+    """M_agent operand: it holds in some world that the agent considers possible."""
 
 
 class KnowsWhether(AgentOperator):
-    pass
+    """Kw_agent operand: the agent knows it, or knows its negation."""
 
 
 class KnowsValue(Formula):
+    """Kv_agent term: it has one value in all worlds that the agent considers possible."""
+
     agent: str
     term: Term
 
 
 class GroupOperator(Formula):
+    """What a group knows about a formula. A group of None is all the model's agents."""
+
     group: Group
     operand: Formula
 
 
 class Everyone(GroupOperator):
+    """True where the operand holds after exactly `times` steps, each by any member of the group."""
+
     times: int = 1
 
 
@@ -315,10 +346,12 @@ class CommonStar(GroupOperator):
 
 
 class Distributed(GroupOperator):
-    pass
+    """True where the operand holds in every world that all members of the group consider possible."""
 
 
 class Announcement(Formula):
+    """What holds after everyone hears something true."""
+
     announced: Formula
     body: Formula
 
@@ -351,17 +384,23 @@ class Telling(Action):
 
 
 class Change(Node):
+    """A new value that an event gives to an atom or variable."""
+
     symbol: Atom
     value: Node  # a formula or a term, read before the event
 
 
 class Event(Node):
+    """One thing that may happen, wherever its precondition holds."""
+
     name: str
     precondition: Formula
     changes: tuple[Change, ...] = ()
 
 
 class EventModel(Node):
+    """Events, which of them each agent considers possible when one happens, and which may really happen."""
+
     events: tuple[Event, ...]
     arrows: tuple[tuple[str, tuple[tuple[int, int], ...]], ...]  # by agent, between places in `events`
     actual: tuple[int, ...]
@@ -376,6 +415,8 @@ class Named(Action):
 
 
 class Update(Formula):
+    """What holds after an action."""
+
     action: Action
     body: Formula
 
@@ -389,31 +430,43 @@ class UpdateDiamond(Update):
 
 
 class Compare(Formula):
+    """left = right, or the same with !=, <, <=, > or >="""
+
     operator: str
     left: Term
     right: Term
 
 
 class Number(Term):
+    """An exact number."""
+
     value: Fraction  # never negative, so that each number has one tree
 
 
 class Variable(Term):
+    """A name for a number that differs between worlds, such as `x` or `count(2, A)`."""
+
     name: str
     args: tuple[str, ...] = ()
 
 
 class Negative(Term):
+    """-operand"""
+
     operand: Term
 
 
 class Arithmetic(Term):
+    """left + right, or the same with - or *"""
+
     operator: str
     left: Term
     right: Term
 
 
 class Probability(Term):
+    """P_agent(operand): its share of the weight of the worlds that the agent considers possible."""
+
     agent: str
     operand: Formula
 

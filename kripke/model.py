@@ -43,8 +43,22 @@ Observations = Mapping[Any, Observation | Iterable[Observation]]
 class Model(Situation):
     """Worlds, a relation per agent, and a valuation. A model never changes: updates return new ones.
 
-    The arguments are the keys of a model file. A world is a list of its true atoms or a table of values.
-    `actual` is a world's name, a list of names, a table of values or a parsed formula.
+    The arguments are the keys of a model file. The methods named `from_...` are shorter for common cases.
+
+    - `worlds`: by name or in a list. Each is a list of its true atoms, or a table of values.
+    - `relations`: for each agent, a table with "classes", "edges" or "observes", and perhaps a "closure".
+    - `actual`: a world's name, a list of names, a table of values or a parsed formula.
+      Without it, a formula holds if it is true in all worlds.
+    - `atoms`: more atoms that formulas may use, though no world lists them.
+
+    Agent a has seen the coin, and b has not:
+
+    >>> relations = {"a": {"observes": ["h"]}, "b": {"classes": [["heads", "tails"]]}}
+    >>> coin = Model({"heads": ["h"], "tails": []}, relations, actual="heads")
+    >>> coin.holds("K_a h & ~K_b h")
+    True
+    >>> coin.announce("h").holds("C h")
+    True
     """
 
     def __init__(
@@ -67,7 +81,11 @@ class Model(Situation):
     def from_classes(
         cls, worlds: Worlds, classes: Mapping[Any, Iterable[Iterable[Name]]], *, actual: Any = None
     ) -> Self:
-        """An S5 model: each agent's classes of worlds that look alike."""
+        """An S5 model: each agent's classes of worlds that look alike.
+
+        >>> Model.from_classes({"u": ["p"], "v": []}, {"a": [["u", "v"]]}).holds("Kw_a p")
+        False
+        """
         return cls(worlds, _each(classes, "classes"), actual=actual)
 
     @classmethod
@@ -79,12 +97,24 @@ class Model(Situation):
         closure: str | Iterable[str] | None = None,
         actual: Any = None,
     ) -> Self:
-        """Any model: each agent's arrows, as listed or closed under a system such as "KD45"."""
+        """Any model: each agent's arrows, as listed or closed under a system such as "KD45".
+
+        >>> mistaken = Model.from_edges({"u": [], "v": ["p"]}, {"a": [("u", "v")]}, closure="KD45", actual="u")
+        >>> mistaken.holds("B_a p & ~p")
+        True
+        """
         return cls(worlds, _each(edges, "edges", closure=closure), actual=actual)
 
     @classmethod
     def from_observations(cls, worlds: Worlds, observes: Observations, *, actual: Any = None) -> Self:
-        """An S5 model: each agent sees some variables, terms or formulas, or a function of a world's values."""
+        """An S5 model: each agent sees some variables, terms or formulas, or a function of a world's values.
+
+        Two worlds look alike to an agent if all that the agent sees is the same in both.
+
+        >>> dice = Model.from_observations([{"x": 1}, {"x": 2}, {"x": 3}], {"a": ["x > 1"]})
+        >>> dice.count("Kv_a x")
+        1
+        """
         return cls(worlds, _each(observes, "observes"), actual=actual)
 
     @classmethod
@@ -97,7 +127,14 @@ class Model(Situation):
         law: FormulaLike = TRUE,
         actual: Any = None,
     ) -> Self:
-        """An S5 model with a world for each choice of values that satisfies the law."""
+        """An S5 model with a world for each choice of values that satisfies the law.
+
+        `variables` gives the values that each may take, or is a list of atoms. `observes` is as in `from_observations`.
+
+        >>> pair = Model.from_variables({"x": range(3), "y": range(3)}, {"a": ["x"], "b": ["y"]}, law="x < y")
+        >>> len(pair), pair.holds("x = 1 -> K_a y = 2")
+        (3, True)
+        """
         bare = all_worlds(variables, as_formula(law))
         return cls._of(with_actual(with_relations(bare, _each(observes, "observes")), actual))
 
@@ -105,18 +142,34 @@ class Model(Situation):
     def from_networkx(
         cls, graph: nx.Graph[Any], *, closure: str | Iterable[str] | None = None, actual: Any = None
     ) -> Self:
-        """Node attributes are values, and an edge names its "agent" or "agents". Undirected edges go both ways."""
+        """Node attributes are values, and an edge names its "agent" or "agents". Undirected edges go both ways.
+
+        >>> import networkx as nx
+        >>> graph = nx.Graph([("u", "v", {"agent": "a"})])
+        >>> graph.nodes["u"]["atoms"] = ["p"]
+        >>> Model.from_networkx(graph, closure="S5").holds("M_a p")
+        True
+        """
         return cls.from_dict(graphs.to_document(graph, closure, actual))
 
     @classmethod
     def from_dict(cls, document: Mapping[str, Any]) -> Self:
-        """A model from the contents of a model file."""
+        """A model from the contents of a model file.
+
+        >>> Model.from_dict({"worlds": {"u": ["p"]}, "relations": {"a": {"classes": [["u"]]}}})
+        <Model: 1 world; agents a>
+        """
         return cls._of(model_file.to_structure(document)).with_actions(documents.entry(document, "actions", {}))
 
     @classmethod
     @metered()
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Read a JSON, TOML or SMCDEL file. `games.load` also opens deals, records and built-in sources."""
+        """Read a JSON, TOML or SMCDEL file. `games.load` also opens deals, records and built-in sources.
+
+        >>> Model.from_variables(["p", "q"], {"a": ["p"]}).save("model.toml")
+        >>> Model.load("model.toml")
+        <Model: 4 worlds; agents a>
+        """
         if is_smcdel(path):
             from kripke.formats.smcdel.file import SmcdelFile
 
@@ -126,9 +179,11 @@ class Model(Situation):
             return cls.from_dict(document)
 
     def to_dict(self) -> dict[str, Any]:
+        """The contents of a model file, which `from_dict` reads back."""
         return model_file.to_document(self._own) | to_document(self._actions)
 
     def to_networkx(self) -> nx.MultiDiGraph[str]:
+        """A graph with a node for each world and an edge for each arrow, which `from_networkx` reads back."""
         graph = graphs.to_graph(self._own)
         graph.graph.update(to_document(self._actions))
         return graph
@@ -148,6 +203,7 @@ class Model(Situation):
 
     @property
     def worlds(self) -> WorldSet:
+        """All worlds, as a set of names."""
         return WorldSet(self._own, self._own.worlds)
 
     @property
@@ -178,10 +234,12 @@ class Model(Situation):
 
     @property
     def notes(self) -> tuple[str, ...]:
+        """What to bear in mind about this model, such as that an update left S5."""
         return self._own.notes
 
     @property
     def frame(self) -> Frame:
+        """The worlds and relations without the valuation: their properties, and the schemes valid on them."""
         from kripke.logic.frames import Frame
 
         return Frame(self._own, self._actions)

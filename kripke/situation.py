@@ -41,13 +41,23 @@ AnyNode = TypeVar("AnyNode", bound=Node)
 
 
 class Situation(Displayed, ABC):
-    """Answers any formula exactly, by building the explicit model that the formula needs, or raises Refusal."""
+    """Answers any formula exactly, by building the explicit model that the formula needs, or raises Refusal.
+
+    A Model is a situation, and so are a deal and a game at some turn. Every question takes a formula or its text, and
+    raises InputError if that names an unknown agent or atom. `at` asks it at another world than the actual one.
+
+    >>> from kripke import Model
+    >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": ["h"], "b": []}, actual="heads")
+    >>> coin.holds("K_a h"), coin.holds("K_a h", at="tails")
+    (True, False)
+    """
 
     _actions: Actions = {}  # noqa: RUF012 (never changed in place)
 
     @property
     @abstractmethod
-    def agents(self) -> tuple[str, ...]: ...
+    def agents(self) -> tuple[str, ...]:
+        """The names of the agents."""
 
     @property
     @abstractmethod
@@ -56,7 +66,7 @@ class Situation(Displayed, ABC):
 
     @abstractmethod
     def at(self, world: Any) -> Self:
-        """The same situation with another actual world."""
+        """The same situation with another actual world, given by its name. A model takes all forms of `actual`."""
 
     def _truth(self, formula: Formula, *, reduce: bool = True, local: bool = False) -> Truth:
         """What `check`, `count`, `probability` and `witness` read. If `local`, only the verdict is wanted.
@@ -88,7 +98,15 @@ class Situation(Displayed, ABC):
         return other
 
     def announce(self, formula: FormulaLike) -> Situation:
-        """The situation after everyone hears, truthfully, that the formula holds."""
+        """The situation after everyone hears, truthfully, that the formula holds.
+
+        Raises InputError if it is false at the actual world, or everywhere.
+
+        >>> from kripke import Model
+        >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": ["h"], "b": []})
+        >>> coin.announce("h").holds("K_b h")
+        True
+        """
         return self.update(Telling("!", None, as_formula(formula)))
 
     def update(self, action: Action | str) -> Situation:
@@ -97,7 +115,10 @@ class Situation(Displayed, ABC):
 
     @metered()
     def model(self, *formulas: FormulaLike, reduce: bool = True) -> Model:
-        """An explicit model that answers these formulas. With `reduce=False` it lists every world."""
+        """An explicit model that answers these formulas. With `reduce=False` it lists every world.
+
+        Worlds that the formulas cannot tell apart may be merged, so it may refuse other formulas.
+        """
         from kripke.model import model_of
 
         return model_of(self._structure([self.read(formula) for formula in formulas], reduce=reduce), self._actions)
@@ -108,7 +129,15 @@ class Situation(Displayed, ABC):
 
     @metered()
     def check(self, formula: FormulaLike, *, at: Any = None, count: bool = False, reduce: bool = True) -> Verdict:
-        """Whether the formula holds, and on how many worlds that was decided. `count` also counts where it holds."""
+        """Whether the formula holds, and on how many worlds that was decided. `count` also counts where it holds.
+
+        Returns a Verdict, which is true or false in an `if`. With `reduce=False` every world is listed.
+
+        >>> from kripke import Model
+        >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": ["h"], "b": []})
+        >>> coin.check("K_a h", at="heads", count=True)
+        true: K_a h (holds in 1 of 2 worlds)
+        """
         situation, (parsed, notes) = self._seen_from(at), read_with_notes(self, formula)
         local = bool(situation.actual) and not count
         truth = situation._truth(parsed, reduce=reduce, local=local)
@@ -127,29 +156,61 @@ class Situation(Displayed, ABC):
         )
 
     def holds(self, formula: FormulaLike, *, at: Any = None) -> bool:
-        """Whether the formula is true at the actual world(s), or in all worlds if none is actual."""
+        """Whether the formula is true at the actual world(s), or in all worlds if none is actual.
+
+        >>> from kripke import Model
+        >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": ["h"], "b": []})
+        >>> coin.holds("Kw_a h"), coin.holds("h"), coin.holds("h", at="heads")
+        (True, False, True)
+        """
         return self.check(formula, at=at).holds
 
     @metered()
     def where(self, formula: FormulaLike) -> WorldSet:
-        """The worlds where the formula holds."""
+        """The worlds where the formula holds.
+
+        >>> from kripke import Model
+        >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": ["h"], "b": []})
+        >>> coin.where("K_a h")
+        {'heads'}
+        """
         parsed = self.read(formula)
         structure = self._structure([parsed])
         return WorldSet(structure, Evaluation(structure).truth(parsed))
 
     @metered()
     def count(self, formula: FormulaLike = "true") -> int:
-        """The exact number of real worlds where the formula holds."""
+        """The exact number of real worlds where the formula holds.
+
+        A *real* world is one of the situation itself, such as a deal. One listed world may stand for many.
+
+        >>> from kripke import Model
+        >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": ["h"], "b": []})
+        >>> coin.count(), coin.count("K_a h")
+        (2, 1)
+        """
         return self._truth(self.read(formula)).count()
 
     @metered()
     def witness(self, formula: FormulaLike) -> str | None:
-        """The name of a real world where the formula holds, an actual one if possible. None if there is none."""
+        """The name of a real world where the formula holds, an actual one if possible. None if there is none.
+
+        >>> from kripke import Model
+        >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": ["h"], "b": []})
+        >>> coin.witness("~h"), coin.witness("K_b h")
+        ('tails', None)
+        """
         return self._truth(self.read(formula)).witness()
 
     @metered()
     def probability(self, formula: FormulaLike, *, agent: Name | None = None, at: Any = None) -> Fraction:
-        """The formula's exact probability: over all worlds, or for one agent at the actual world."""
+        """The formula's exact probability: over all worlds, or for one agent at the actual world.
+
+        >>> from kripke import Model
+        >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": ["h"], "b": []})
+        >>> coin.probability("h"), coin.probability("h", agent="a", at="heads")
+        (Fraction(1, 2), Fraction(1, 1))
+        """
         if agent is None:
             if at is not None:
                 raise InputError("a probability at one world needs an agent")
@@ -161,7 +222,15 @@ class Situation(Displayed, ABC):
 
     @metered()
     def value(self, term: Term | str, *, at: Any = None) -> Value:
-        """The value of a term, such as `x + y`, at the actual world."""
+        """The value of a term, such as `x + y`, at the actual world.
+
+        Raises InputError if it differs between the actual worlds, or between any two if none is actual.
+
+        >>> from kripke import Model
+        >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": ["h"], "b": []})
+        >>> coin.value("P_b(h)")
+        Fraction(1, 2)
+        """
         situation, parsed = self._seen_from(at), self._checked(as_term(term))
         structure = situation._structure([parsed], local=bool(situation.actual))
         column = Evaluation(structure).value(parsed).merged()
@@ -172,13 +241,27 @@ class Situation(Displayed, ABC):
 
     @metered()
     def explain(self, formula: FormulaLike, *, at: Any = None) -> Explanation:
-        """Why the formula holds or fails."""
+        """Why the formula holds or fails, as an Explanation. A failure is explained at a world where it fails.
+
+        >>> from kripke import Model
+        >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": ["h"], "b": []})
+        >>> coin.explain("K_b h", at="heads").chain
+        (Step(agents=('b',), world='tails'),)
+        """
         situation, parsed = self._seen_from(at), self.read(formula)
         return explain(situation._structure([parsed], local=bool(situation.actual)), parsed)
 
     @metered()
     def table(self, *formulas: FormulaLike) -> Table:
-        """The truth of every subformula at every world of a small model."""
+        """The truth of every subformula at every world of a small model.
+
+        >>> from kripke import Model
+        >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": ["h"], "b": []})
+        >>> coin.table("K_a h")
+               heads  tails
+        h      true   false
+        K_a h  true   false
+        """
         roots = [self.read(formula) for formula in formulas]
         structure = self._structure(roots)
         if len(structure.worlds) > TABLE_WORLDS:

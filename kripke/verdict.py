@@ -9,24 +9,40 @@ from kripke.explaining.explanation import brief
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """True if the formula holds at the actual world(s), or in all worlds if none is actual."""
+    """True if the formula holds at the actual world(s), or in all worlds if none is actual.
+
+    - `formula`: the formula as it was read. `holds`: its truth, which is also the verdict's in an `if`.
+    - `has_actual`: whether it was asked at actual worlds, rather than of all.
+    - `count` of `total`: the real worlds where it holds, or None if they were not counted.
+    - `listed` and `stood_for`: the worlds of the model that gave the answer, and the real worlds behind those.
+    - `noun`: what a real world is called, such as "deal".
+    - `notes`: what to bear in mind, such as that an update left S5.
+    - `method`: which engine gave the answer, and how. It is for people to read, and `==` ignores it.
+
+    >>> from kripke import Model
+    >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": ["h"], "b": []}, actual="heads")
+    >>> verdict = coin.check("K_a h", count=True)
+    >>> verdict.holds, verdict.count, verdict.total, verdict.method
+    (True, 1, 2, 'listed worlds')
+    """
 
     formula: Formula
     holds: bool
     has_actual: bool
-    count: int | None  # the real worlds where the formula holds, if they were counted
-    total: int | None  # all real worlds, likewise
-    listed: int  # the worlds of the model that gave the answer
-    stood_for: int  # the real worlds that those stand for
-    noun: str = "world"  # what a real world is: "deal", for one
-    notes: tuple[str, ...] = ()  # such as that an update left S5
-    method: str = field(default="", compare=False)  # the engine that gave it, and how
+    count: int | None
+    total: int | None
+    listed: int
+    stood_for: int
+    noun: str = "world"
+    notes: tuple[str, ...] = ()
+    method: str = field(default="", compare=False)
 
     def __bool__(self) -> bool:
         return self.holds
 
     @property
     def details(self) -> str:
+        """The counts and notes in one line, as they print after the verdict."""
         notes = []
         if self.count is not None:
             notes.append(f"holds in {self.count:,} of {plural(self.total or 0, self.noun)}")

@@ -22,6 +22,14 @@ class WorldSet(Set[str], Displayed):
 
     In a reduced model each member stands for many real worlds: `len` counts members and `count` real worlds,
     iterating gives one example for each member, and `in` accepts any of them.
+
+    >>> from kripke import Model
+    >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": ["h"], "b": []}, actual="heads")
+    >>> known = coin.where("K_a h")
+    >>> known, ~known, known.probability
+    ({'heads'}, {'tails'}, Fraction(1, 2))
+    >>> print((~known).condition())
+    ~h
     """
 
     def __init__(self, structure: Structure, bits: Bits) -> None:

@@ -29,15 +29,17 @@ _LIBRARY = Lock()  # Graphviz's is not safe for threads
 
 @dataclass(frozen=True, repr=False)
 class Diagram(Displayed):
-    """Shows itself in a notebook. `dot` is its Graphviz source."""
+    """What `draw` returns. It shows itself in a notebook, and `save` writes it to a file."""
 
     _picture: Picture
 
     @cached_property
     def dot(self) -> str:
+        """The Graphviz source."""
         return dot.source_of(self._picture)
 
     def render(self, format: str = "svg") -> bytes:
+        """The contents of a file: "svg", "png", "pdf", "dot", or "tex" for TikZ. All but "dot" need Graphviz."""
         if format not in FORMATS:
             raise InputError(f"cannot draw as '{format}'; the formats are .{', .'.join(FORMATS)}")
         if format == "tex":
@@ -85,6 +87,15 @@ def draw(
     """A situation with a formula's worlds marked, a set of worlds, a reason, an action, or a decision's model.
 
     With `then`, a situation before and after that action, side by side.
+
+    A model of more than `max_worlds` is drawn as its quotient if that fits, and otherwise in part.
+
+    >>> from kripke import Model
+    >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": ["h"], "b": []}, actual="heads")
+    >>> diagram = draw(coin, "K_a h", then="! h")
+    >>> diagram.save("coin.dot")
+    >>> "after [! h]" in diagram.dot
+    True
     """
     limit = reading.whole_number(max_worlds, "max_worlds", least=1)
     if isinstance(thing, Situation):

@@ -15,11 +15,12 @@ _BLUE = "#0072B2"
 
 @dataclass(frozen=True, repr=False)
 class Plot(Displayed):
-    """Shows itself in a notebook."""
+    """What `plot` returns. It shows itself in a notebook, and `save` writes it to a file."""
 
     _simulation: Simulation
 
     def render(self, format: str = "svg") -> bytes:
+        """The contents of a file: "svg", "png" or "pdf". This needs Matplotlib."""
         if format not in _FORMATS:
             raise InputError(f"cannot plot as '{format}'; the formats are .{', .'.join(_FORMATS)}")
         try:
@@ -51,7 +52,7 @@ class Plot(Displayed):
 
 
 def plot(simulation: Simulation) -> Plot:
-    """How long the games took, and how often each strategy won."""
+    """A Plot of what `games.simulate` returned: how long the games took, and how often each strategy won."""
     if not isinstance(simulation, Simulation):
         raise InputError(f"cannot plot {reading.shown(simulation)}; games.simulate gives what can be")
     return Plot(simulation)

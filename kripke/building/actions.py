@@ -38,6 +38,14 @@ def action_model(
 
     `actual` is the event that really happens, or a list. By default any of them may.
     `name` is how formulas print it: by default action1, action2 and so on.
+
+    Returns an action for `update`, `with_actions` or `formulas.after`. Here b learns whether h, and a sees that happen:
+
+    >>> from kripke import Model
+    >>> relations = {"a": {"classes": [["yes", "no"]]}, "b": {"classes": [["yes"], ["no"]]}}
+    >>> peek = action_model({"yes": "h", "no": "~h"}, relations)
+    >>> Model.from_variables(["h"], {"a": [], "b": []}).update(peek).holds("Kw_b h & ~Kw_a h")
+    True
     """
     name = f"action{next(_unnamed)}" if name is None else reading.name(name, "an action")
     return _define(name, {"events": events, "relations": relations, "actual": actual}, {})

@@ -23,16 +23,32 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Explanation(Displayed):
-    """The formula has this truth value at this world, because of what holds at the end of the chain."""
+    """The formula has this truth value at this world, because of what holds at the end of the chain.
+
+    `Situation.explain` makes one. It prints as text, and a notebook draws it too.
+
+    - `reason`: in words, if the other fields do not say it all.
+    - `chain`: a shortest way from `world` to a witness or counterexample.
+    - `because`: the explanations of the subformulas that decide it.
+    - `ranged_over`: the worlds that a true K, E, C or D or a false M speaks of. `examples` names the first few.
+
+    >>> from kripke import Model
+    >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": ["h"], "b": []}, actual="heads")
+    >>> coin.explain("K_b h")
+    At heads
+    K_b h is false
+      b considers possible  tails
+      there, h is false
+    """
 
     formula: Formula
     holds: bool
     world: str
     reason: str = ""
-    chain: tuple[Step, ...] = ()  # a shortest way to a witness or counterexample
+    chain: tuple[Step, ...] = ()
     because: tuple[Explanation, ...] = ()
-    ranged_over: WorldSet | None = None  # for a true K, E, C or D, or a false M
-    examples: tuple[str, ...] = ()  # the first few real worlds that it ranged over
+    ranged_over: WorldSet | None = None
+    examples: tuple[str, ...] = ()
     _structure: Structure = field(kw_only=True)
 
     def __bool__(self) -> bool:
@@ -72,5 +88,6 @@ def structure_behind(explanation: Explanation) -> Structure:
 
 
 def brief(formula: object, limit: int = 160, printer: Printer = TEXT) -> str:
+    """Its text, cut short at `limit` characters."""
     text = printer.write(formula, limit) if isinstance(formula, Node) else str(formula)
     return text if len(text) <= limit else text[: limit - 4] + " ..."

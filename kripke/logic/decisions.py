@@ -42,6 +42,14 @@ def valid(
     """Whether the formula holds at every world with the `premises`, in every model with the `global_premises`.
 
     `agents` is who E and C are about: by default those named, and at least two. `actions` defines actions by name.
+
+    `logic` is K, KD, T, KTB, K4, S4, K45, KD45 or S5. Returns a Validity, whose `holds` is None if `seconds` ran out.
+
+    >>> valid("K_a p -> p")
+    valid in S5: K_a p -> p
+    >>> belief = valid("K_a p -> p", "KD45")
+    >>> belief.holds, len(belief.countermodel)
+    (False, 2)
     """
     asked, problem, notes = _problem(formula, True, logic, premises, global_premises, agents, actions)
     return Validity(asked, problem, seconds, _notes=notes)
@@ -57,7 +65,14 @@ def satisfiable(
     actions: Mapping[str, Any] = {},
     seconds: float = SECONDS,
 ) -> Satisfiability:
-    """Whether the formula holds at some such world. The arguments are those of `valid`."""
+    """Whether the formula holds at some world of some model of the logic. The arguments are those of `valid`.
+
+    >>> moore = satisfiable("p & ~K_a p")
+    >>> moore.holds, len(moore.model)
+    (True, 2)
+    >>> satisfiable("K_a (p & ~K_a p)").holds
+    False
+    """
     asked, problem, notes = _problem(formula, False, logic, premises, global_premises, agents, actions)
     return Satisfiability(asked, problem, seconds, _notes=notes)
 
@@ -155,10 +170,17 @@ class Decision(Displayed):
 
 
 class Validity(Decision):
+    """What `valid` found for a `formula`, in a `logic` with these `agents`.
+
+    `holds` is True, with a `tableau` as the proof; False, with a `countermodel`; or None if time ran out.
+    In an `if` it is true or false, and raises Refusal if time ran out.
+    """
+
     _ASSUMED = "assumed, for a contradiction"
 
     @property
     def verdict(self) -> str:
+        """In words: "valid" or "not valid", with premises "follows" or "does not follow", or "unknown"."""
         if len(self._problem.formulas) > 1:
             return {True: "follows", False: "does not follow", None: "unknown"}[self.holds]
         return {True: "valid", False: "not valid", None: "unknown"}[self.holds]
@@ -170,10 +192,17 @@ class Validity(Decision):
 
 
 class Satisfiability(Decision):
+    """What `satisfiable` found for a `formula`, in a `logic` with these `agents`.
+
+    `holds` is True, with a `model`; False, with a `tableau` as the proof; or None if time ran out.
+    In an `if` it is true or false, and raises Refusal if time ran out.
+    """
+
     _ASSUMED = "assumed"
 
     @property
     def verdict(self) -> str:
+        """In words: "satisfiable", "not satisfiable" or "unknown"."""
         return {True: "satisfiable", False: "not satisfiable", None: "unknown"}[self.holds]
 
     @property

@@ -37,7 +37,16 @@ _WORD = r"(?!(?:true|false)$)\w+"
 
 
 class Frame(Displayed):
-    """The worlds and relations of a model. It prints as a table of each relation's properties."""
+    """The worlds and relations of a model. It prints as a table of each relation's properties.
+
+    `Model.frame` gives one. A *scheme* is valid on a frame if it holds at every world, whatever the valuation.
+
+    >>> frame = Model.from_edges({"u": [], "v": []}, {"a": [("u", "v"), ("v", "v")]}).frame
+    >>> frame.properties(), frame.breaks("a", "reflexive")
+    (('serial', 'transitive', 'euclidean'), {'u'})
+    >>> frame.validates("K_a p -> K_a K_a p"), frame.validates("T")
+    (True, False)
+    """
 
     def __init__(self, structure: Structure, actions: Actions) -> None:
         self._structure, self._whole, self._actions = structure, structure.compact(), actions
@@ -62,6 +71,8 @@ class Frame(Displayed):
 
     @cached_property
     def table(self) -> Table:
+        """For each agent, which properties hold, where the others fail, and the systems that result."""
+
         def cell(agent: str, name: str) -> object:
             return f"not at {commas(worlds, 3)}" if (worlds := self.breaks(agent, name)) else True
 

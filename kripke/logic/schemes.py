@@ -60,7 +60,13 @@ def axioms_named(name: Name) -> list[str]:
 
 
 def axiom_table(names: Iterable[Name] | Name | None = None, logics: str | Iterable[str] = "all") -> Table:
-    """Which axioms are valid in which systems, decided afresh for two agents."""
+    """Which axioms are valid in which systems, decided afresh for two agents.
+
+    `names` are axioms, properties or systems: by default all axioms. `logics` are the columns.
+
+    >>> axiom_table(["T", "4"], ["KD45", "S5"])["T", "KD45"]
+    False
+    """
     schemes, systems = axioms(), systems_named(logics)
     if isinstance(names, str | int):
         names = [names]

@@ -24,12 +24,14 @@ class Line(NamedTuple):
 
     @property
     def claim(self) -> str:
+        """What the line says: "w0: p" for a formula, or "w0 R_a w1" for an arrow."""
         if self.arrow is not None:
             return f"{self.world} R_{self.arrow[0]} {self.arrow[1]}"
         return f"{self.world}: {brief(self.formula, 400, UNICODE)}"
 
     @property
     def reason(self) -> str:
+        """The rule, and the numbers of the lines that it was applied to."""
         return f"{self.rule}, from {', '.join(map(str, self.uses))}" if self.uses else self.rule
 
 
@@ -43,6 +45,7 @@ class Tableau(Displayed):
 
     @property
     def ending(self) -> str:
+        """The last line of a part without branches, which names its contradiction."""
         numbers = " and ".join(map(str, self.clash))
         return f"✗ closed: {numbers} " + ("contradict each other" if len(self.clash) > 1 else "cannot hold")
 

@@ -23,7 +23,15 @@ _CONNECT_SECONDS = 10
 
 @contextmanager
 def workers(jobs: int = 1, *, scheduler: str | None = None) -> Iterator[None]:
-    """Within the block, spread batches over so many processes, or over the Dask cluster at an address."""
+    """Within the block, spread batches over so many processes, or over the Dask cluster at an address.
+
+    A batch is independent pieces of work, such as the games of a simulation. The results are the same as without.
+
+    >>> import games
+    >>> with workers(2):
+    ...     len(games.simulate("ezelen", 4).outcomes)
+    4
+    """
     if reading.whole_number(jobs, "the number of jobs", least=1) > 1 and scheduler is not None:
         raise InputError("give a number of jobs or a scheduler, not both")
     with ExitStack() as stack:

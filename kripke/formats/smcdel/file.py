@@ -41,7 +41,14 @@ def states_of(query: Query) -> list[list[int]]:
 
 
 class SmcdelFile:
-    """The `model` and `queries` in the text of an SMCDEL file. Its variable 3 is the atom p3."""
+    """The `model` and `queries` in the text of an SMCDEL file. Its variable 3 is the atom p3.
+
+    >>> file = SmcdelFile("VARS 1, 2 LAW 1 -> 2 OBS a: 1 VALID? a knows whether 1 WHERE? a knows that 2")
+    >>> file.answers()
+    [True, [[1, 2]]]
+    >>> file.model.holds("p1 -> K_a p2")
+    True
+    """
 
     def __init__(self, text: str) -> None:
         contents = read(text := normal(text))
@@ -72,12 +79,13 @@ class SmcdelFile:
 
     @classmethod
     def load(cls, path: FilePath) -> SmcdelFile:
+        """Read the file at a path. Bad input raises InputError, which says where it is."""
         text = read_text(path)
         with reading.within(path):
             return cls(text)
 
     def answers(self) -> list[bool | list[list[int]] | None]:
-        """None stands for a refused query, whose own `answer` raises the reason."""
+        """The answer to each query. None stands for a refused one, whose own `answer` raises the reason."""
         return [_answer_or_none(query) for query in self.queries]
 
 
