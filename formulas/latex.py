@@ -113,9 +113,8 @@ def _sign(command: re.Match[str]) -> str:
 def _without_one_layer(written: Rewritten) -> Rewritten:
     """Fonts, hats and braces nest in any order."""
     written = written.replaced(rf"{_FONT}(?:{_BRACED}|(\w))", _in_font)
-    written = written.replaced(
-        r"\\(?:wide)?hat\s*(?:\{\s*([KB])\s*(_\s*(?:\w+|\{[^{}]*\}))?\s*\}|([KB]))", " \\1\\3\u0302\\2 "
-    )
+    hatted = r"\\(?:wide)?hat\s*(?:\{\s*([KB])\s*(_\s*(?:\w+|\{[^{}]*\}))?\s*\}|([KB]))"
+    written = written.replaced(hatted, " \\1\\3\u0302\\2 ")
     # Braces around a connective stay, as an error: they print as nothing, but were probably meant as brackets.
     group = rf"(?:[_^]|\b(?:Kw|Kv|[KBMPECD]|private|semiprivate|lie)\*?)\s*\{{(?:{names.QUOTED}|[\w\s,*+-])*\}}"
     idle = r"\{((?:[^{}\\∧∨→↔&|'\"]|[_^]\{[^{}]*\})*|\s*[∧∨→↔&|]\s*|\s*\([^{}()]*\)\s*)\}"

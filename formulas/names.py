@@ -38,9 +38,8 @@ def plain_spaces(text: str) -> str:
 
 def typed(name: str) -> str:
     """The name as a keyboard gives it: p_1 for p₁."""
-    return re.sub(f"_?({LOWERED}+)", lambda index: "_" + unicodedata.normalize("NFKC", index[1]), name).replace(
-        "ϕ", "φ"
-    )
+    indexed = re.sub(f"_?({LOWERED}+)", lambda index: "_" + unicodedata.normalize("NFKC", index[1]), name)
+    return indexed.replace("ϕ", "φ")
 
 
 def other_spellings(name: str) -> list[str]:

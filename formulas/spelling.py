@@ -177,9 +177,8 @@ class _Scanner:
         power = re.sub(r"[\s^{}]", "", _unstyled(power)).replace("∗", "*")
         if letter == "C" and power in ("*", "+"):
             letter, power = ("C*" if power == "*" else "C"), ""
-        return _Operator(
-            letter + (f"{{{members}}}" if members else "") + (f"^{power}" if power else ""), end, subscript
-        )
+        head = f"{letter}{{{members}}}" if members else letter
+        return _Operator(f"{head}^{power}" if power else head, end, subscript)
 
     def _subscript(self, position: int) -> tuple[str, int]:
         """An agent's name or a list in braces, and its end. Without either, an empty text."""

@@ -36,9 +36,9 @@ def to_sympy(formula: s.Formula | str) -> Any:
             # SymPy would turn ~(P < 1) into P >= 1, which differs where P has no value.
             case s.Compare(sign, left, right) if not any(isinstance(part, s.Probability) for part in node.walk()):
                 return sympy.Rel(convert(left), convert(right), "==" if sign == "=" else sign)
-        return (
-            operators[type(node)](*map(convert, node.children)) if type(node) in operators else sympy.Symbol(str(node))
-        )
+        if type(node) in operators:
+            return operators[type(node)](*map(convert, node.children))
+        return sympy.Symbol(str(node))
 
     root = parse(formula) if isinstance(formula, str) else formula
     definitions([root])  # two actions with one name would become one symbol
@@ -59,9 +59,8 @@ def from_sympy(expression: Any) -> s.Formula:
         case sympy.Symbol():
             return _named(expression.name)
         case sympy.Rel():
-            return s.Compare(
-                expression.rel_op.replace("==", "="), term_from_sympy(expression.lhs), term_from_sympy(expression.rhs)
-            )
+            left, right = term_from_sympy(expression.lhs), term_from_sympy(expression.rhs)
+            return s.Compare(expression.rel_op.replace("==", "="), left, right)
         case sympy.Not():
             return ~from_sympy(expression.args[0])
         case sympy.And() | sympy.Or():

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import combinations, islice, zip_longest
 
 import numpy as np
@@ -35,9 +34,8 @@ def picture_of(structure: Structure, marked: Bits | None, formula: Formula | Non
     if real != size:
         noun, merged = structure.naming.noun, len(captions) > len(structure.notes)
         ending = "." if merged or noun == "world" else ", and show only what tells them apart."
-        captions.append(
-            f"{plural(size, 'world')} {'stands' if size == 1 else 'stand'} for {plural(real, noun)}{ending}"
-        )
+        verb = "stands" if size == 1 else "stand"
+        captions.append(f"{plural(size, 'world')} {verb} for {plural(real, noun)}{ending}")
     if size <= limit:
         shown = list(structure.worlds)
     else:
@@ -59,9 +57,8 @@ def picture_of(structure: Structure, marked: Bits | None, formula: Formula | Non
         box = box_of(structure, world, structure.naming.caption(world), structure.naming.name(world))
         if structure.counts is not None and real != size:
             box.lines = [*box.lines, f"({plural(int(structure.counts[world]), structure.naming.noun)})"]
-        picture.boxes.append(
-            replace(box, actual=world in structure.actual, marked=marked is not None and world in marked)
-        )
+        box.actual, box.marked = world in structure.actual, marked is not None and world in marked
+        picture.boxes.append(box)
     picture.mark = "" if marked is None else mark
     add_links(picture, structure, shown)
     if structure.regions and real == size:
@@ -86,9 +83,7 @@ def _nearby(structure: Structure, centre: int, limit: int) -> Iterator[int]:
     yield centre
     while queue:
         here = Bits.of([queue.popleft()], structure.size)
-        views = [
-            list(islice(relation.image(here) & structure.worlds, limit)) for relation in structure.relations.values()
-        ]
+        views = [islice(relation.image(here) & structure.worlds, limit) for relation in structure.relations.values()]
         for world in (world for turn in zip_longest(*views) for world in turn if world is not None):
             if world not in seen:
                 seen.add(world)
@@ -120,10 +115,8 @@ def add_links(picture: Picture, structure: Structure, shown: Sequence[int]) -> N
     if s5:
         whose = "S5" if len(s5) == len(structure.relations) else f"S5 for {commas(s5)}"
         by_path = any((s, t) in implied and set(sees[s, t]) <= set(s5) for s, t in sees)
-        picture.captions.append(
-            f"{whose}: lines go both ways and loops are left out"
-            + (".\nWorlds joined by a path of one agent's lines look alike to that agent too." if by_path else ".")
-        )
+        paths = "\nWorlds joined by a path of one agent's lines look alike to that agent too." if by_path else ""
+        picture.captions.append(f"{whose}: lines go both ways and loops are left out.{paths}")
 
 
 def _implied(sees: Mapping[tuple[int, int], Sequence[str]], s5: Sequence[str], size: int) -> set[tuple[int, int]]:

@@ -31,16 +31,14 @@ def source_of(picture: Picture, layout: Mapping[str, Any]) -> str:
     """A document that compiles alone. Its tikzpicture can be pasted into a paper."""
     things = {thing["name"]: thing for thing in layout.get("objects", [])}
     edges = {edge.get("id"): edge for edge in layout.get("edges", [])}
-    lines = [
-        rf"\definecolor{{kripke{colour[1:]}}}{{HTML}}{{{colour[1:]}}}" for colour in [*dot.COLOURS, *INKS.values()]
-    ]
+    colours = [colour.removeprefix("#") for colour in [*dot.COLOURS, *INKS.values()]]
+    lines = [rf"\definecolor{{kripke{colour}}}{{HTML}}{{{colour}}}" for colour in colours]
     for number, (label, _) in enumerate(picture.frames):
         if corners := things.get(f"cluster_{number}", {}).get("bb"):
             left, bottom, right, top = corners.split(",")
             lines.append(rf"\draw[dotted, rounded corners] ({left},{bottom}) rectangle ({right},{top});")
-            lines.append(
-                rf"\node[below] at ({(float(left) + float(right)) / 2},{top}) {{{_sentence(label, picture)}}};"
-            )
+            middle = (float(left) + float(right)) / 2
+            lines.append(rf"\node[below] at ({middle},{top}) {{{_sentence(label, picture)}}};")
     for number, link in enumerate(picture.links):
         lines += _line(link, edges[f"link{number}"], picture.agents)
     for number, box in enumerate(picture.boxes):
@@ -101,10 +99,8 @@ def _line(link: Link, laid: Mapping[str, str], everyone: Sequence[str]) -> Itera
     points = laid["pos"].split(";")[0].split()
     tips = {point[0]: point[2:] for point in points if point[0] in "se"}
     first, *rest = [point for point in points if point[0] not in "se"]
-    curves = [
-        f".. controls ({a}) and ({b}) .. ({c})" for a, b, c in zip(rest[::3], rest[1::3], rest[2::3], strict=True)
-    ]
-    path = [f"({first})", *curves]
+    segments = zip(rest[::3], rest[1::3], rest[2::3], strict=True)
+    path = [f"({first})", *(f".. controls ({a}) and ({b}) .. ({c})" for a, b, c in segments)]
     if "s" in tips:
         path.insert(0, f"({tips['s']}) --")
     if "e" in tips:

@@ -13,7 +13,7 @@ from formulas.operators import as_action, as_formula
 from formulas.parser import parse_either
 from formulas.symbolic import either_from_sympy
 from kripke import reading
-from kripke.building.relations import with_actual, with_relations
+from kripke.building.relations import arrows_of, with_actual, with_relations
 from kripke.building.valuations import listed_worlds, symbol
 from kripke.display import Displayed
 from kripke.errors import InputError, unknown
@@ -88,13 +88,9 @@ def _define(name: str, written: object, known: Actions) -> s.Named:
         frame = with_relations(listed_worlds({event.name: [] for event in events}), fields["relations"])
         actual = tuple(with_actual(frame, fields.get("actual")).asked())
     except InputError as error:
-        raise InputError(
-            str(error).replace("unknown world", "unknown event").replace("every world", "every event")
-        ) from None
-    arrows = tuple(
-        (agent, tuple(zip(*(ends.tolist() for ends in relation.pairs()), strict=True)))
-        for agent, relation in frame.relations.items()
-    )
+        about_events = str(error).replace("unknown world", "unknown event").replace("every world", "every event")
+        raise InputError(about_events) from None
+    arrows = tuple((agent, tuple(arrows_of(relation))) for agent, relation in frame.relations.items())
     return _Drawn(name, None, resolve(s.EventModel(events, arrows, actual), known))
 
 
@@ -102,11 +98,8 @@ def _event(name: str, written: Any) -> s.Event:
     with reading.within(f"event '{name}'"):
         if "/" in name:
             raise InputError("its name may not contain /")
-        fields = (
-            reading.fields(written, "an event", optional=["pre", "post"])
-            if isinstance(written, Mapping)
-            else {"pre": written}
-        )
+        table = written if isinstance(written, Mapping) else {"pre": written}
+        fields = reading.fields(table, "an event", optional=["pre", "post"])
         pre = fields.get("pre", True)
         changes = {symbol(key): _value(value) for key, value in reading.table(fields.get("post", {}), "post").items()}
         if len(changes) < len(fields.get("post", {})):

@@ -66,6 +66,11 @@ def with_actual(structure: Structure, actual: object) -> Structure:
     return replace(structure, actual=worlds)
 
 
+def arrows_of(relation: Relation, bytes_each: int = 48) -> list[tuple[int, int]]:
+    sources, targets = relation.pairs(bytes_each)
+    return list(zip(sources.tolist(), targets.tolist(), strict=True))
+
+
 def _relation(bare: Structure, agent: str, written: object) -> Relation:
     where = f"the relation of {agent}"
     if not isinstance(written, Mapping):

@@ -17,8 +17,7 @@ def command(names: tuple[str, ...], logics: tuple[str, ...], as_json: bool) -> N
     table = kripke.axiom_table(names or None, logics or "all")
     if as_json:
         rows = [(name, scheme, dict(zip(table.header[2:], valid, strict=True))) for name, scheme, *valid in table.rows]
-        terminal.print_json(
-            {"results": [{"axiom": name, "formula": str(f), "valid": valid} for name, f, valid in rows]}
-        )
+        results = [{"axiom": name, "formula": str(f), "valid": valid} for name, f, valid in rows]
+        terminal.print_json({"results": results})
     else:
         print(table)

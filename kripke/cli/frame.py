@@ -38,9 +38,8 @@ def command(
             valuation = {atom.key: refuting.where(atom) for atom in structure_of(refuting).valuation.symbols}
             results[-1] |= {"world": refuting.actual[0], "valuation": {k: list(v) for k, v in valuation.items()}}
             where = " and ".join(f"{name} = {worlds}" for name, worlds in valuation.items())
-            lines.append(
-                f"{scheme} is not valid on this frame: {refuting.notes[0]}" + (f" if {where}" if where else "")
-            )
+            failure = f"{refuting.notes[0]} if {where}" if where else refuting.notes[0]
+            lines.append(f"{scheme} is not valid on this frame: {failure}")
         if notes := frame.notes(scheme):
             results[-1]["notes"] = notes
             lines += [f"  note: {note}" for note in notes]

@@ -21,9 +21,8 @@ def command(as_json: bool) -> None:
             print(f"{sources.usage(name)}\n    {about}\n    agents {', '.join(situation.agents)}{actions}")
     rules = [game_of(name) for name in [*GAMES, *GDL_EXAMPLES]]
     if as_json:
-        terminal.print_json(
-            {"sources": entries, "games": [{"name": g.display_name, "agents": list(g.agents)} for g in rules]}
-        )
+        games = [{"name": game.display_name, "agents": list(game.agents)} for game in rules]
+        terminal.print_json({"sources": entries, "games": games})
     else:
         print("\nGames, for kripke play:")
         for game in rules:

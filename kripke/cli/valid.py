@@ -47,10 +47,8 @@ def command(
     if not (asked := questions.gathered(formulas, files)):
         raise InputError("give at least one formula, such as 'K_a p -> p'")
     systems = systems_named(logics or "S5")
-    given |= {
-        "agents": options.listed(agents) if agents else None,
-        "actions": games.load(source).actions if source else {},
-    }
+    given["agents"] = options.listed(agents) if agents else None
+    given["actions"] = games.load(source).actions if source else {}
     for question in asked:  # a slip in the last formula should show before any long work
         with question.located():
             read(question.text, given["agents"] or ())

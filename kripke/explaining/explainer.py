@@ -174,10 +174,8 @@ class _Point:
             return self._because([last], f"this very {noun} is considered possible, and here")
         steps = self._lift(chain)
         end = replace(self, world=chain[-1][1], name=steps[-1].world)
-        shortened = (
-            f"a shortest chain, leaving out steps that stay at the same {noun}" if len(chain) < len(hops) else ""
-        )
-        return end._because([last], shortened) | {"chain": steps}
+        shortened = f"a shortest chain, leaving out steps that stay at the same {noun}"
+        return end._because([last], shortened if len(chain) < len(hops) else "") | {"chain": steps}
 
     def _lift(self, chain: chains.Chain) -> tuple[Step, ...]:
         """Real worlds for a chain through a reduced model, edge by edge."""

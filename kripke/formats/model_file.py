@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from kripke import reading
-from kripke.building.relations import amounts_by_world, with_actual, with_relations
+from kripke.building.relations import amounts_by_world, arrows_of, with_actual, with_relations
 from kripke.building.valuations import listed_worlds
 from kripke.errors import InputError, unknown
 from kripke.explicit.arrays import exact
@@ -23,15 +23,13 @@ def to_structure(document: Mapping[str, Any]) -> Structure:
     if documents.entry(document, "worlds") is None and {"hands", "cards"} & set(map(reading.word, document)):
         raise InputError('a deal needs the key "game", as in "game": "deal"')
     fields = documents.fields(document, "a model", ["worlds", "relations"], _OPTIONAL)
-    structure = with_relations(
-        listed_worlds(fields["worlds"], fields.get("atoms", ())), fields["relations"], fields.get("agents")
-    )
+    bare = listed_worlds(fields["worlds"], fields.get("atoms", ()))
+    structure = with_relations(bare, fields["relations"], fields.get("agents"))
     counts, weights = (
         exact(amounts_by_world(structure, fields[key], key)) if key in fields else None for key in ("counts", "weights")
     )
-    structure = replace(
-        structure, counts=counts, weights=weights, regions=_regions(structure, fields.get("regions", {}))
-    )
+    regions = _regions(structure, fields.get("regions", {}))
+    structure = replace(structure, counts=counts, weights=weights, regions=regions)
     structure = _reduced(structure, fields["reduced"]) if "reduced" in fields else structure
     with reading.within("actual"):
         return with_actual(structure, None if fields.get("actual") == [] else fields.get("actual"))
@@ -98,5 +96,4 @@ def _relation(relation: Relation, names: list[str]) -> dict[str, list[list[str]]
 
 
 def named_pairs(relation: Relation, names: list[str]) -> list[list[str]]:
-    sources, targets = relation.pairs(bytes_each=500)
-    return [[names[source], names[target]] for source, target in zip(sources.tolist(), targets.tolist(), strict=True)]
+    return [[names[source], names[target]] for source, target in arrows_of(relation, bytes_each=500)]

@@ -132,13 +132,10 @@ class Frame(Displayed):
         atoms = encoding.atoms()
         if whole.size <= 200:
             true = encoding.sparsest(true, [variable for row in atoms.values() for variable in row])
-        columns = {
-            atom: Column.truth(
-                Bits.of([w for w, variable in enumerate(atoms.get(atom, ())) if variable in true], whole.size)
-            )
-            for atom in formula.walk()
-            if isinstance(atom, Atom)
-        }
+        columns = {}
+        for atom in (node for node in formula.walk() if isinstance(node, Atom)):
+            where = [world for world, variable in enumerate(atoms.get(atom, ())) if variable in true]
+            columns[atom] = Column.truth(Bits.of(where, whole.size))
         world = next(world for world in worlds if -encoding.at(gate, world) in true)
         naming = Computed(whole.naming.name, whole.size)  # without captions, which would show the old valuation
         notes = (f"{formula} is false at {naming.name(world)}", *remarks)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from formulas import syntax as s
 from formulas.operators import all_of
+from kripke.building.relations import arrows_of
 from kripke.errors import Refusal
 from kripke.explicit.systems import SYSTEMS
 from kripke.logic.finite import Encoding
@@ -61,9 +62,7 @@ class Problem:
         whole = structure_of(merged)
         columns = {atom: whole.valuation.column(atom) for atom in whole.valuation.symbols}
         worlds = [[atom for atom in columns if columns[atom][world]] for world in range(whole.size)]
-        arrows = {
-            a: list(zip(*(ends.tolist() for ends in r.pairs(500)), strict=True)) for a, r in whole.relations.items()
-        }
+        arrows = {agent: arrows_of(relation, bytes_each=500) for agent, relation in whole.relations.items()}
         return self._confirmed(worlds, arrows), False
 
     def _model_of_size(self, size: int, deadline: Deadline) -> Model | None:
@@ -94,7 +93,7 @@ class Problem:
             {f"w{place}": atoms for place, atoms in enumerate(worlds)},
             {agent: {"edges": pairs, "closure": self.logic} for agent, pairs in edges.items()},
             actual="w0",
-            atoms=[node for node in all_of(self.formulas).walk() if isinstance(node, s.Atom)],
+            atoms=[node for node in self.nodes if isinstance(node, s.Atom)],
         )
         if not model.holds(all_of(self.here)) or ~model.where(all_of(self.everywhere)):
             raise Refusal("the checker rejects the model that was found, which is a fault in Kripke; please report it")
