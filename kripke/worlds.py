@@ -22,6 +22,14 @@ class WorldSet(Set[str], Displayed):
 
     In a reduced model each member stands for many real worlds: `len` counts members and `count` real worlds,
     iterating gives one example for each member, and `in` accepts any of them.
+
+    >>> from kripke import Model
+    >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": ["h"], "b": []}, actual="heads")
+    >>> known = coin.where("K_a h")
+    >>> known, ~known, known.probability
+    ({'heads'}, {'tails'}, Fraction(1, 2))
+    >>> print((~known).condition())
+    ~h
     """
 
     def __init__(self, structure: Structure, bits: Bits) -> None:
@@ -108,5 +116,10 @@ class WorldSet(Set[str], Displayed):
         return frozenset(names)
 
     def __repr__(self) -> str:
-        more = f" ({plural(len(self), 'world')})" * (len(self) > 12)
+        more = f" ({plural(len(self), 'world')})" if len(self) > 12 else ""
         return "{" + commas(map(repr, self)) + "}" + more
+
+
+def structure_and_bits(worlds: WorldSet) -> tuple[Structure, Bits]:
+    """A set of worlds, as the evaluator sees it."""
+    return worlds._structure, worlds._bits

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import combinations, islice, zip_longest
 
 import numpy as np
@@ -28,21 +27,15 @@ def picture_of(structure: Structure, marked: Bits | None, formula: Formula | Non
             kept = "" if formula is None else " in the formula's atoms and agents"
             captions.append(f"A quotient: worlds that are bisimilar{kept} are merged.")
             if marked is not None:
-                marked = Bits.where(
-                    np.array([structure.naming.find(smaller.naming.name(w)) in marked for w in smaller.worlds])
-                )
+                originals = [structure.naming.find(smaller.naming.name(world)) for world in smaller.worlds]
+                marked = Bits.where(np.array([world in marked for world in originals]))
             structure = smaller
     size, real = len(structure.worlds), structure.stood_for(structure.worlds)
     if real != size:
-        summary = f"{plural(size, 'world')} stand{'s' * (size == 1)} for {plural(real, structure.naming.noun)}"
-        captions.append(
-            summary
-            + (
-                "."
-                if len(captions) > len(structure.notes) or structure.naming.noun == "world"
-                else ", and show only what tells them apart."
-            )
-        )
+        noun, merged = structure.naming.noun, len(captions) > len(structure.notes)
+        ending = "." if merged or noun == "world" else ", and show only what tells them apart."
+        verb = "stands" if size == 1 else "stand"
+        captions.append(f"{plural(size, 'world')} {verb} for {plural(real, noun)}{ending}")
     if size <= limit:
         shown = list(structure.worlds)
     else:
@@ -59,21 +52,19 @@ def picture_of(structure: Structure, marked: Bits | None, formula: Formula | Non
         captions.append("No world is shaded." if formula is None else "The formula holds at none of these.")
 
     picture = Picture(structure.agents, captions=captions)
-    picture.mark = "in the set" if formula is None else picture.written(formula, 80)
+    mark = "in the set" if formula is None else picture.written(formula, 80)
     for world in shown:
         box = box_of(structure, world, structure.naming.caption(world), structure.naming.name(world))
         if structure.counts is not None and real != size:
             box.lines = [*box.lines, f"({plural(int(structure.counts[world]), structure.naming.noun)})"]
-        picture.boxes.append(
-            replace(box, actual=world in structure.actual, marked=marked is not None and world in marked)
-        )
-    picture.mark *= marked is not None
+        box.actual, box.marked = world in structure.actual, marked is not None and world in marked
+        picture.boxes.append(box)
+    picture.mark = "" if marked is None else mark
     add_links(picture, structure, shown)
-    places = {structure.naming.name(world): place for place, world in enumerate(shown)} if structure.regions else {}
-    if real == size:
-        picture.frames = [
-            (label, [places[n] for n in names if n in places]) for label, names in structure.regions.items()
-        ]
+    if structure.regions and real == size:
+        places = {structure.naming.name(world): place for place, world in enumerate(shown)}
+        for label, names in structure.regions.items():
+            picture.frames.append((label, [places[name] for name in names if name in places]))
     return picture
 
 
@@ -92,9 +83,7 @@ def _nearby(structure: Structure, centre: int, limit: int) -> Iterator[int]:
     yield centre
     while queue:
         here = Bits.of([queue.popleft()], structure.size)
-        views = [
-            list(islice(relation.image(here) & structure.worlds, limit)) for relation in structure.relations.values()
-        ]
+        views = [islice(relation.image(here) & structure.worlds, limit) for relation in structure.relations.values()]
         for world in (world for turn in zip_longest(*views) for world in turn if world is not None):
             if world not in seen:
                 seen.add(world)
@@ -126,10 +115,8 @@ def add_links(picture: Picture, structure: Structure, shown: Sequence[int]) -> N
     if s5:
         whose = "S5" if len(s5) == len(structure.relations) else f"S5 for {commas(s5)}"
         by_path = any((s, t) in implied and set(sees[s, t]) <= set(s5) for s, t in sees)
-        picture.captions.append(
-            f"{whose}: lines go both ways and loops are left out"
-            + (".\nWorlds joined by a path of one agent's lines look alike to that agent too." if by_path else ".")
-        )
+        paths = "\nWorlds joined by a path of one agent's lines look alike to that agent too." if by_path else ""
+        picture.captions.append(f"{whose}: lines go both ways and loops are left out.{paths}")
 
 
 def _implied(sees: Mapping[tuple[int, int], Sequence[str]], s5: Sequence[str], size: int) -> set[tuple[int, int]]:

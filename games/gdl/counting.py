@@ -11,7 +11,7 @@ from typing import Any
 from games.gdl.game import GdlGame, reasoner_of
 from games.gdl.reasoner import State
 from kripke import reading
-from kripke.runtime.limits import require_memory, rough
+from kripke.runtime.limits import require_total, rough
 from kripke.runtime.progress import report
 
 
@@ -40,7 +40,7 @@ def count(game: GdlGame, depth: int) -> list[dict[str, Any]]:
             elif level < depth:
                 width = prod(map(len, here.legal)) * (1 + sum(len(own[state]) for own in views))
                 size = (len(following) + width) * (300 + 50 * len(state)) + 500 * len(numbers)
-                require_memory(size, f"counting over {rough(len(following) + width + len(numbers))} states and views")
+                require_total(size, f"counting over {rough(len(following) + width + len(numbers))} states and views")
                 for joint in product(*here.legal):
                     successor, sees = reasoner.after(here, joint)
                     following[successor] += ways

@@ -13,7 +13,7 @@ from typing import Any
 from games.gdl.kif import Term
 from games.gdl.reasoner import Joint, Node, Reasoner, State
 from kripke import Refusal
-from kripke.runtime.limits import Deadline, require_memory, rough
+from kripke.runtime.limits import Deadline, require_total, rough
 from kripke.runtime.progress import report
 
 _DIVES, _LONGEST_DIVE = 200, 1000
@@ -91,7 +91,7 @@ class Graph:
         if (vertex := self.vertices[number]).targets is not None:
             return
         self._bytes += 120 * prod(map(len, vertex.legal))
-        require_memory(self._bytes, f"exploring over {rough(len(self.vertices))} states")
+        require_total(self._bytes, f"exploring over {rough(len(self.vertices))} states")
         reasoner, targets, sights = self.reasoner, [], []
         here = self._nodes.pop(number, None) or reasoner.at(self._states[number])
         seats = range(len(vertex.legal) if reasoner.hides else 0)

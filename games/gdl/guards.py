@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 
 from games.gdl.kif import DEEPEST, Term
 from kripke import Refusal
-from kripke.runtime.limits import require_memory, rough
+from kripke.runtime.limits import require_total, rough
 from kripke.runtime.progress import report
 
 MOST_FACTS = 1_000_000  # of one relation
@@ -73,5 +73,5 @@ class Meter(threading.local):
             raise Overflow(f"{culprit}\n  tries over {self._budget:,} combinations of facts")
         self._next_check = min(self.tries + _TRIES_PER_REPORT, self._budget)
         held = sum(self._sizes.values())
-        require_memory(BYTES_PER_FACT * held, f"deriving over {rough(held)} facts from the rules")
+        require_total(BYTES_PER_FACT * held, f"deriving over {rough(held)} facts from the rules")
         report("applying the rules", self.tries, self._budget)

@@ -13,7 +13,7 @@ from games.gdl.kif import Term, written
 from games.gdl.rules import INIT, ROLE, SEES, Program
 from games.gdl.slips import report_slips
 from kripke import InputError, Refusal
-from kripke.runtime.limits import require_memory, rough
+from kripke.runtime.limits import require_total, rough
 
 RANDOM = "random"
 State = frozenset[Term]
@@ -58,7 +58,7 @@ class Reasoner:
             if (met := len(self._fluents)) > MOST_FACTS:
                 raise Refusal(f"play has made over {MOST_FACTS:,} different fluents true")
             if met > MANY_FACTS:
-                require_memory(BYTES_PER_FACT * met, f"keeping {rough(met)} different fluents")
+                require_total(BYTES_PER_FACT * met, f"keeping {rough(met)} different fluents")
         return frozenset(fluents), sees
 
     def sight(self, seat: int, joint: Joint, sees: set[Term]) -> tuple[Term, frozenset[Term]]:

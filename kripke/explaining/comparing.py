@@ -20,7 +20,7 @@ from kripke.explicit.naming import Computed
 from kripke.explicit.relations import Clusters, Relation, from_pairs
 from kripke.explicit.structure import Structure
 from kripke.explicit.valuation import Stored
-from kripke.runtime.limits import require_memory, rough
+from kripke.runtime.limits import require_total, rough
 
 
 def distinguish(first: Structure, second: Structure) -> tuple[Formula, bool] | None:
@@ -69,7 +69,7 @@ class _Comparison:
         self.levels: list[Labels] = []
         for blocks in refinements(agreement(self._columns.values(), union.size), union.relations.values()):
             self.levels.append(blocks)
-            require_memory(4 * union.size * len(self.levels), f"comparing {rough(union.size)} worlds so deeply")
+            require_total(4 * union.size * len(self.levels), f"comparing {rough(union.size)} worlds so deeply")
 
     def singling_out(self, world: int, others: list[int]) -> Recursive[Formula]:
         """True at the world and false at all the others."""

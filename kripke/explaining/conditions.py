@@ -13,7 +13,7 @@ from kripke.explicit.bisimulation import agreement
 from kripke.explicit.bits import Bits
 from kripke.explicit.evaluation import Evaluation
 from kripke.explicit.structure import Structure
-from kripke.runtime.limits import require_memory, rough
+from kripke.runtime.limits import require_total, rough
 
 _MOST_CASES = 200
 _SYMPY_UP_TO = 8  # conditions; its minimisation is exponential in their number
@@ -30,7 +30,7 @@ def condition(structure: Structure, worlds: Bits) -> Formula:
     place, literals = Evaluation(structure), {}
     for literal in _literals(structure):
         literals[literal] = place.truth(literal)
-        require_memory(len(literals) * structure.size // 8, f"describing {rough(structure.size)} worlds")
+        require_total(len(literals) * structure.size // 8, f"describing {rough(structure.size)} worlds")
 
     candidates = []
     if cases := _cover(worlds, others, literals):

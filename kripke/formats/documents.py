@@ -14,7 +14,7 @@ from typing import Any, BinaryIO
 from formulas.names import plain_spaces
 from kripke import reading
 from kripke.errors import InputError, commas
-from kripke.runtime.limits import require_memory
+from kripke.runtime.limits import require_total
 
 FORMAT = 1
 _MEMORY_PER_BYTE = 40  # of a file, once it is Python objects
@@ -136,7 +136,7 @@ def _contents(file: BinaryIO, path: FilePath) -> bytearray:
         size = os.fstat(file.fileno()).st_size
     while piece := file.read(2**20):
         data += piece
-        require_memory(_MEMORY_PER_BYTE * max(size, len(data)), f"reading {path}")
+        require_total(_MEMORY_PER_BYTE * max(size, len(data)), f"reading {path}")
     return data
 
 
@@ -174,7 +174,7 @@ def _line_of(error: Exception, text: str) -> str:
     line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
     end = (int(place[2]) if place else len(line)) + 20
     shown = line[max(end - 100, 0) : end].strip()
-    advice = "\n  Use straight quotes, not curly ones" * bool(re.search("[“”‘’]", shown))
+    advice = "\n  Use straight quotes, not curly ones" if re.search("[“”‘’]", shown) else ""
     return f"\n  {shown}{advice}" if shown else ""
 
 

@@ -24,12 +24,12 @@ from kripke.explicit.relations import Relation
 from kripke.explicit.structure import Structure
 from kripke.explicit.systems import PROPERTIES, SYSTEMS
 from kripke.explicit.valuation import Stored
-from kripke.logic.circuit import Box, Circuit
 from kripke.logic.decisions import SECONDS, valid
 from kripke.logic.finite import Encoding
 from kripke.logic.schemes import axioms, axioms_named
-from kripke.model import Model
+from kripke.model import Model, model_of
 from kripke.runtime.limits import Deadline, require_memory, rough
+from kripke.symbolic.circuit import Box, Circuit
 from kripke.tables import Table
 from kripke.worlds import WorldSet
 
@@ -37,7 +37,16 @@ _WORD = r"(?!(?:true|false)$)\w+"
 
 
 class Frame(Displayed):
-    """The worlds and relations of a model. It prints as a table of each relation's properties."""
+    """The worlds and relations of a model. It prints as a table of each relation's properties.
+
+    `Model.frame` gives one. A *scheme* is valid on a frame if it holds at every world, whatever the valuation.
+
+    >>> frame = Model.from_edges({"u": [], "v": []}, {"a": [("u", "v"), ("v", "v")]}).frame
+    >>> frame.properties(), frame.breaks("a", "reflexive")
+    (('serial', 'transitive', 'euclidean'), {'u'})
+    >>> frame.validates("K_a p -> K_a K_a p"), frame.validates("T")
+    (True, False)
+    """
 
     def __init__(self, structure: Structure, actions: Actions) -> None:
         self._structure, self._whole, self._actions = structure, structure.compact(), actions
@@ -47,9 +56,8 @@ class Frame(Displayed):
         if property.lower() not in PROPERTIES:
             raise unknown("property", property, PROPERTIES)
         broken = breaking(self._whole.relation(normal(agent)), property.lower())
-        return WorldSet(
-            self._structure, Bits.of(self._structure.worlds.indices()[broken.indices()], self._structure.size)
-        )
+        worlds = self._structure.worlds.indices()[broken.indices()]
+        return WorldSet(self._structure, Bits.of(worlds, self._structure.size))
 
     def properties(self, agent: Name | None = None) -> tuple[str, ...]:
         """Those of one agent's relation, or those that all relations share."""
@@ -63,6 +71,8 @@ class Frame(Displayed):
 
     @cached_property
     def table(self) -> Table:
+        """For each agent, which properties hold, where the others fail, and the systems that result."""
+
         def cell(agent: str, name: str) -> object:
             return f"not at {commas(worlds, 3)}" if (worlds := self.breaks(agent, name)) else True
 
@@ -77,9 +87,10 @@ class Frame(Displayed):
         """
         agents = self._whole.agents
         for formula in self._instances(scheme):
-            if not valid(formula, self.systems()[-1], agents=agents or None, seconds=seconds).holds:  # noqa: SIM102
-                if (model := self._falsified(formula, self.notes(scheme), Deadline(seconds))) is not None:
-                    return model
+            if valid(formula, self.systems()[-1], agents=agents or None, seconds=seconds).holds:
+                continue  # it holds on every frame of this system
+            if (model := self._falsified(formula, self.notes(scheme), Deadline(seconds))) is not None:
+                return model
         return None
 
     def validates(self, scheme: FormulaLike | int, *, seconds: float = SECONDS) -> bool:
@@ -121,22 +132,17 @@ class Frame(Displayed):
         atoms = encoding.atoms()
         if whole.size <= 200:
             true = encoding.sparsest(true, [variable for row in atoms.values() for variable in row])
-        columns = {
-            atom: Column.truth(
-                Bits.of([w for w, variable in enumerate(atoms.get(atom, ())) if variable in true], whole.size)
-            )
-            for atom in formula.walk()
-            if isinstance(atom, Atom)
-        }
+        columns = {}
+        for atom in (node for node in formula.walk() if isinstance(node, Atom)):
+            where = [world for world, variable in enumerate(atoms.get(atom, ())) if variable in true]
+            columns[atom] = Column.truth(Bits.of(where, whole.size))
         world = next(world for world in worlds if -encoding.at(gate, world) in true)
         naming = Computed(whole.naming.name, whole.size)  # without captions, which would show the old valuation
         notes = (f"{formula} is false at {naming.name(world)}", *remarks)
         nodes = set(formula.walk())
         used = {name: action for name, action in self._actions.items() if action.meaning in nodes}  # others lack atoms
-        model = Model._of(
-            replace(whole, naming=naming, valuation=Stored(columns), actual={world: naming.name(world)}, notes=notes),
-            used,
-        )
+        valued = replace(whole, naming=naming, valuation=Stored(columns), notes=notes)
+        model = model_of(replace(valued, actual={world: naming.name(world)}), used)
         if model.holds(formula):
             raise Refusal("the checker rejects the valuation that was found, which is a fault in Kripke")
         return model

@@ -60,9 +60,17 @@ def axioms_named(name: Name) -> list[str]:
 
 
 def axiom_table(names: Iterable[Name] | Name | None = None, logics: str | Iterable[str] = "all") -> Table:
-    """Which axioms are valid in which systems, decided afresh for two agents."""
+    """Which axioms are valid in which systems, decided afresh for two agents.
+
+    `names` are axioms, properties or systems: by default all axioms. `logics` are the columns.
+
+    >>> axiom_table(["T", "4"], ["KD45", "S5"])["T", "KD45"]
+    False
+    """
     schemes, systems = axioms(), systems_named(logics)
-    words = schemes if names is None else [names] if isinstance(names, str | int) else names
+    if isinstance(names, str | int):
+        names = [names]
+    words = schemes if names is None else names
     chosen = dict.fromkeys(axiom for name in words for axiom in axioms_named(name))
     rows = [[name, schemes[name], *(valid(schemes[name], system).holds for system in systems)] for name in chosen]
     return Table(["axiom", "scheme", *systems], rows)

@@ -10,7 +10,7 @@ from formulas.printing import UNICODE
 from games.records.panel import Cell, Panel, PanelLayout
 from games.records.record import Record
 from kripke import Explanation, Refusal, Situation
-from kripke.explaining.explanation import brief
+from kripke.explaining.explanation import brief, structure_behind
 from viz.faces import hand_in
 from viz.web.scenes import Data, has_own_sight
 
@@ -63,8 +63,8 @@ def answer_data(situation: Situation, formula: Formula) -> Data:
 
 def _reason(explanation: Explanation) -> Data:
     def world(name: str) -> Data:
-        lines = (explanation._structure.naming.portrait(name) or name).split("\n")
-        dealt = explanation._structure.naming.noun != "world"
+        lines = (structure_behind(explanation).naming.portrait(name) or name).split("\n")
+        dealt = structure_behind(explanation).naming.noun != "world"
         return {
             "hands": [hand for line in lines if dealt and (hand := hand_in(line))],
             "lines": [line for line in lines if not (dealt and hand_in(line))],

@@ -14,7 +14,7 @@ from formulas.errors import unknown_operator
 from formulas.recursion import Recursive, unwind
 from formulas.vocabulary import UPDATES
 from kripke.errors import Refusal
-from kripke.runtime.limits import Deadline, require_memory
+from kripke.runtime.limits import Deadline, require_total
 
 TRUE = 1
 History = tuple[tuple[s.EventModel, int], ...]  # the events that have happened
@@ -93,7 +93,7 @@ class Circuit:
         """True where the formula holds after the history, among the worlds where that history can happen."""
         if (formula, history) not in self._numbers:
             self._deadline.check()
-            require_memory(1000 * len(self._numbers), "translating this formula")
+            require_total(1000 * len(self._numbers), "translating this formula")
             self._numbers[formula, history] = yield from self._translate(formula, history)
         return self._numbers[formula, history]
 
@@ -109,7 +109,7 @@ class Circuit:
             case s.Knows(agent, f):
                 return (yield from self._boxes([agent], history, lambda other: self._guarded(f, other)))
             case s.Everyone(group, f, times) if times:
-                require_memory(4000 * times, f"E^{times}")
+                require_total(4000 * times, f"E^{times}")
                 inner = s.Everyone(group, f, times - 1)
                 return (yield from self._boxes(group or self.agents, history, lambda h: self._guarded(inner, h)))
             case s.Common(group, f):
