@@ -2,6 +2,7 @@
 
 import inspect
 from math import inf
+from unittest import mock
 
 import pytest
 
@@ -12,6 +13,9 @@ from formulas.vocabulary import Vocabulary
 from games.knowledge.bounds import shape_of
 from games.knowledge.patterns import pattern_of
 from kripke import Model, Refusal, action_model, valid
+from kripke.explaining.explainer import explain
+from kripke.explicit.evaluation import Evaluation
+from kripke.model import structure_of
 from kripke.runtime.limits import Deadline
 from kripke.symbolic.circuit import Circuit
 from tests import small_games
@@ -56,6 +60,7 @@ def test_every_class_of_node_on_card_records(name):
     position = small_games.positions(name, 1)[2]
     for formula in examples(position.record):
         true = position.model.where(formula)
+        assert position.record.explain(formula).holds == position.holds(formula)
         names = {world in true: name for name, world in position.worlds.items()}
         assert {holds: position.record.holds(formula, at=name) for holds, name in names.items()} == {
             h: h for h in names
@@ -110,3 +115,13 @@ def test_a_group_of_one_asks_here_too():
         .record(hands="AS KS | AH JS | KH")
         .holds("C*{1} M_2 true")
     )
+
+
+@pytest.mark.parametrize("stranger", STRANGERS[:-1], ids=lambda node: type(node).__name__)
+def test_an_operator_that_only_the_evaluator_knows_gets_no_reason(stranger):
+    structure = structure_of(Model({"u": ["p"]}, {agent: {"classes": [["u"]]} for agent in AGENTS}))
+    with (
+        mock.patch.object(Evaluation, "truth", return_value=structure.worlds),
+        pytest.raises(Refusal, match="a reason"),
+    ):
+        explain(structure, stranger)

@@ -1,5 +1,6 @@
 import os
 import time
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -82,3 +83,16 @@ def test_checking_and_solving_many_records(kripke):
     Path("many/1.json").write_text("{")
     done = kripke("check", "many", "true")
     assert (done.status, done.out.count("true   true"), done.out.count("error:")) == (2, 2, 1)
+
+
+def test_progress_goes_on_while_the_workers_are_busy(tmp_path):
+    """The worker ends only once the report has been repeated."""
+    repeated, reports = tmp_path / "repeated", count()
+
+    def wait(_):
+        while not repeated.exists():
+            time.sleep(0.01)
+        return "done"
+
+    with workers(2), on_progress(lambda *_: next(reports) == 2 and repeated.touch()):
+        assert list(spread("waiting", wait, [1])) == ["done"]

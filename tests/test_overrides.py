@@ -229,3 +229,31 @@ def test_a_history_or_world_cannot_change_the_turn(kripke):
     beliefs = games.play("ezelen", 1).at_turn(1).beliefs.at("A A A A | FTTT FTTT FTTT FTTT")
     with pytest.raises(InputError, match="was chosen for turn 1"):
         beliefs.timeline("collects(2, A)")
+
+
+def test_slips_in_steps_and_atoms_of_ones_own():
+    class Ask(Choice):
+        def options(self, game, hands, mover):
+            return ["A", "K"]
+
+        def run(self, game, hands, move):
+            return [Said(move)], None
+
+    class Anything(Feature):
+        start, step, value = None, None, None
+
+    class Asking(CardGame):
+        def rules(self, sizes):
+            yield Ask("1")
+            yield Play("2", follow=None)
+
+        def atom_meaning(self, atom, public):
+            return Anything(atom.args[0], frozenset()) if atom.name == "any" else super().atom_meaning(atom, public)
+
+    record = games.play(game := Asking("AS AH KS", [1, 1]))
+    assert record.turn == 2
+    with pytest.raises(games.IllegalMove, match="the legal moves of 1 are A, K"):
+        game.record(["Q"], hands="AS | AH")
+    for formula, message in ("any(9)", "unknown place '9'"), ("has(1, H)", "as in 'hearts'"):
+        with pytest.raises(InputError, match=message):
+            record.holds(formula)

@@ -1,10 +1,10 @@
 """Listing the ways to deal.
 
-Cards come in classes, within which they are not told apart. A *split* says how many of each class every place gets,
-and a place's part of it is its *column*. With each card in a class of its own, a split is a deal.
+Cards come in groups, within which they are not told apart. A *split* says how many of each group every place gets,
+and a place's part of it is its *column*. With each card in a group of its own, a split is a deal.
 
-Places are filled one at a time. What is left of each class is a state, and a split is a path through the states.
-A state or a column is one number, with a digit per class.
+Places are filled one at a time. What is left of each group is a state, and a split is a path through the states.
+A state or a column is one number, with a digit per group.
 """
 
 from collections import Counter
@@ -27,7 +27,7 @@ _BATCH = 1 << 18
 @dataclass(frozen=True)
 class Splits:
     labels: list[Labels]  # per place, which of its columns each split has
-    columns: list[Array]  # per place, one row of counts by class for each such column
+    columns: list[Array]  # per place, one row of counts by group for each such column
     deals: Array | None  # how many deals give each split; None if one each
 
     def __len__(self) -> int:
@@ -60,12 +60,12 @@ def every_deal(pack: Sequence[str], sizes: Sequence[int]) -> Iterator[tuple[list
     return zip(*places, strict=True)
 
 
-def estimate(classes: Sequence[int], places: Sequence[int]) -> int:
+def estimate(groups: Sequence[int], places: Sequence[int]) -> int:
     """About how many splits there are; exactly, if all cards differ. For refusing early, never for an answer.
 
     This is the effective-columns estimate of Jerdee, Kirkley and Newman.
     """
-    total, squares, rows = sum(classes), sum(size * size for size in classes), len(places)
+    total, squares, rows = sum(groups), sum(size * size for size in groups), len(places)
     if squares == total:
         return multinomial(places)
     alpha = (total**2 - total + (total**2 - squares) / rows) / (squares - total)
@@ -73,23 +73,23 @@ def estimate(classes: Sequence[int], places: Sequence[int]) -> int:
     def spread(items: int, boxes: float) -> float:
         return lgamma(items + boxes) - lgamma(boxes) - lgamma(items + 1)
 
-    size = sum(spread(n, alpha) for n in places) + sum(spread(n, rows) for n in classes) - spread(total, rows * alpha)
+    size = sum(spread(n, alpha) for n in places) + sum(spread(n, rows) for n in groups) - spread(total, rows * alpha)
     return 1 << int(max(size / log(2) - 30, 0)) << 30 if size > 700 else max(1, round(np.exp(size)))
 
 
-def list_splits(classes: Sequence[int], places: Sequence[int], factor: int = 1) -> Splits:
+def list_splits(groups: Sequence[int], places: Sequence[int], factor: int = 1) -> Splits:
     """`factor` multiplies each split's number of deals."""
     total = multinomial(places) * factor
-    weighted = factor > 1 or max(classes, default=1) > 1
+    weighted = factor > 1 or max(groups, default=1) > 1
     ways_type = exact_type(total)
     # Besides the listing itself, leave room to evaluate a formula on it.
     each = 3 * len(places) + 20
     if weighted:
         each += 24 if ways_type == np.int64 else 96
-    guess = estimate(classes, places)
+    guess = estimate(groups, places)
     require_memory(guess * each, f"listing {'about ' if weighted else ''}{rough(guess)} worlds")
 
-    fillings = _fillings(classes, places, ways_type)
+    fillings = _fillings(groups, places, ways_type)
     completions = [np.ones(1, np.int64)]
     for filling in reversed(fillings):
         completions.insert(0, np.add.reduceat(completions[0][filling.next_state], filling.starts[:-1]))
@@ -122,13 +122,13 @@ def list_splits(classes: Sequence[int], places: Sequence[int], factor: int = 1) 
     return Splits(labels, [filling.columns for filling in fillings], deals)
 
 
-def _fillings(classes: Sequence[int], places: Sequence[int], ways_type: np.dtype[np.generic]) -> list[_Filling]:
-    *units, span = accumulate((size + 1 for size in classes), mul, initial=1)
+def _fillings(groups: Sequence[int], places: Sequence[int], ways_type: np.dtype[np.generic]) -> list[_Filling]:
+    *units, span = accumulate((size + 1 for size in groups), mul, initial=1)
     code_type = exact_type(span)
 
     def digits(codes: Array) -> Array:
-        table = np.empty((len(codes), len(classes)), index_type(max(classes, default=0)))
-        for place, (unit, size) in enumerate(zip(units, classes, strict=True)):
+        table = np.empty((len(codes), len(groups)), index_type(max(groups, default=0)))
+        for place, (unit, size) in enumerate(zip(units, groups, strict=True)):
             table[:, place] = codes // unit % (size + 1)
         return table
 
@@ -138,17 +138,17 @@ def _fillings(classes: Sequence[int], places: Sequence[int], ways_type: np.dtype
         source, column = np.arange(len(states)), np.zeros(len(states), code_type)
         wanted, ways = np.full(len(states), size), np.ones(len(states), ways_type)
         beyond = left.sum(axis=1, dtype=np.int64)
-        for kind, unit in enumerate(units):
-            report("finding the possible hands", number * len(units) + kind, len(places) * len(units))
-            # Take at least what the later classes cannot supply, so that no partial column is a dead end.
-            beyond -= left[:, kind]
+        for group, unit in enumerate(units):
+            report("finding the possible hands", number * len(units) + group, len(places) * len(units))
+            # Take at least what the later groups cannot supply, so that no partial column is a dead end.
+            beyond -= left[:, group]
             least = np.maximum(wanted - beyond[source], 0)
-            options = np.minimum(wanted, left[source, kind]) - least + 1
-            require_memory(int(options.sum()) * (80 + len(classes)), f"listing over {rough(int(options.sum()))} worlds")
+            options = np.minimum(wanted, left[source, group]) - least + 1
+            require_memory(int(options.sum()) * (80 + len(groups)), f"listing over {rough(int(options.sum()))} worlds")
             taken, source = ranges(least, options), source.repeat(options)
             column = column.repeat(options) + taken.astype(code_type) * unit
             wanted = wanted.repeat(options) - taken
-            ways = ways.repeat(options) * _binomials(left[source, kind], taken, ways_type)
+            ways = ways.repeat(options) * _binomials(left[source, group], taken, ways_type)
         columns, which = np.unique(column, return_inverse=True)
         starts = offsets(source, len(states))
         states, next_state = np.unique(states[source] - column, return_inverse=True)

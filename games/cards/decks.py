@@ -85,6 +85,8 @@ class Deck:
         """The cards that a card, rank or suit names."""
         name = self.spelling(written)
         if name not in self._places and name not in self.groups:
+            if spelled_out := [group for group in self.groups if len(name) == 1 and group[0] == name.lower()]:
+                raise InputError(f"unknown card, rank or suit '{name}'; write it out, as in '{spelled_out[0]}'")
             raise unknown("card, rank or suit", written, [*self.groups, *self.cards], "in this game")
         return self.groups.get(name) or frozenset([name])
 

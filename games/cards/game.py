@@ -181,6 +181,8 @@ class CardGame(Game):
         raise InputError(f"the rules refused {_DEALING_TRIES:,} deals in a row")
 
     def read_move(self, state: CardState, written: Any) -> Move:
+        if state._rules is not None and type(_step(state)).read is CardStep.read:
+            return super().read_move(state, written)
         move = _read_deal(self, written) if state._rules is None else _step(state).read(self, written)
         if overrides(self, "moves", "interjections"):
             self.after(state, move)  # a step names the rule that is broken better than a list of moves does

@@ -8,16 +8,16 @@ from functools import cached_property
 from itertools import product
 
 from formulas.syntax import Atom
-from games.cards.atoms import Holding, Meaning, value_in
+from games.cards.atoms import Feature, Holding, Meaning, value_in
 from games.cards.event_log import EventLog, portrait
 from games.cards.events import Event, picks_in, told
 from games.cards.game import CardGame, CardState, opaque_step, overrides
-from games.cards.visibility import TABLE
+from games.cards.visibility import STOCK, TABLE
 from games.rules.contract import IllegalMove, Move, State, joint
 from games.rules.history import History, Spot
 from kripke import Refusal
 from kripke.building.valuations import values_of
-from kripke.errors import commas
+from kripke.errors import commas, unknown
 from kripke.explicit.columns import Value
 
 _ABOUT_CARDS = ("has", "count")
@@ -93,6 +93,8 @@ class CardHistory(History):
         if overrides(self.game, "atom_meaning"):
             public = [event.seen_by(None) for event in self.log.events]
         meaning = self.game.atom_meaning(symbol, public)
+        if isinstance(meaning, Feature) and meaning.place not in (places := [*self.game.players, STOCK, TABLE]):
+            raise unknown("place", meaning.place, places, f"in {symbol}")
         if overrides(self.game, "sees") and not isinstance(meaning, Holding):
             raise Refusal(f"{symbol} rests on the public events, and the game's own `sees` changes what is public")
         return meaning

@@ -60,15 +60,18 @@ class CardStep:
         return random.choice(options)
 
     def read(self, game: CardGame, written: Any) -> Move:
-        """The move that a user or a file means."""
-        return game.deck.card(written)
+        """The move that a user or a file means. By default it is whichever of the options is written so."""
+        return written
 
     def written(self, move: Move) -> object:
         """The move as a file has it."""
         return list(move) if isinstance(move, tuple) else move
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
-        """The events that the move causes, and the answer to the rules, which must be public. Raises IllegalMove."""
+        """A pair: the list of events that the move causes, and the answer to the rules, which must be public.
+
+        `hands` has the cards by place. Raises IllegalMove.
+        """
         raise NotImplementedError
 
 
@@ -140,6 +143,9 @@ class Draw(CardStep):
     def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[Move]:
         return game.deck.sort(hands[self.source])
 
+    def read(self, game: CardGame, written: Any) -> Move:
+        return game.deck.card(written)
+
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
         require_held(hands, self.source, [move], f"{self.player} must draw from {self.source}, and ")
         return [_handed(game, "draws", self.source, self.player, move)], None
@@ -200,6 +206,9 @@ class Show(Choice):
             card for card in hands[mover] if self.among is None or card in game.deck.named(self.among)
         )
 
+    def read(self, game: CardGame, written: Any) -> Move:
+        return game.deck.card(written)
+
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
         among = None if self.among is None else game.deck.named(self.among)
         if among is not None and move not in among:
@@ -218,18 +227,18 @@ class Play(Choice):
     _: KW_ONLY
     size: int = 1
     allowed: Callable[[Any], bool] | None = None
-    follow: Collection[str] = ()
+    follow: Collection[str] | None = ()
     tells_all = True
 
     def check(self, game: CardGame) -> None:
         _require_chooser(game, self.player)
         reading.whole_number(self.size, "size", least=1)
-        game.deck.named(self.follow)
+        game.deck.named(self.follow or ())
         if self.allowed is not None and not callable(self.allowed):
             raise InputError("allowed must be a function that says whether a play is")
 
     def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[Move]:
-        hand, follow = game.deck.sort(hands[mover]), game.deck.named(self.follow)
+        hand, follow = game.deck.sort(hands[mover]), game.deck.named(self.follow or ())
         choices = [
             cards for cards in combinations(hand, self.size) if follow.isdisjoint(hand) or not follow.isdisjoint(cards)
         ]
@@ -239,7 +248,7 @@ class Play(Choice):
         return game.deck.sort(game.deck.hand(written)) if self.size > 1 else game.deck.card(written)
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
-        cards, follow = move if self.size > 1 else (move,), game.deck.named(self.follow)
+        cards, follow = move if self.size > 1 else (move,), game.deck.named(self.follow or ())
         require_held(hands, self.player, cards, f"it is the turn of {self.player}, and ")
         if len(cards) != self.size or (self.allowed is not None and not self.allowed(move)):
             raise IllegalMove(f"{self.player} may play {commas(self.options(game, hands, self.player))}")

@@ -1,11 +1,11 @@
 """The engine for a deal before any move: a world is a table of counts, and a view is the columns that one sees.
 
-Cards that no atom tells apart form a class, and places that the question never mentions are lumped into one. Any two
-deals with the same table, class by lump, differ by a swap of cards within classes and of places within the lump. Such
+Cards that no atom tells apart form a *group*, and places that the question never mentions form one *lump*. Any two
+deals with the same table, group by lump, differ by a swap of cards within groups and of places within the lump. Such
 a swap keeps every atom and every view of a named player, so the quotient is exact: for D too, and with the number of
 deals as weights, for P.
 
-With the cards AS AH KS KH in two hands of two, `K_1 has(2, A)` needs the classes "aces" and "others". The six deals
+With the cards AS AH KS KH in two hands of two, `K_1 has(2, A)` needs the groups "aces" and "others". The six deals
 make three tables, in which 1 holds two, one or no aces, and which stand for one, four and one deals.
 """
 
@@ -39,7 +39,7 @@ _LOSSES = Losses("ask the deal itself, or name the formula in model(...)")
 @dataclass(frozen=True, eq=False)
 class Reduction(Naming, Valuation):
     layout: Layout
-    classes: Sequence[tuple[str, ...]]  # of interchangeable cards
+    groups: Sequence[tuple[str, ...]]  # of interchangeable cards
     named: Collection[str]  # the places that the question mentions; the others count as one
     fixed: Collection[str]  # places that keep their hand in the base deal, because no other hand is ever considered
     base: Hands  # a deal that examples stay close to
@@ -77,18 +77,18 @@ class Reduction(Naming, Valuation):
     def _tables(self) -> Splits:
         held = [self._column(self.base, lump) for lump in self._lumps if lump[0] in self.fixed]
         free = [[self.layout.sizes[place] for place in lump] for lump in self._lumps[len(held) :]]
-        left = [len(cards) - sum(column[kind] for column in held) for kind, cards in enumerate(self.classes)]
+        left = [len(cards) - sum(column[group] for column in held) for group, cards in enumerate(self.groups)]
         tables = list_splits(left, [sum(sizes) for sizes in free] or [0], prod(map(multinomial, free)))
         labels = [Labels.same(len(tables))] * len(held) + tables.labels
         return Splits(labels, [np.array([column]) for column in held] + tables.columns, tables.deals)
 
     @cached_property
-    def _kinds(self) -> dict[str, int]:
-        return {card: kind for kind, cards in enumerate(self.classes) for card in cards}
+    def _group_of(self) -> dict[str, int]:
+        return {card: group for group, cards in enumerate(self.groups) for card in cards}
 
     def _column(self, hands: Hands, lump: Sequence[str]) -> list[int]:
-        counts = Counter(self._kinds[card] for place in lump for card in hands[place])
-        return [counts[kind] for kind in range(len(self.classes))]
+        counts = Counter(self._group_of[card] for place in lump for card in hands[place])
+        return [counts[group] for group in range(len(self.groups))]
 
     def _table(self, world: int) -> list[list[int]]:
         tables = self._tables
@@ -110,11 +110,11 @@ class Reduction(Naming, Valuation):
         for lump, column in zip(self._lumps, wanted, strict=True):
             for place in lump:
                 for card in hands[place]:
-                    (kept[place] if column[self._kinds[card]] else loose).append(card)
-                    column[self._kinds[card]] = max(column[self._kinds[card]] - 1, 0)
+                    (kept[place] if column[self._group_of[card]] else loose).append(card)
+                    column[self._group_of[card]] = max(column[self._group_of[card]] - 1, 0)
         for card in loose:
-            lump, column = next(pair for pair in zip(self._lumps, wanted, strict=True) if pair[1][self._kinds[card]])
-            column[self._kinds[card]] -= 1
+            lump, column = next(pair for pair in zip(self._lumps, wanted, strict=True) if pair[1][self._group_of[card]])
+            column[self._group_of[card]] -= 1
             kept[next(place for place in lump if len(kept[place]) < self.layout.sizes[place])].append(card)
         return {place: tuple(cards) for place, cards in kept.items()}
 
@@ -137,18 +137,18 @@ class Reduction(Naming, Valuation):
         for lump, column in sorted(zip(self._lumps, self._table(world), strict=True), key=lambda pair: len(pair[0])):
             held = [
                 f"{name}×{n}" if n > 1 else name
-                for name, n in zip(self._class_names, column, strict=True)
+                for name, n in zip(self._group_names, column, strict=True)
                 if n and name
             ]
             lines.append(f"{','.join(lump)}: {' '.join(held) or '–'}")
         return "\n".join(lines)
 
     @cached_property
-    def _class_names(self) -> list[str]:
-        """A class goes by the smallest named set that holds it. The cards that no atom matches get no name."""
+    def _group_names(self) -> list[str]:
+        """A group goes by the smallest named set that holds it. The cards that no atom matches get no name."""
         holdings = sorted(map(self._holding, self.mentioned), key=lambda holding: len(holding.cards))
         names = []
-        for cards in self.classes:
+        for cards in self.groups:
             around = {holding.name: holding.cards for holding in holdings if cards[0] in holding.cards}
             if not around or len(cards) == 1:
                 names.append(cards[0] if around else "")
@@ -168,9 +168,11 @@ class Reduction(Naming, Valuation):
         holding = self._holding(symbol)
         if holding.place not in self.layout.sizes:
             return Column.constant(holding.value(0), len(self._tables))
-        kinds = sorted({self._kinds[card] for card in holding.cards})
-        if (holding.place,) not in self._lumps or sum(len(self.classes[kind]) for kind in kinds) != len(holding.cards):
+        counted = sorted({self._group_of[card] for card in holding.cards})
+        if (holding.place,) not in self._lumps or sum(len(self.groups[group]) for group in counted) != len(
+            holding.cards
+        ):
             raise _LOSSES.refusal(str(symbol))
         lump = self._lumps.index((holding.place,))
-        held = self._tables.columns[lump][:, kinds].sum(axis=1).tolist()
+        held = self._tables.columns[lump][:, counted].sum(axis=1).tolist()
         return Column(self._tables.labels[lump], list(map(holding.value, held)))

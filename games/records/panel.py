@@ -92,11 +92,12 @@ class Panel(Displayed):
     def __repr__(self) -> str:
         layout = PanelLayout(self)
         lines = [fill(line, 110, subsequent_indent="  ") for line in layout.shared_lines()]
-        for heading, grid in map(layout.section, self.cells):
+        for player in self.cells:
+            heading, grid = layout.section(player)
             lines += ["", heading]
             if grid:
                 lines.append(indent(repr(grid).strip("\n"), "  "))
-            elif self._hands is None:
+            elif player not in (self._hands or ()):
                 lines.append("  nothing more")
         return "\n".join([*lines, "", layout.key])
 

@@ -73,7 +73,9 @@ def command(
         many.run(batch, asked, answered, as_json)
     elif timeline:
         if any(wanted.values()) or picture or no_reduce:
-            raise InputError("--timeline gives only verdicts; choose a --turn for counts, reasons and pictures")
+            raise InputError(
+                "--timeline gives only verdicts; choose a --turn for counts, methods, reasons and pictures"
+            )
         with deadline.enforced():
             _timeline(asked(source), expect, as_json)
     else:

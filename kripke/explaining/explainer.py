@@ -13,6 +13,7 @@ from typing import Any
 
 from formulas import syntax as s
 from formulas.actions import event_model
+from formulas.errors import unknown_operator
 from kripke.errors import commas, plural
 from kripke.explaining import chains
 from kripke.explaining.explanation import Explanation, Step, brief
@@ -76,7 +77,7 @@ class _Point:
         match formula:
             case s.Not(f):
                 return {} if isinstance(f, s.Atom | s.Constant) else self._because([f])
-            case s.Junction(operands):
+            case s.And(operands) | s.Or(operands):
                 deciding = [f for f in operands if self.holds(f) == holds]
                 if isinstance(formula, s.And) != holds:
                     return self._because(deciding[:1])
@@ -96,18 +97,22 @@ class _Point:
                 return self._because([f])
             case s.CommonStar(_, f) if not self.holds(f):
                 return self._because([f])
-            case s.AgentOperator() | s.GroupOperator():
-                return self._range(formula) if holds != isinstance(formula, s.Possible) else self._chain(formula)
-            case s.Announcement():
+            case s.Knows() | s.Everyone() | s.Common() | s.CommonStar() | s.Distributed():
+                return self._range(formula) if holds else self._chain(formula)
+            case s.Possible():
+                return self._chain(formula) if holds else self._range(formula)
+            case s.AnnouncementBox() | s.AnnouncementDiamond() | s.AnnouncementWhether():
                 return self._announcement(formula)
-            case s.Update():
+            case s.UpdateBox() | s.UpdateDiamond():
                 return self._update(formula)
             case s.Compare(_, left, right):
                 terms = [term for term in (left, right) if not isinstance(term, s.Number)]
                 values = [self.place.value(term)[self.world] for term in terms]
                 shown = ["undefined" if value is None else cell_text(value) for value in values]
                 return {"reason": " and ".join(f"{brief(t)} is {v}" for t, v in zip(terms, shown, strict=True))}
-        return {}
+            case s.Atom() | s.Constant():
+                return {}
+        raise unknown_operator(formula, "finding a reason")
 
     def _because(self, formulas: Sequence[s.Formula], reason: str = "") -> dict[str, Any]:
         closer = replace(self, detail=self.detail // len(formulas) - 1)

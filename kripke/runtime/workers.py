@@ -1,7 +1,7 @@
 """The one seam through which independent pieces of work go to other processes, or to a Dask cluster."""
 
+import signal
 import sys
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from kripke import reading
 from kripke.errors import InputError, Refusal
+from kripke.runtime.checkpoints import checkpoint
 from kripke.runtime.limits import Deadline, deadline_in_force, memory_allowed, memory_limit, metered
 from kripke.runtime.progress import report
 
@@ -18,7 +19,7 @@ Result = TypeVar("Result")
 _Map = Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]]
 
 _map: ContextVar[_Map] = ContextVar("workers", default=map)
-_CONNECT_SECONDS = 10
+_CONNECT_SECONDS, _PATIENCE = 10, 0.25
 
 
 @contextmanager
@@ -67,15 +68,29 @@ def _attempt(
 
 
 def _on_processes(jobs: int, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """Ctrl-C is for this process to handle, so the workers ignore it."""
     from concurrent.futures import BrokenExecutor
 
-    from joblib import Parallel, delayed
+    from loky import get_reusable_executor
 
-    warnings.filterwarnings("ignore", ".*adjusting the input task iterator")  # joblib's advice on stopping early
+    pool = get_reusable_executor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
     try:
-        yield from Parallel(jobs, return_as="generator")(map(delayed(work), items))
+        yield from map(_awaited, [pool.submit(work, item) for item in items])
     except BrokenExecutor:
         raise Refusal("a worker was lost, perhaps for lack of memory; try fewer jobs") from None
+    except BaseException:
+        pool.shutdown(kill_workers=True)
+        raise
+
+
+def _awaited(future: Any) -> Any:
+    while True:
+        try:
+            return future.result(timeout=_PATIENCE)
+        except TimeoutError:
+            if future.done():  # the work itself raised it, or has only just ended
+                return future.result()
+            checkpoint()
 
 
 def _on_cluster(client: Any, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
@@ -85,8 +100,7 @@ def _on_cluster(client: Any, work: Callable[[Item], Result], items: Sequence[Ite
     from distributed import KilledWorker
 
     try:
-        for future in [client.submit(partial(work, item), pure=False) for item in items]:
-            yield future.result()
+        yield from map(_awaited, [client.submit(partial(work, item), pure=False) for item in items])
     except (KilledWorker, CancelledError) as error:
         raise Refusal(f"the cluster could not finish the work: {error}") from None
 

@@ -111,6 +111,9 @@ class Pick(Choice):
     def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[str]:
         return self.cards
 
+    def read(self, game: CardGame, written: Any) -> str:
+        return game.deck.card(written)
+
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
         if move not in self.cards:
             raise IllegalMove(f"{self.player} must take one of the tasks {commas(self.cards)}")

@@ -1,10 +1,12 @@
 """Starting trackers for a history, and keeping them for its later turns."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
 from threading import Lock
 
-from numpy.random import Generator
+import numpy as np
 
 from games.cards.event_log import EventLog
 from games.knowledge.private_moves.tiers import Tier
@@ -22,7 +24,7 @@ def tracked(
     top: Tier,
     named: Collection[frozenset[str]],
     traced: Collection[Tier] = (),
-    random: Generator | None = None,
+    random: np.random.Generator | None = None,
 ) -> Tracker:
     """A new tracker, at the last turn of the history."""
     return _advanced(Tracker(top, log, named, traced, random), log)

@@ -8,9 +8,9 @@ that the formula or a public event names have colours of their own from the star
 This is exact because a swap that keeps the named sets is an automorphism of the model: it keeps every atom, and it maps
 each viewer's classes to classes. Rows merge only when such a swap maps one to the other, with all the followed views.
 
-Say that 1 holds AS and AH, and 2 and 3 hold KS and KH in some order. For `K_1 has(2, K)` the two deals are one row, as
-the kings may swap. Now 2 draws AS from 1. To 1 and 2 the aces get different colours. To 3 they keep one, so for 3 the
-two possible draws are one row again.
+Say that 1 holds AS and AH, and 2 and 3 hold KS and KH in some order. To 1 the two deals are one row, as the kings may
+swap. Now 2 draws AS from 1. To 1 and 2 the aces get different colours. To 3 they keep one, so a question about what 3
+knows has one row for both draws.
 
 `rows.py` has the arrays, `tiers.py` connects them, `tracking.py` applies the events, `cache.py` keeps the work for
 later turns, and `lifting.py` turns a row back into a real history.
@@ -23,9 +23,9 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.random import Generator
 
 from games.cards.atoms import Feature, Holding
 from games.cards.event_log import EventLog
@@ -48,6 +48,9 @@ from kripke.explicit.labels import Labels
 from kripke.explicit.relations import Clusters
 from kripke.explicit.structure import Losses, Structure
 from kripke.explicit.tuples import label_rows
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
 
 _MOST_CARDS, _MOST_ALIKE, _MOST_PLACES = 250, 120, 120  # counts and places are kept in bytes
 
