@@ -2,13 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from games import puzzles
-from games.deal import Deal
-from games.loading.sources import load
 from kripke.runtime.lazy import on_first_use
 
 if TYPE_CHECKING:
-    from games import gdl
+    from games import gdl, puzzles
     from games.cards.atoms import Feature
     from games.cards.game import CardGame
     from games.cards.steps import CardStep, Choice, Discard, Draw, Pass, Play, Reveal, Say, Show, TurnUp
@@ -16,6 +13,8 @@ if TYPE_CHECKING:
     from games.catalog.dou_dizhu.game import DouDizhu
     from games.catalog.ezelen.game import Ezelen
     from games.catalog.zwarte_pieten import OldMaid, ZwartePieten
+    from games.deal import Deal
+    from games.loading.sources import load
     from games.playing.one_game import play
     from games.playing.simulation import Simulation, simulate
     from games.records.card_record import CardRecord
@@ -41,9 +40,12 @@ __getattr__ = on_first_use(
         "catalog.dou_dizhu.game": "DouDizhu",
         "catalog.ezelen.game": "Ezelen",
         "catalog.zwarte_pieten": "OldMaid ZwartePieten",
+        "deal": "Deal",
         "gdl": "",
+        "loading.sources": "load",
         "playing.one_game": "play",
         "playing.simulation": "Simulation simulate",
+        "puzzles": "",
         "records.card_record": "CardRecord",
         "records.panel": "Panel",
         "records.record": "Record",

@@ -21,7 +21,6 @@ from kripke.building.actions import Actions, define, resolve
 from kripke.building.updates import updated
 from kripke.display import Displayed
 from kripke.errors import InputError, Refusal, commas, plural, unknown
-from kripke.explaining.explainer import explain
 from kripke.explaining.explanation import Explanation, brief
 from kripke.explicit.bits import Bits
 from kripke.explicit.columns import Value
@@ -248,6 +247,8 @@ class Situation(Displayed, ABC):
         >>> coin.explain("K_b h", at="heads").chain
         (Step(agents=('b',), world='tails'),)
         """
+        from kripke.explaining.explainer import explain
+
         situation, parsed = self._seen_from(at), self.read(formula)
         return explain(situation._structure([parsed], local=bool(situation.actual)), parsed)
 

@@ -1,6 +1,6 @@
 """Every method of every engine agrees with the textbook evaluator, on games small enough to list by the definition.
 
-A new engine joins by being in `planner.ENGINES`. A method that may stay silent must also answer, both ways.
+A new engine joins by being among `planner.engines`. A method that may stay silent must also answer, both ways.
 """
 
 from collections import Counter
@@ -32,8 +32,9 @@ from tests import small_games, strategies
 from tests.conftest import given
 from tests.small_games import SMALL, Talkative, Tricks
 
-CARD_ENGINES = [engine for engine in planner.ENGINES if issubclass(engine, CardEngine)]
-each_engine = pytest.mark.parametrize("engine", planner.ENGINES, ids=lambda engine: engine.name)
+ENGINES = list(planner.engines(history_of(games.play(games.Ezelen(2)))))
+CARD_ENGINES = [engine for engine in ENGINES if issubclass(engine, CardEngine)]
+each_engine = pytest.mark.parametrize("engine", ENGINES, ids=lambda engine: engine.name)
 each_card_engine = pytest.mark.parametrize("engine", CARD_ENGINES, ids=lambda engine: engine.name)
 BOXES = ("and", "or", "K", "K", "E", "C", "C*", "D", "Kw", "Kv", "box", "whether")
 DIAMONDS = ("and", "or", "M", "M", "diamond")
@@ -341,7 +342,7 @@ def test_reasons_are_chains_of_real_histories(engine):
     @given(asked(engine, ("not", "and", "K", "K", "M", "M", "Kw", "D", "E", "C"), depth=3))
     def agrees(case):
         (record, model, worlds), formula = case
-        with mock.patch.object(planner, "ENGINES", [engine]):
+        with mock.patch.object(planner, "engines", return_value=[engine]):
             reasons = [record.explain(formula)]
         for reason in reasons:
             here = worlds[reason.world]

@@ -154,7 +154,7 @@ def test_one_engine_against_another(name, seed):
     (p, _), (q, _), _ = claims(record, random)
     formulas = [P(a, f) == record.value(P(a, f)) for f in (p, q, p & q)] + [K(a, M(b, ~p)), K(a, K(b, p | q))]
     public = list(map(Asker(record, random), formulas))
-    with mock.patch.object(planner, "ENGINES", [PrivateMoves]):
+    with mock.patch.object(planner, "engines", return_value=[PrivateMoves]):
         private = list(map(Asker(record, random), formulas))
     compared = [pair for pair in zip(public, private, strict=True) if None not in pair]
     assert compared and all(one == other for one, other in compared)

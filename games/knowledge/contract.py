@@ -116,8 +116,8 @@ class CardEngine(Engine):
 
     @classmethod
     def objection(cls, question: Question) -> str | None:
-        if not isinstance(history := question.history, CardHistory):
-            return "the game has no cards"
+        history = question.history
+        assert isinstance(history, CardHistory)
         if history.beyond_events:
             return history.beyond_events
         for kind in set(map(type, history.log.events)) - {Dealt, Fact, Passed, Picked, Played, Said}:

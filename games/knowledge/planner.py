@@ -6,9 +6,10 @@ and from what the formula asks, never from the game's class.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from math import inf
+from pkgutil import resolve_name
 from typing import TypeVar
 
 from formulas import K
@@ -18,8 +19,6 @@ from games.knowledge import bounds
 from games.knowledge.contract import CardEngine, Chances, Engine, Question
 from games.knowledge.enumeration.engine import Enumeration
 from games.knowledge.patterns import paths_in
-from games.knowledge.private_moves.engine import PrivateMoves
-from games.knowledge.public_moves.engine import PublicMoves
 from games.rules.history import History
 from kripke import Refusal
 from kripke.explicit.evaluation import Evaluation
@@ -27,8 +26,11 @@ from kripke.explicit.structure import Structure
 from kripke.runtime.limits import TimeLimit, if_it_fits
 from kripke.truth import Decided, Listed, Truth
 
-# Each assumes less than the one before, and so costs more.
-ENGINES: list[type[Engine]] = [PublicMoves, PrivateMoves, Enumeration]
+# Each assumes less than the one before, and so costs more. Each loads only when its turn comes.
+CARD_ENGINES = [
+    "games.knowledge.public_moves.engine:PublicMoves",
+    "games.knowledge.private_moves.engine:PrivateMoves",
+]
 
 QUICK, AMPLE = 50_000_000, 500_000_000  # bytes, which also bound the time: about half a second, and a few seconds
 STEPS = 160  # of a long search for a chain
@@ -38,8 +40,14 @@ T = TypeVar("T")
 Method = Callable[[], Structure | None]
 
 
+def engines(history: History) -> Iterator[type[Engine]]:
+    if isinstance(history, CardHistory):
+        yield from map(resolve_name, CARD_ENGINES)
+    yield Enumeration
+
+
 def engine_for(question: Question) -> Engine:
-    return next(engine(question) for engine in ENGINES if engine.objection(question) is None)
+    return next(engine(question) for engine in engines(question.history) if engine.objection(question) is None)
 
 
 def structure(question: Question, *, reduce: bool = True, local: bool = False) -> Structure:
@@ -96,8 +104,8 @@ def _answered(question: Question, work: Callable[[Engine], T]) -> T:
         if not isinstance(engine, Enumeration):
             with if_it_fits(QUICK):  # what a reduction cannot hold is listed only if it is small after all
                 return work(Enumeration(question))
-        elif isinstance(question.history, CardHistory):
-            raise Refusal(f"{PrivateMoves.objection(question)}, so all histories must be listed: {refusal}") from None
+        elif objections := list(filter(None, (each.objection(question) for each in engines(question.history)))):
+            raise Refusal(f"{objections[-1]}, so all histories must be listed: {refusal}") from None
         raise
 
 

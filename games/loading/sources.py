@@ -7,14 +7,12 @@ import os
 import re
 from collections.abc import Callable
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 import kripke
-from games import puzzles
-from games.catalog.ezelen import models as ezelen
 from games.catalog.names import GAMES, GDL_EXAMPLES, is_gdl, usual_name
-from games.deal import Deal
-from kripke import InputError, Model, Situation, reading
+from kripke import InputError, Situation, reading
 from kripke.errors import unknown
 from kripke.formats import documents
 from kripke.formats.smcdel.detection import is_smcdel
@@ -23,16 +21,17 @@ from kripke.runtime.limits import metered
 if TYPE_CHECKING:
     from games.loading.rulebook import GameLike
 
-BUILT_IN: dict[str, Callable[..., Situation]] = {
-    "ezelen-deals": ezelen.deals,
-    "ezelen-strategies": ezelen.strategies,
-    "ezelen-beliefs": ezelen.beliefs,
-    "muddy-children": puzzles.muddy_children,
-    "sum-and-product": puzzles.sum_and_product,
-    "cheryl": puzzles.cheryl,
-    "russian-cards": puzzles.russian_cards,
-    "dining-cryptographers": puzzles.dining_cryptographers,
-    "sally-anne": puzzles.sally_anne,
+# Each module loads only when it is wanted.
+BUILT_IN = {
+    "ezelen-deals": "games.catalog.ezelen.models:deals",
+    "ezelen-strategies": "games.catalog.ezelen.models:strategies",
+    "ezelen-beliefs": "games.catalog.ezelen.models:beliefs",
+    "muddy-children": "games.puzzles:muddy_children",
+    "sum-and-product": "games.puzzles:sum_and_product",
+    "cheryl": "games.puzzles:cheryl",
+    "russian-cards": "games.puzzles:russian_cards",
+    "dining-cryptographers": "games.puzzles:dining_cryptographers",
+    "sally-anne": "games.puzzles:sally_anne",
 }
 
 
@@ -68,8 +67,10 @@ def load(source: documents.FilePath, game: GameLike | None = None) -> Situation:
     with reading.within(source):
         name = documents.entry(document, "game")
         if name is None and game is None:
-            return Model.from_dict(document)
+            return kripke.Model.from_dict(document)
         if reading.word(name) == "deal":
+            from games.deal import Deal
+
             return Deal.from_dict(document)
         from games.loading.rulebook import game_in
         from games.rules.contract import record_class
@@ -92,15 +93,21 @@ def narrowed(situation: Situation, turn: int | None, model: str | None) -> Situa
     return beliefs
 
 
+def builder(name: str) -> Callable[..., Situation]:
+    """The function behind a built-in source."""
+    build: Callable[..., Situation] = resolve_name(BUILT_IN[name])
+    return build
+
+
 def usage(name: str) -> str:
     """A built-in source's name, with the numbers that it takes."""
-    parameters = ",".join(inspect.signature(BUILT_IN[name]).parameters).upper()
+    parameters = ",".join(inspect.signature(builder(name)).parameters).upper()
     return f"{name}[:{parameters}]" if parameters else name
 
 
 def _built_in(name: str, arguments: str) -> Situation:
     words = [word.strip() for word in arguments.split(",")] if arguments else []
-    too_many = len(words) > len(inspect.signature(BUILT_IN[name]).parameters)
+    too_many = len(words) > len(inspect.signature(builder(name)).parameters)
     if too_many or not all(re.fullmatch("[0-9]{1,9}", word) for word in words):
         raise InputError(f"cannot read '{arguments}' after '{name}'; write {usage(name)}")
-    return BUILT_IN[name](*map(int, words))
+    return builder(name)(*map(int, words))

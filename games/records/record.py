@@ -15,7 +15,6 @@ from formulas.syntax import Atom, Formula, Node, Variable
 from games.knowledge import planner
 from games.knowledge.contract import Question
 from games.knowledge.enumeration.engine import Enumeration
-from games.knowledge.reasons import reason_for
 from games.records.panel import Panel, panel_of
 from games.records.scene import Scene
 from games.records.turns import Turns
@@ -141,6 +140,8 @@ class Record(Turns):
     @metered()
     def explain(self, formula: FormulaLike, *, at: Any = None) -> Explanation:
         """Why the formula holds or fails. Every world in the reason is a real history."""
+        from games.knowledge.reasons import reason_for
+
         return reason_for(self._seen_from(at)._history, self.read(formula))
 
     def knows(self, player: Name | None = None) -> Panel:

@@ -13,7 +13,8 @@ from kripke.cli import options, terminal
 def command(as_json: bool) -> None:
     """Show the built-in sources and games."""
     entries = []
-    for name, build in sources.BUILT_IN.items():
+    for name in sources.BUILT_IN:
+        build = sources.builder(name)
         about, situation = (build.__doc__ or "").strip().partition("\n")[0], build()
         entries.append({"name": name, "about": about, "agents": situation.agents, "actions": list(situation.actions)})
         if not as_json:

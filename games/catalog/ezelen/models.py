@@ -1,9 +1,11 @@
 """Three fixed models of Ezelen: its deals, its strategies, and one player's changing beliefs."""
 
+from __future__ import annotations
+
 from itertools import product
 
+import kripke
 from games.deal import Deal
-from kripke import Model
 from kripke.errors import plural
 
 RANKS = "AKQJ"
@@ -15,7 +17,7 @@ def deals() -> Deal:
     return Deal(cards=[rank + suit for rank in RANKS for suit in "SHDC"], sizes=[4, 4, 4, 4])
 
 
-def strategies() -> Model:
+def strategies() -> kripke.Model:
     """Each of four players collects one rank, and knows only their own: 256 worlds."""
     worlds = {
         "".join(targets): [f"collects({player}, {rank})" for player, rank in zip(PLAYERS, targets, strict=True)]
@@ -23,10 +25,10 @@ def strategies() -> Model:
     }
     own = {player: [f"collects({player}, {rank})" for rank in RANKS] for player in PLAYERS}
     relations = {player: {"observes": atoms} for player, atoms in own.items()}
-    return Model(worlds, relations, atoms=[atom for atoms in own.values() for atom in atoms])
+    return kripke.Model(worlds, relations, atoms=[atom for atoms in own.values() for atom in atoms])
 
 
-def beliefs() -> Model:
+def beliefs() -> kripke.Model:
     """Which ranks a player believes that the others collect (T) or not (F), and how that can change in a round."""
     states = sorted(map("".join, product("TF", repeat=len(RANKS))), key=lambda state: state.count("F"))
 
@@ -36,7 +38,7 @@ def beliefs() -> Model:
 
     # Each received card rules out one rank, so k ranks stay ruled out only with a memory of k rounds.
     memory = {state: max(state.count("F"), 1) for state in states}
-    return Model.from_dict({
+    return kripke.Model.from_dict({
         "worlds": {s: [f"collected({r})" for r, letter in zip(RANKS, s, strict=True) if letter == "T"] for s in states},
         "relations": {"next": {"edges": [pair for pair in product(states, states) if may_follow(*pair)]}},
         "regions": {plural(k, "round"): [s for s in states if memory[s] == k] for k in (1, 2, 3, 4)},
