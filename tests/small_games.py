@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import games
 from games import CHANCE, Agent, CardGame, Discard, Draw, Game, Pass, Play, Reveal, Say, Show, TurnUp
+from games.cards.decks import Deck
 from tests import textbook
 
 
@@ -126,6 +127,24 @@ class Forehead(CardGame):
         yield Pass({"3": "1"})
 
 
+class Copies(CardGame):
+    """A limit on one card's copies, and copies that go back where they came from, are discarded and are drawn."""
+
+    name = "copies"
+
+    def __init__(self):
+        super().__init__(Deck(("a", "b", "x"), copies={"a": 3, "b": 3}), [2, 2, 2])
+
+    def rules(self, sizes):
+        yield Reveal("1", holds="a", at_least=2, must_be=False)
+        yield Say("1", ["go"])
+        yield TurnUp("2", to="2")
+        yield Say("1", ["go"])
+        if (yield Reveal("3", alike=2)):
+            yield Discard("3", 2)
+        yield Draw("3", "1")
+
+
 class Stubborn(Detective):
     """Overrides what no event can say: an ace is never shown if another card could be, and spades like 1."""
 
@@ -152,6 +171,7 @@ SMALL = {
     "one way": OneWay(),
     "forehead": Forehead(),
     "stubborn": Stubborn(),
+    "copies": Copies(),
     "tricks": Tricks(),
     "crew": games.Crew(3, tasks=0, cards="P1 P2 P3 P4 B1 B2 B3 R4"),
     "a task": games.Crew(3, tasks=1, cards="P1 P2 P3 B1 B2 R4"),
@@ -203,7 +223,7 @@ def _weighted(game, state):
     joint = [move if len(movers) > 1 else move[0] for move in product(*(game.moves(state, m) for m in movers))]
     if movers == [CHANCE]:
         whole = sum(game.odds(state, move) for move in joint)
-        return [(move, Fraction(game.odds(state, move), whole)) for move in joint]
+        return [(move, Fraction(n * game.odds(state, move), whole)) for move, n in Counter(joint).items()]
     private = isinstance(state._rules.step, Pass | Show)
     others = [(move, 1) for moves in game.interjections(state).values() for move in moves]
     return others + [(move, Fraction(1, len(joint) if private else 1)) for move in joint]

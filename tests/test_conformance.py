@@ -44,7 +44,7 @@ DIAMONDS = ("and", "or", "M", "M", "diamond")
 def positions_for(engine):
     every = [position for name in SMALL for position in small_games.positions(name, 1)]
     if engine is Enumeration:  # it is slow
-        return [position for position in every if len(position.record.game.deck.pack) <= 6]
+        return [position for position in every if len(position.record.game.deck.cards) <= 6]
     return [each for each in every if engine is None or engine.objection(Question(history_of(each.record))) is None]
 
 

@@ -6,9 +6,11 @@ from fractions import Fraction
 import pytest
 
 import games
-from games import CardGame, Choice, Discard, Draw, Feature, Play, Reveal, Say, Show
+from formulas import after
+from games import CardGame, Choice, Discard, Draw, Feature, Play, Reveal, Say, Show, TurnUp
+from games.cards.decks import Deck
 from games.cards.events import Said
-from kripke import InputError, Refusal
+from kripke import InputError, Refusal, action_model
 from tests.small_games import Forehead, Monty, Tricks
 
 BRIDGE = [rank + suit for rank in "AKQJT98765432" for suit in "SHDC"]
@@ -257,3 +259,26 @@ def test_slips_in_steps_and_atoms_of_ones_own():
     for formula, message in ("any(9)", "unknown place '9'"), ("has(1, H)", "as in 'hearts'"):
         with pytest.raises(InputError, match=message):
             record.holds(formula)
+
+
+def test_copies_of_a_card():
+    class Limited(CardGame):
+        def rules(self, sizes):
+            yield Reveal("1", holds="a", at_least=2)
+
+    class Shown(CardGame):
+        def rules(self, sizes):
+            yield TurnUp("1", to="1")
+            yield Say("1", ["go"])
+            yield Discard("1", 2)
+
+    limited = Limited(Deck(("a", "b", "x"), copies={"a": 2, "b": 2}), [2, 2, 1]).record(hands="a x | a b | b")
+    assert (limited.count("M_2 M_3 K_2 has(1, x)"), limited.count("Kw_2 has(1, x)")) == (7, 4)
+    shown = Shown(Deck(("a", "b"), copies={"a": 2}), [2, 1]).record(["go"], hands="a a | b")
+    assert (shown.at_turn(0).count(), shown.hands["table"]) == (1, ("a", "a"))
+
+
+def test_a_comparison_after_an_action_that_can_happen_nowhere():
+    never = action_model({"e": "false"}, {agent: {"classes": [["e"]]} for agent in "123"})
+    record = type("Listed", (Three,), {"odds": lambda *_: 1})().record(hands="a | b | c")
+    assert record.holds(after(never, "count(table, a) < count(2, b)"))

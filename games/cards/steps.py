@@ -114,7 +114,9 @@ def _handed(game: CardGame, verb: str, source: str, target: str, card: str) -> P
 
 
 def _require_kinds(game: CardGame, size: int) -> None:
-    if reading.whole_number(size, "the number of cards", least=1) > max(map(len, game.kinds)):
+    copies = game.deck.copies
+    most = max(sum(copies.get(card, 1) for card in kind) if copies else len(kind) for kind in game.kinds)
+    if reading.whole_number(size, "the number of cards", least=1) > most:
         raise InputError(f"no {size} cards are alike; say which are with kinds=")
 
 
@@ -279,8 +281,8 @@ class Discard(CardStep):
         return [self.player] if self.opening else []
 
     def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[Move]:
-        held = [game.deck.sort(set(kind).intersection(hands[mover])) for kind in game.kinds]
-        return [cards for kind in held for cards in combinations(kind, self.size)]
+        held = [game.deck.sort(card for card in hands[mover] if card in kind) for kind in game.kinds]
+        return list(dict.fromkeys(cards for kind in held for cards in combinations(kind, self.size)))
 
     def read(self, game: CardGame, written: Any) -> Move:
         return game.deck.sort(game.deck.hand(written))

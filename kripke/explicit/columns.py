@@ -75,6 +75,8 @@ class Column:
     def combine(self, function: Callable[[Any, Any], Value], other: Column) -> Column:
         """Apply a function of two values at every world. It is undefined where either value is."""
         pairs: Iterable[tuple[Value, Value]]
+        if not len(self.labels):  # an action may leave no world
+            return Column(self.labels, [None] * self.labels.count)
         if other.labels.count == 1:
             labels, pairs = self.labels, ((value, other.values[0]) for value in self.values)
         elif self.labels.count == 1:

@@ -24,6 +24,7 @@ def card_groups(
 ) -> list[frozenset[str]]:
     """A viewer need only see how many a hand holds of each group. If `weighted`, that holds for probabilities too."""
     seats = range(len(position.places))
+    rooms = list(map(position.room, seats))
     kinds: dict[_Kind, list[Spread]] = defaultdict(list)
     for spread in (spread for spread in position.spreads if len(spread.ways) > 1):
         places = frozenset(seat for seat in seats if spread.least(seat) < spread.most(seat))
@@ -33,7 +34,11 @@ def card_groups(
             if spread.card in bound.cards and position.places.index(bound.place) in places
         )
         marks = tuple(spread.card in cards for cards in named)
-        kinds[_Kind(marks, bounds, places, _odds(spread, places) if weighted else None)].append(spread)
+        odds = _odds(spread, places) if weighted else None
+        # A limit on the copies of one card at a place, such as "at most one", sets that card apart from all others.
+        if any(spread.most(seat) - spread.least(seat) < min(_spare(spread), rooms[seat]) for seat in places):
+            odds = spread.card
+        kinds[_Kind(marks, bounds, places, odds)].append(spread)
     if not weighted:
         _merge_slack(position, kinds, _merge_bounds(position, kinds), viewers)
     return [frozenset(spread.card for spread in spreads) for spreads in kinds.values()]

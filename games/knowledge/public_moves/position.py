@@ -57,9 +57,10 @@ class Position:
         for event in (event for event in events if not isinstance(event, Dealt)):
             if isinstance(event, Fact) and event.place != TABLE:
                 facts.append((event, gain(event)))
-            for card, source, target in event.moved():
+            for card, source, _ in event.moved():
                 gained[source][card] -= 1
                 dealt[source][card] = max(dealt[source][card], -gained[source][card])
+            for card, _, target in event.moved():  # only now, since cards may go back to where they came from
                 gained[target][card] += 1
         spreads, bounds = [], []
         for card in game.deck.cards:
