@@ -4,7 +4,7 @@ import re
 import sys
 import unicodedata
 
-from formulas import names
+from formulas import letters, names
 from formulas.rewriting import Rewritten
 
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa mu nu xi pi rho sigma tau upsilon phi chi psi omega"
@@ -96,7 +96,7 @@ def without_latex(written: Rewritten) -> Rewritten:
         written = plainer
     written = written.replaced(r"\\([{}])", r"\1").replaced(r"[.,]\s*$", "")
     written = written.replaced(r"\s+(?=[_^])|(?<=[_^])\s+", "")
-    return written.replaced(r"(?<!\w)([ECD])_([A-ZΓ])\s*(?=\()", r"\1_{\2}")  # in LaTeX, C_G(p) is no atom
+    return written.replaced(rf"(?<!\w)({letters.OF_GROUP})_([A-ZΓ])\s*(?=\()", r"\1_{\2}")  # C_G(p) is no atom
 
 
 def _sign(command: re.Match[str]) -> str:
@@ -116,7 +116,7 @@ def _without_one_layer(written: Rewritten) -> Rewritten:
     hatted = r"\\(?:wide)?hat\s*(?:\{\s*([KB])\s*(_\s*(?:\w+|\{[^{}]*\}))?\s*\}|([KB]))"
     written = written.replaced(hatted, " \\1\\3\u0302\\2 ")
     # Braces around a connective stay, as an error: they print as nothing, but were probably meant as brackets.
-    group = rf"(?:[_^]|\b(?:Kw|Kv|[KBMPECD]|private|semiprivate|lie)\*?)\s*\{{(?:{names.QUOTED}|[\w\s,*+-])*\}}"
+    group = rf"(?:[_^]|\b(?:{letters.ANY}|private|semiprivate|lie)\*?)\s*\{{(?:{names.QUOTED}|[\w\s,*+-])*\}}"
     idle = r"\{((?:[^{}\\∧∨→↔&|'\"]|[_^]\{[^{}]*\})*|\s*[∧∨→↔&|]\s*|\s*\([^{}()]*\)\s*)\}"
     return written.replaced(
         rf"{group}|\\[A-Za-z]*\s*\{{|{idle}", lambda found: found[0] if found[1] is None else f" {found[1]} "

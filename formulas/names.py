@@ -4,7 +4,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-RESERVED = r"(?:not|and|or|true|false|[ECD]|(?:Kw|Kv|[KBMP])(?:[0-9]+|_\w+))(?!\w)"
+from formulas.letters import OF_AGENT, OF_GROUP
+
+RESERVED = rf"(?:not|and|or|true|false|{OF_GROUP}|{OF_AGENT}(?:[0-9]+|_\w+))(?!\w)"
 # \w leaves out combining marks, which many scripts need inside a word.
 _MARKS = (
     r"\u0300-\u036f\u0483-\u0489\u0591-\u05c7\u0610-\u061a\u064b-\u065f\u0670\u06d6-\u06ed"

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache, partial, reduce
 from pathlib import Path
 from typing import NamedTuple
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 
-from formulas import names
+from formulas import letters, names
 from formulas import syntax as s
 from formulas.actions import action_of, at_event
 from formulas.errors import FormulaError, InputError
@@ -25,8 +25,8 @@ _MOST_DIGITS = 4300  # past which Python neither reads nor prints a number
 _ASCII = {
     "==": "=", "≠": "!=", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "−": "-", "–": "-", **dict.fromkeys("×·⋅∗", "*"),
 }  # fmt: skip
-_MODALS = {"K": s.Knows, "B": s.Believes, "M": s.Possible, "Kw": s.KnowsWhether}
-_GROUP_MODALS = {"C": s.Common, "C*": s.CommonStar, "D": s.Distributed}
+_HIGHEST_POWER = 1000  # except on E, which is not written out
+_GROUP_MODALS = {**letters.GROUP_MODALS, "C*": s.CommonStar}
 _ANNOUNCEMENTS = {
     "BOX": s.AnnouncementBox, "DIAMOND": s.AnnouncementDiamond,
     "WHETHER": s.AnnouncementWhether, "WHETHER_DIAMOND": s.AnnouncementWhether,  # it can always happen, in one way
@@ -150,6 +150,7 @@ def _parsed(written: Rewritten, original: str) -> s.Node:
 @cache
 def _parser() -> Lark:
     spellings = "".join(f"{each}: /{getattr(names, each)}/\n" for each in ("NAME", "WORD", "SUBSCRIPT", "QUOTED"))
+    spellings += f"MODAL_LETTER: /{letters.MODAL}/\nGROUP_LETTER: /{letters.OF_GROUP}/\n"
     return parser_for(Path(__file__).with_name("grammar.lark"), _Builder(), spellings)
 
 
@@ -191,6 +192,14 @@ def _group(agents: tuple[str, ...] | None) -> s.Group:
     return agents and tuple(dict.fromkeys(agents))
 
 
+def _repeated(sign: Token, apply: Callable[[s.Formula], s.Formula], power: int | None) -> Prefix:
+    if power is None:
+        return sign, apply
+    if power > _HIGHEST_POWER:
+        raise _Misplaced(f"the power of this operator can be at most {_HIGHEST_POWER}", sign)
+    return sign, lambda operand: reduce(lambda inner, _: apply(inner), range(power), operand)
+
+
 @v_args(inline=True)
 class _Builder(Transformer[Token, s.Node]):
     def equivalence(self, *row: s.Node | Token) -> s.Formula:
@@ -218,19 +227,21 @@ class _Builder(Transformer[Token, s.Node]):
     def negation(self, sign: Token) -> Prefix:
         return sign, s.Not
 
-    def modal(self, sign: Token, agent: str) -> Prefix:
-        return sign, partial(_MODALS[sign], agent)
+    def modal(self, sign: Token, agent: str, power: int | None) -> Prefix:
+        return _repeated(sign, partial(letters.MODALS[sign], agent), power)
 
-    def lone_modal(self, sign: Token) -> Prefix:
-        return sign, partial(s.Knows if sign.type == "SQUARE" else s.Possible, names.ONLY_AGENT)
+    def lone_modal(self, sign: Token, power: int | None) -> Prefix:
+        return _repeated(sign, partial(s.Knows if sign.type == "SQUARE" else s.Possible, names.ONLY_AGENT), power)
 
-    def group_modal(self, sign: Token, agents: tuple[str, ...] | None) -> Prefix:
-        return sign, partial(_GROUP_MODALS[sign], _group(agents))
+    def group_modal(self, sign: Token, agents: tuple[str, ...] | None, power: int | None) -> Prefix:
+        if sign == "E":
+            return sign, partial(s.Everyone, _group(agents), times=1 if power is None else power)
+        return _repeated(sign, partial(_GROUP_MODALS[sign], _group(agents)), power)
 
-    def everyone(self, sign: Token, agents: tuple[str, ...] | None, power: Token | None) -> Prefix:
-        if power is not None and not power.isdigit():
-            raise _Misplaced("expected a whole number of repetitions", power)
-        return sign, partial(s.Everyone, _group(agents), times=1 if power is None else int(_fraction(power)))
+    def power(self, times: Token) -> int:
+        if times.type != "NUMBER" or not times.isdigit():
+            raise _Misplaced("expected a whole number of repetitions, as in E^2 p; C p is every depth at once", times)
+        return int(_fraction(times))
 
     def announcement(self, sign: Token, announced: s.Node, *_: Token) -> Prefix:
         return sign, partial(_ANNOUNCEMENTS[sign.type], _formula(announced, sign))

@@ -11,6 +11,7 @@ from formulas import names
 from formulas import syntax as s
 from formulas.actions import action_of
 from formulas.latex import write_name
+from formulas.letters import OPERATORS
 from formulas.spelling import is_plain
 
 
@@ -23,16 +24,13 @@ class Level(IntEnum):
 # Finished text, or a node with the loosest level that it may have there without brackets.
 Part = str | tuple[s.Node, int]
 
-_LETTERS = {
-    s.Knows: "K", s.Believes: "B", s.Possible: "M", s.KnowsWhether: "Kw", s.KnowsValue: "Kv", s.Probability: "P",
-    s.Everyone: "E", s.Common: "C", s.CommonStar: "C*", s.Distributed: "D",
-}  # fmt: skip
+_LETTERS = {kind: letter for letter, (kind, _) in OPERATORS.items()} | {s.CommonStar: "C*"}
 _NOTHING = "(?!)"  # a pattern that no name matches
 
 
 @lru_cache(maxsize=1024)
 def _looks_like_operators(name: str, has_arguments: bool) -> bool:
-    return name.startswith(tuple("KBMPECD")) and not is_plain(f"{name}(x)" if has_arguments else name)
+    return name.startswith(tuple(OPERATORS)) and not is_plain(f"{name}(x)" if has_arguments else name)
 
 
 @lru_cache(maxsize=1024)
@@ -173,5 +171,6 @@ LATEX = LatexPrinter({
     "<->": r"\leftrightarrow", "!=": r"\neq", "<=": r"\leq", ">=": r"\geq", "*": r"\cdot", " ": r"\,",
     "⟨": r"\langle ", "⟩": r"\rangle", "!": "{!}", "?!": "{?!}",
     **{manner: rf"\mathrm{{{manner}}}" for manner in ("private", "semiprivate", "lie")},
-    "Kw": r"\mathit{Kw}", "Kv": r"\mathit{Kv}", "C*": "C^{*}", "[]": r"\Box", "<>": r"\Diamond",
+    **{letter: rf"\mathit{{{letter}}}" for letter in OPERATORS if len(letter) > 1},
+    "C*": "C^{*}", "[]": r"\Box", "<>": r"\Diamond",
 })  # fmt: skip

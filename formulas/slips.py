@@ -6,17 +6,15 @@ from collections.abc import Collection, Iterable, Sequence
 from formulas import names
 from formulas import syntax as s
 from formulas.latex import is_known
+from formulas.letters import ANY, OF_AGENT, OF_GROUP, OPERATORS
 from formulas.spelling import is_plain
 from formulas.vocabulary import Vocabulary
 
 GROUP_NAME = r"[A-ZΓΔ]|[GΓ]_?[0-9]|(?i:ag|agt|agents|all|group)"  # as textbooks write under E, C and D
 
-_MODAL = r"(?<!\w)(Kw|Kv|[KBM])"
-_OPERATOR = r"(?<![\w'])(?:[ECD]|(?:Kw|Kv|[KBMP])(?:[0-9]+|_\w+|_\{\w+\}))(?!\w)"
-_MEANINGS = {
-    "E": "everyone knows", "C": "common knowledge", "D": "distributed knowledge", "K": "knowledge", "B": "belief",
-    "M": "possibility", "P": "probability",
-}  # fmt: skip
+_NEEDS_AGENT = f"(?!P){OF_AGENT}"  # P alone is most often an atom
+_MODAL = rf"(?<!\w)({_NEEDS_AGENT})"
+_OPERATOR = rf"(?<![\w'])(?:({OF_GROUP})|({OF_AGENT})(?:[0-9]+|_\w+|_\{{\w+\}}))(?!\w)"
 _BOX_WORDS = {
     **dict.fromkeys(["box", "square", "nec", "necessarily"], "□"),
     **dict.fromkeys(["diamond", "dia", "poss", "possibly"], "◇"),
@@ -37,13 +35,13 @@ def hint(text: str, position: int) -> str:
     if slip := re.search(rf"{_MODAL}_([^\W\d]\w+)\s*$", before):
         return f"The agent here is '{slip[2]}'; a space ends its name, as in {slip[1]}_a p. For an atom, use quotes"
     if slip := re.search(rf"({_OPERATOR})\s*$", before):
-        name = slip[1]
-        return f"{name} is an operator ({_MEANINGS[name[0]]}); for an atom of that name, write '{name}' in quotes"
+        name, (_, meaning) = slip[1], OPERATORS[slip[2] or slip[3]]
+        return f"{name} is an operator ({meaning}); for an atom of that name, write '{name}' in quotes"
     if (slip := re.search(r"(?<!\w)(\w+)\s*(\(\s*\w*\s*)?$", before)) and (meant := _foreign(slip[1], "p")):
         return f"{slip[1]} is a name; for the operator, write {meant}"
     if slip := re.search(rf"{_MODAL}([^\W_]*)\s*(\(\s*\w*\s*)?$", before):
         return f"An operator names its agent, as in {slip[1]}_{slip[2] or 'a'} {'(p & q)' if slip[3] else 'p'}"
-    if slip := re.search(r"(?<!\w)([ECD])_?\w+\s*$", before):
+    if slip := re.search(rf"(?<!\w)({OF_GROUP})_?\w+\s*$", before):
         return f"A group goes in braces, as in {slip[1]}{{a,b}} p"
     return ""
 
@@ -89,7 +87,7 @@ def lookalikes(formulas: Sequence[s.Formula]) -> tuple[str, ...]:
     notes += [
         f"{agent} is read as one agent; a space ends an agent's name, as in K_{cut[1]} {cut[2]}"
         for agent in vocabulary.agents
-        if (cut := re.fullmatch(r"([a-dij]|[0-9]+)([pqφψ]|not|[KBMLECD]\w?|[KBMLECD]_\w+)", agent))
+        if (cut := re.fullmatch(rf"([a-dij]|[0-9]+)([pqφψ]|not|(?:L|(?!P){ANY})(?:\w?|_\w+))", agent))
     ]
     return (*notes, *_lone_members(formulas), *_near_twins("atoms", atoms), *_near_twins("agents", vocabulary.agents))
 
@@ -130,14 +128,14 @@ def _meant(atom: s.Atom, atoms: Collection[str], agents: Iterable[str]) -> str |
         operand = atom.args[0]
         if meant := _foreign(atom.name, operand):
             return meant
-        if group := re.fullmatch(r"([ECD])_(\w+)", atom.name):
+        if group := re.fullmatch(rf"({OF_GROUP})_(\w+)", atom.name):
             return f"{group[1]}_{{{group[2]}}} {operand}"
-        if re.fullmatch(r"[ECD]+[KBMECD]_\w+", atom.name):
+        if re.fullmatch(rf"{OF_GROUP}+{ANY}_\w+", atom.name):
             return f"{atom.name} {operand}"
-    if not atom.args and re.match("[KBMECD]", atom.name) and re.fullmatch(r"\w+", atom.name):
+    if not atom.args and re.match(f"(?!P){ANY}", atom.name) and re.fullmatch(r"\w+", atom.name):
         if not is_plain(atom.name):
             return f"{atom.name} without quotes, and with spaces"
-        if glued := re.fullmatch(r"([ECD])_([a-d]+|[0-9]+)([pqφψ])", atom.name):
+        if glued := re.fullmatch(rf"({OF_GROUP})_([a-d]+|[0-9]+)([pqφψ])", atom.name):
             return f"{glued[1]}_{{{glued[2]}}} {glued[3]}"
     if (glued := re.fullmatch(r"(L(?:_\w)?|Box|Diamond)([pqφψ])", atom.key)) is not None:
         return _foreign(glued[1], glued[2])
@@ -161,17 +159,17 @@ def _spaced(name: str, atoms: Collection[str], agents: Iterable[str]) -> str | N
     """`KaKbp` as `K_a K_b p`. Only likely agents and operands count, so that `King` and `Bob` stay names."""
     if re.search("->|[&|~¬∧∨→↔]", name):  # a whole formula in quotes
         return name
-    if not re.match("[KBMECDNn]", name):
+    if not re.match(f"{ANY}|[Nn]", name):
         return None
     agent = "|".join([*(re.escape(each) for each in agents if each.islower()), "[a-dij]|[0-9]+"])
-    operator = rf"(Kw|Kv|[KBM])({agent})?|([ECD])_?|Not|NOT|not"
+    operator = rf"({_NEEDS_AGENT})({agent})?|({OF_GROUP})_?|Not|NOT|not"
 
     def written(found: re.Match[str]) -> str:
         if found[1]:
             return f"{found[1]}_{found[2] or 'a'} "
         return f"{found[3]} " if found[3] else "~"
 
-    name = re.sub(r"^(Kw|Kv|[KBM])\((\w+), (\w+)\)$", r"\1\2(\3)", name)  # K(a, p)
+    name = re.sub(rf"^({_NEEDS_AGENT})\((\w+), (\w+)\)$", r"\1\2(\3)", name)  # K(a, p)
     for cut in range(1, len(name)):
         head, operand = name[:cut], name[cut:]
         likely = operand in atoms or re.fullmatch(r"[fgp-sφϕψχ](?:_?[0-9]+|[₀-₉]*)|\(\w[\w()]*\)", operand)

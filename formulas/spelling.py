@@ -11,20 +11,21 @@ from typing import NamedTuple
 
 from formulas import names
 from formulas.latex import is_latex, without_latex
+from formulas.letters import ANY, GROUP_MODALS, MODAL, OF_AGENT, OF_GROUP, OPERATORS
 from formulas.names import LOWERED, QUOTED, WORD
 from formulas.rewriting import Edit, Rewritten
 
 _RAISED = "[⁰¹²³⁴-⁹]"
 _LETTER = rf"(?:(?!{LOWERED}|{_RAISED})[^\W\d_])"
 _BOX, _DIAMOND = r"[□◻☐▢⬜]|\[\s*\]", r"[◇◊⋄♢⬦]|<>|⟨\s*⟩"
-_HEAD = rf"[KB]\u0302|Kw|Kv|[KBMPECD]|(?:{_BOX}|{_DIAMOND})(?=_|{LOWERED})"
+_HEAD = rf"[KB]\u0302|{ANY}|(?:{_BOX}|{_DIAMOND})(?=_|{LOWERED})"
 _POWER = rf"\s*\^\s*(?:\{{\s*(?:[0-9]+|[*∗+])\s*\}}|[0-9]+|[*∗+])|{_RAISED}+|⁺"
 _MEMBERS = rf"\s*(?:{WORD}|{QUOTED})\s*(?:,\s*(?:{WORD}|{QUOTED})\s*)*"
 _OPERAND = r"\s*(?!(?:and|or)\b)(?:[\w(\[~¬∼'\"‘’“”„⊤⊥⟂□◻☐▢⬜◇◊⋄♢⬦⟨〈]|!(?!=)|<(?![-–−=]))"
-_NEXT_OPERATOR = rf"(?:Kw|Kv|[KBMP])(?:_|\s*\{{|{LOWERED}|\u0302)|[ECD](?:_|\{{|{LOWERED}|{_RAISED})"
+_NEXT_OPERATOR = rf"{OF_AGENT}(?:_|\s*\{{|{LOWERED}|\u0302)|{OF_GROUP}(?:_|\{{|{LOWERED}|{_RAISED})"
 # Where an agent's name ends before an operator. A name in capitals, such as TEAM_1, is not cut.
 _STACKED_AGENT = (
-    rf"(?:[a-z]|[0-9]+)(?=[ECD]+(?:(?!\w)|{_NEXT_OPERATOR})|[KBM][0-9]+(?![a-z_]))"
+    rf"(?:[a-z]|[0-9]+)(?={OF_GROUP}+(?:(?!\w)|{_NEXT_OPERATOR})|{MODAL}[0-9]+(?![a-z_]))"
     rf"|(?:[^\W_]|\w*?[^\W_A-Z])(?={_NEXT_OPERATOR})"
 )
 # Where it ends before its operand. K_ann and K_al more likely lack an operand than mean K_a nn and K_a l.
@@ -32,6 +33,7 @@ _GLUED_AGENT = (
     rf"[0-9]+(?={_LETTER})"
     rf"|{_LETTER}(?=(?:(?![a-eh-o]){_LETTER}|{_LETTER}(?:[0-9]+|_\w+|{LOWERED}+)|true|false)(?!\w))"
 )
+_NO_OPERATOR_BEFORE = "".join(f"(?<!{letter})" for letter in OPERATORS)
 # Quotes, groups and the names of actions hold no operators.
 _PASSED = (
     rf"{QUOTED}|\{{{_MEMBERS}\}}|[\[<⟨/]\s*{WORD}\s*(?=[\]>⟩/])|[\[<⟨]\s*\(?\s*(?:private|semiprivate|lie)\b"
@@ -57,7 +59,7 @@ def respelled(text: str, agents: Collection[str] = ()) -> Respelled:
     if "_{" in written.text:
         written = written.replaced(rf"\b(private|semiprivate|lie)_(?:\{{\s*(\{{{_MEMBERS}\}})\s*\}}|(?=\{{))", r"\1\2")
         written = written.replaced(
-            rf"\^[0-9]+_|(?<=\w)(?<![KBMPECD])(?<!K[wv])(?<!{_RAISED})_\{{\s*(\w+(?:\s*,\s*\w+)*)\s*\}}", _index
+            rf"\^[0-9]+_|(?<=\w){_NO_OPERATOR_BEFORE}(?<!{_RAISED})_\{{\s*(\w+(?:\s*,\s*\w+)*)\s*\}}", _index
         )
     scanner = _Scanner(written.text, agents)
     edits = list(scanner.edits())
@@ -120,7 +122,7 @@ class _Scanner:
         if (first := self._operator(start)) is None:
             return []
         stack, end = [first], first.end
-        if end > start + len(word) or re.match(rf"{names.RESERVED}|(?:Kw|Kv|[KBMP])_\w", word):
+        if end > start + len(word) or re.match(rf"{names.RESERVED}|{OF_AGENT}_\w", word):
             return stack  # no name is spelled like this
         while end < start + len(word) and (operator := self._operator(end)):
             stack.append(operator)
@@ -128,14 +130,14 @@ class _Scanner:
         if not self._at(_OPERAND, end):
             return []
         if re.search(rf"{LOWERED}|{_RAISED}|\u0302", self.text[start:end]):
-            while re.fullmatch("[ECD]|[KBMP]w?v?[0-9]+", stack[-1].plain) and self._at(r"\w", stack[-1].end):
+            while re.fullmatch(f"{OF_GROUP}|{OF_AGENT}[0-9]+", stack[-1].plain) and self._at(r"\w", stack[-1].end):
                 stack.pop()  # the C of K₁Cheryl
             return stack
         if end < start + len(word):
             # EK_ap and C_Gp are operators, but DB_id and D_up are names.
-            likely = re.match("[ECD]+K_|[ECD]_[A-Z]", word) and re.fullmatch(r"[p-sφψχ]_?[0-9]*", word[end - start :])
-            return stack if likely else []
-        if self._arguments_end(end) and end == start + len(word) and stack[-1].plain not in self.seen - {*"ECD"}:
+            likely = re.match(f"{OF_GROUP}+K_|{OF_GROUP}_[A-Z]", word)
+            return stack if likely and re.fullmatch(r"[p-sφψχ]_?[0-9]*", word[end - start :]) else []
+        if self._arguments_end(end) and end == start + len(word) and stack[-1].plain not in self.seen - {*GROUP_MODALS}:
             self.doubted.add(stack[-1].plain)
             return []
         return stack
@@ -144,7 +146,7 @@ class _Scanner:
         if not (head := self._at(_HEAD, start)):
             return None
         position = start + len(head)
-        if head in ("E", "C", "D"):
+        if head in GROUP_MODALS:
             return self._group_operator(head, position)
         agent, end = self._subscript(position)
         if not agent and (agent := self._at("[0-9]+", position)):
