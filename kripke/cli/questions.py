@@ -1,7 +1,8 @@
 """The formulas that a command is given: as arguments, in files, or on standard input."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import click
@@ -18,12 +19,21 @@ class Question(NamedTuple):
     text: str
     place: str | None = None  # the file and line, unless it was an argument
 
+    def file_hint(self) -> str | None:
+        """What to say if the argument is the name of a file."""
+        with suppress(OSError):  # a formula may be too long for a path
+            if self.place is None and Path(self.text).is_file():
+                return f"{self.text} is read as a formula; for those in the file, write --formulas {self.text}"
+        return None
+
     @contextmanager
     def located(self) -> Iterator[None]:
         """An error in the formula says where that is."""
         try:
             yield
         except InputError as error:
+            if hint := self.file_hint():
+                raise InputError(f"{error}\n{hint}") from None
             if self.place is None:
                 raise
             raise InputError(f"{self.place}: {error}") from None

@@ -52,6 +52,8 @@ def command(
     for question in asked:  # a slip in the last formula should show before any long work
         with question.located():
             read(question.text, given["agents"] or ())
+        if hint := question.file_hint():
+            terminal.say(f"note: {hint}")
     decide, key = (kripke.satisfiable, "satisfiable") if satisfiable else (kripke.valid, "valid")
     results, decisions = [], list[Decision]()
     for question in asked:
