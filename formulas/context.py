@@ -12,7 +12,7 @@ from formulas.actions import agents_of
 from formulas.errors import InputError
 from formulas.operators import FormulaLike, as_formula
 from formulas.parser import Reading, read, read_plainly
-from formulas.slips import GROUP_NAME, is_run_of_agents
+from formulas.slips import BACKWARDS, GROUP_NAME, group_of_one, is_run_of_agents, with_group
 
 AnyNode = TypeVar("AnyNode", bound=s.Node)
 
@@ -33,17 +33,21 @@ def in_model(formula: FormulaLike, agents: Sequence[str], checked: Callable[[s.F
         if word not in agents and set(word) <= set(agents) and len(set(word)) == len(word):
             groups[word] = tuple(word)
         elif word not in agents and re.fullmatch(GROUP_NAME, word):
+            some, everyone = (with_group([reading.formula], word, group) for group in (tuple(agents[:2]), None))
             raise InputError(
-                f"unknown agent '{word}'; list a group's members, as in C{{{','.join(agents[:2])}}} p,"
-                " or write C p for everyone"
+                f"unknown agent '{word}'; list a group's members, as in {some}, or write {everyone} for everyone"
             )
-    return Reading(checked(_regrouped(reading.formula, groups)), (*reading.notes, *_group_notes(groups)))
+    notes = (*reading.notes, *_group_notes([reading.formula], groups))
+    return Reading(checked(_regrouped(reading.formula, groups)), notes)
 
 
 def without_model(formulas: Sequence[FormulaLike], agents: Collection[str]) -> tuple[list[s.Formula], list[str]]:
     """The formulas of one question, in which any name is allowed, and notes on how they were read."""
     readings = [read(each, agents) if isinstance(each, str) else Reading(as_formula(each)) for each in formulas]
-    known = {*agents, *named_agents([reading.formula for reading in readings], alone_in_group=False)}
+    if any(BACKWARDS in reading.notes for reading in readings):  # these questions have no numbers
+        raise InputError(BACKWARDS)
+    as_read = [reading.formula for reading in readings]
+    known = {*agents, *named_agents(as_read, alone_in_group=False)}
     words = list(dict.fromkeys(word for reading in readings for word in reading.subscripts if word not in known))
     groups: dict[str, s.Group] = {word: tuple(word) for word in words if is_run_of_agents(word, known)}
     group_names = [word for word in words if re.fullmatch(GROUP_NAME, word) and word not in groups]
@@ -55,7 +59,8 @@ def without_model(formulas: Sequence[FormulaLike], agents: Collection[str]) -> t
         with_names(_regrouped(reading.formula, {w: groups[w] for w in reading.subscripts if w in groups}), twins)
         for reading in readings
     ]
-    notes = [note for reading in readings for note in reading.notes] + _group_notes(groups)
+    notes = [note for reading in readings for note in reading.notes] + _group_notes(as_read, groups)
+    notes += [group_of_one(as_read, word) for word in words if word not in groups and len(word) > 1]
     notes += [f"{twin.name} is read as {name}" for twin, name in twins.items()]
     return settled, list(dict.fromkeys(notes))
 
@@ -128,10 +133,10 @@ def _regrouped(formula: s.Formula, groups: Mapping[str, s.Group]) -> s.Formula:
     return _mapped(formula, regrouped) if groups else formula
 
 
-def _group_notes(groups: Mapping[str, s.Group]) -> list[str]:
+def _group_notes(formulas: Sequence[s.Formula], groups: Mapping[str, s.Group]) -> list[str]:
     return [
         f"the subscript {word} is read as {'the group {' + ','.join(group) + '}' if group else 'all the agents'};"
-        f" for one agent of that name, write C{{{word}}} p"
+        f" to say so, write {with_group(formulas, word, group)}"
         for word, group in groups.items()
     ]
 

@@ -33,8 +33,10 @@ _BRACED = r"\{((?:[^{}]|\{[^{}]*\})*)\}"  # with at most one level of braces ins
 # Only around the whole formula: elsewhere, \( may be a bracket that someone escaped for the shell.
 _DELIMITED = (
     r"\s*(?:\$\$?([^$]*(?:\\\$[^$]*)*)\$\$?|\\\(((?:(?!\\\)).)*)\\\)|\\\[((?:(?!\\\]).)*)\\\]"
-    r"|\{\s*\\(?:display|text)style\b(.*)\})[\s.,]*"
+    r"|\{\s*\\(?:display|text)style\b(.*)\})(?:[\s.,]|\\\\)*"
 )
+_COMMENT = r"(\\.)|%(?!\s*\w+\s*(?:[=<>!≠]|\\[nlg]eq?\b)).*"  # but x % 2 = 0 is meant as a remainder
+_ALIGNMENT = r"^\s*&+|&+(?=\s*(?:[→↔∧∨⊃≡=≠≤≥]|[-<]+>|$))|(?<=[→↔∧∨⊃≡=≠≤≥])\s*&+"  # where & cannot be 'and'
 
 _ESCAPES = {
     "\\": r"\backslash ", "^": r"\hat{\ }", "~": r"{\sim}", " ": r"\ ", "-": r"\text{-}", "<": r"{<}", ">": r"{>}",
@@ -81,6 +83,7 @@ def is_known(text: str) -> bool:
 
 def without_latex(written: Rewritten) -> Rewritten:
     """What the LaTeX prints, with _ and ^ for scripts. Unknown commands stay, for the parser to point at."""
+    written = written.replaced(_COMMENT, r"\1")
     if whole := re.fullmatch(_DELIMITED, written.text, re.DOTALL):
         start, end = whole.span(whole.lastindex or 0)
         written = written.edited([(0, start, ""), (end, len(written.text), "")])
@@ -89,11 +92,15 @@ def without_latex(written: Rewritten) -> Rewritten:
         lambda name: names.quoted(re.sub(_ESCAPE, _unescaped, name[1] or name[2] or "")),
     )
     written = written.replaced(r"\\(?:begin|end|label|tag|hspace)\*?\{[^{}]*\}|\\(?:left|right)\.", " ")
+    one_row = not re.search(r"\\\\\s*\S", written.text)
     written = written.replaced(r"\\not\s*=", "≠")
     written = written.replaced(rf"(?!/{_FONT})/\\|\\([A-Za-z]+|[\s\S])", _sign)
     written = written.replaced(r"\\[tdc]?frac\s*(?:\{\s*(\d+)\s*\}|(\d))\s*(?:\{\s*(\d+)\s*\}|(\d))", r" \1\2/\3\4 ")
     while (plainer := _without_one_layer(written)) is not written:
         written = plainer
+    # Further rows and columns stay, as an error: they may be steps of a proof, or remarks.
+    if one_row and "&" not in re.sub(names.QUOTED, "", (row := written.replaced(_ALIGNMENT, " ")).text):
+        written = row
     written = written.replaced(r"\\([{}])", r"\1").replaced(r"[.,]\s*$", "")
     written = written.replaced(r"\s+(?=[_^])|(?<=[_^])\s+", "")
     return written.replaced(rf"(?<!\w)({letters.OF_GROUP})_([A-ZΓ])\s*(?=\()", r"\1_{\2}")  # C_G(p) is no atom

@@ -18,6 +18,7 @@ WORD = rf"-?[\w{_MARKS}♣♦♥♠♧♢♡♤]+"
 SUBSCRIPT = rf"[0-9]+|_\w[\w{_MARKS}]*"
 QUOTED = r"""(?:'(?:[^'\\]|\\[\s\S])*'|"(?:[^"\\]|\\[\s\S])*"|[‘’][^‘’]*[‘’]|[“”„][^“”]*[“”])"""
 LOWERED = "[₀-₉ₐ-ₜᵢ-ᵪⱼ]"  # Unicode's subscripts
+RAISED = "[⁰¹²³⁴-ⁿⁱʰ-ʸˠ-ˤᴬ-ᵡᶛ-ᶿ]"  # and its superscripts
 STYLED = "[\U0001d400-\U0001d7ffℂℊ-ℎℐ-ℒℕℙ-ℝℤℬℭℯ-ℱℳℴ¼-¾⅐-⅞]"  # mathematical italic, bold and script; fractions
 ONLY_AGENT = "□"  # the agent of □ and ◇, until a model or a question says who that is
 

@@ -16,7 +16,7 @@ from formulas.actions import action_of, at_event
 from formulas.errors import FormulaError, InputError
 from formulas.grammars import parser_for
 from formulas.rewriting import Rewritten
-from formulas.slips import bars_in_probabilities, hint
+from formulas.slips import doubts, hint, hint_for_respelled
 from formulas.spelling import respelled
 
 Prefix = tuple[Token, Callable[[s.Formula], s.Formula]]
@@ -26,7 +26,7 @@ _ASCII = {
     "==": "=", "≠": "!=", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "−": "-", "–": "-", **dict.fromkeys("×·⋅∗", "*"),
 }  # fmt: skip
 _HIGHEST_POWER = 1000  # except on E, which is not written out
-_GROUP_MODALS = {**letters.GROUP_MODALS, "C*": s.CommonStar}
+_GROUP_MODALS: dict[str, type[s.GroupOperator]] = {**letters.GROUP_MODALS, "C*": s.CommonStar}
 _ANNOUNCEMENTS = {
     "BOX": s.AnnouncementBox, "DIAMOND": s.AnnouncementDiamond,
     "WHETHER": s.AnnouncementWhether, "WHETHER_DIAMOND": s.AnnouncementWhether,  # it can always happen, in one way
@@ -65,7 +65,7 @@ def read(text: str, agents: Collection[str] = ()) -> Reading:
 
 def read_plainly(text: str) -> Reading:
     """Read a formula in which every word is one name, even `K₁q`."""
-    return Reading(_whole_formula(parse_either(text), text), bars_in_probabilities(names.normal(text)))
+    return Reading(_whole_formula(parse_either(text), text), doubts(names.normal(text)))
 
 
 def parse_term(text: str) -> s.Term:
@@ -108,14 +108,16 @@ def _as_it_looks(text: str, agents: Collection[str]) -> tuple[s.Node, tuple[str,
         node = _parsed(written, text)
     except FormulaError:
         # What looks like an operator and does not fit as one may be a name, as in P₁(a) & q.
-        with suppress(FormulaError):
-            return parse_either(text), bars_in_probabilities(text), ()
+        # But not with a superscript, which would then start the next name, as in □ⁿp.
+        if written.text.count("^") <= text.count("^"):
+            with suppress(FormulaError):
+                return parse_either(text), doubts(text), ()
         raise
     if isinstance(node, s.Probability) and not text.isascii():
         with suppress(FormulaError):
             if isinstance(atom := parse_either(text), s.Atom):
                 return atom, (), ()
-    return node, (*notes, *bars_in_probabilities(written.text)), subscripts
+    return node, (*notes, *doubts(written.text)), subscripts
 
 
 def _normal(text: object) -> str:
@@ -140,7 +142,9 @@ def _parsed(written: Rewritten, original: str) -> s.Node:
     try:
         node: object = _parser().parse(written.text)
     except _Misplaced as error:
-        raise FormulaError(error.problem, original, written.origins[error.token.start_pos or 0]) from None
+        at = error.token.start_pos or 0
+        problem = ". ".join(filter(None, [error.problem, hint_for_respelled(written.text, at)]))
+        raise FormulaError(problem, original, written.origins[at]) from None
     except UnexpectedInput as error:
         raise _syntax_error(error, written, original) from None
     assert isinstance(node, s.Node)
@@ -240,7 +244,7 @@ class _Builder(Transformer[Token, s.Node]):
 
     def power(self, times: Token) -> int:
         if times.type != "NUMBER" or not times.isdigit():
-            raise _Misplaced("expected a whole number of repetitions, as in E^2 p; C p is every depth at once", times)
+            raise _Misplaced("expected a number: a power is a whole number, as in E^2 p; C p is every depth", times)
         return int(_fraction(times))
 
     def announcement(self, sign: Token, announced: s.Node, *_: Token) -> Prefix:
@@ -302,7 +306,8 @@ def _syntax_error(error: UnexpectedInput, written: Rewritten, text: str) -> Form
     if found and found[0] in "'\"‘“" and not re.match(names.QUOTED, text[position:]):
         return FormulaError("this quote is never closed", text, position)
     problem = f"unexpected {found[0]!r}" if found else "the formula ends too soon"
-    sentences = [f"{problem}; expected {_expected(allowed, error.state.value_stack)}", hint(text, position)]
+    advice = hint_for_respelled(written.text, len(written.text) if ended else error.pos_in_stream or 0)
+    sentences = [f"{problem}; expected {_expected(allowed, error.state.value_stack)}", advice or hint(text, position)]
     return FormulaError(". ".join(filter(None, sentences)), text, position)
 
 

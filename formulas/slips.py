@@ -1,7 +1,10 @@
 """Hints for errors and notes for answers, where a formula may not mean what its writer thinks."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from string import ascii_lowercase, ascii_uppercase
 
 from formulas import names
 from formulas import syntax as s
@@ -11,6 +14,7 @@ from formulas.spelling import is_plain
 from formulas.vocabulary import Vocabulary
 
 GROUP_NAME = r"[A-ZΓΔ]|[GΓ]_?[0-9]|(?i:ag|agt|agents|all|group)"  # as textbooks write under E, C and D
+BACKWARDS = "<- is read as 'less than minus'; for an implication, swap the sides and write q -> p"
 
 _NEEDS_AGENT = f"(?!P){OF_AGENT}"  # P alone is most often an atom
 _MODAL = rf"(?<!\w)({_NEEDS_AGENT})"
@@ -19,7 +23,8 @@ _BOX_WORDS = {
     **dict.fromkeys(["box", "square", "nec", "necessarily"], "□"),
     **dict.fromkeys(["diamond", "dia", "poss", "possibly"], "◇"),
 }
-_CONSTANTS = {"true": "true", "top": "true", "false": "false", "bot": "false", "bottom": "false"}
+_CONSTANTS = {"true": "T|(?i:true|top|tt|verum)", "false": "F|(?i:false|bot|bottom|ff|falsum)"}
+_BACK_ARROW = r"<[-–−]+(?![-–−>]|\s*[0-9])"  # x <-1 is a comparison
 _LONGEST = 40  # characters in a name that may hide operators
 
 
@@ -28,6 +33,8 @@ def hint(text: str, position: int) -> str:
     before, rest = text[max(position - 200, 0) : position], text[position:]
     if re.match(r"[⊢⊨⊧]|\\(vdash|vDash|models)\b", rest) or before[-1:] + rest[:1] in ("|-", "|="):
         return "Give just the conclusion, and each premise with --premise"
+    if re.match(r"[←⟵⇐⟸⊂]|\\(?i:(long)?leftarrow|gets|impliedby|subset)\b", rest):
+        return "An implication points to the right: swap the sides and write q -> p"
     if re.match(r"\\[A-Za-z]", rest) and not is_known(rest):
         return "That LaTeX command has no meaning here"
     if re.match(r"\\?\{[^}]*(?:[&|∧∨→↔\\]|->)", rest):
@@ -37,8 +44,8 @@ def hint(text: str, position: int) -> str:
     if slip := re.search(rf"({_OPERATOR})\s*$", before):
         name, (_, meaning) = slip[1], OPERATORS[slip[2] or slip[3]]
         return f"{name} is an operator ({meaning}); for an atom of that name, write '{name}' in quotes"
-    if (slip := re.search(r"(?<!\w)(\w+)\s*(\(\s*\w*\s*)?$", before)) and (meant := _foreign(slip[1], "p")):
-        return f"{slip[1]} is a name; for the operator, write {meant}"
+    if (slip := re.search(r"(?<!\w)(\w+)\s*(\(\s*\w*\s*)?$", before)) and (meant := _operators(slip[1])):
+        return f"{slip[1]} is a name; for the operator, write {_either(meant)}"
     if slip := re.search(rf"{_MODAL}([^\W_]*)\s*(\(\s*\w*\s*)?$", before):
         return f"An operator names its agent, as in {slip[1]}_{slip[2] or 'a'} {'(p & q)' if slip[3] else 'p'}"
     if slip := re.search(rf"(?<!\w)({OF_GROUP})_?\w+\s*$", before):
@@ -46,7 +53,25 @@ def hint(text: str, position: int) -> str:
     return ""
 
 
-def bars_in_probabilities(text: str) -> tuple[str, ...]:
+def hint_for_respelled(text: str, position: int) -> str:
+    """The same for slips that have many spellings, in the text that the grammar saw."""
+    before, rest = text[max(position - 200, 0) : position], text[position:]
+    if rest.startswith(",") and re.search(rf"{_MODAL}(?:_?\s*\{{\s*|_)\w+\s*$", before):
+        return "That operator takes one agent; for everyone in a group, write E{a,b} p"
+    if re.search(rf"{_BACK_ARROW}\s*$", before) or re.match(_BACK_ARROW, before[-1:] + rest):
+        return BACKWARDS
+    if re.search(r"&\s*$", before) and re.match("[→↔∧∨]", rest):
+        return "If this is a LaTeX alignment, give one row, without its remarks"
+    return ""
+
+
+def doubts(text: str) -> tuple[str, ...]:
+    """Notes on signs that parse, but look like others."""
+    backwards = "<" in text and re.search(_BACK_ARROW, re.sub(names.QUOTED, "", text))
+    return (*_bars_in_probabilities(text), *([BACKWARDS] if backwards else []))
+
+
+def _bars_in_probabilities(text: str) -> tuple[str, ...]:
     """A note if a single bar stands directly inside the brackets of P, where it looks like a condition."""
     if "P" not in text:
         return ()
@@ -72,24 +97,31 @@ def one_box(formulas: Iterable[s.Formula]) -> tuple[str, ...]:
     return ()
 
 
-def lookalikes(formulas: Sequence[s.Formula]) -> tuple[str, ...]:
+def lookalikes(formulas: Sequence[s.Formula], declared: Collection[str] = ()) -> tuple[str, ...]:
     """A note for each legal name, such as `Kp` or `True`, that reads like something else.
 
     These are for questions without a model, where no name is unknown and so a slip would pass unseen.
+    An agent who was `declared` is not mistaken for a group.
     """
     vocabulary = Vocabulary.of(formulas, ())
     atoms = {symbol.key: symbol for symbol in vocabulary.symbols if isinstance(symbol, s.Atom)}
     notes = [
-        f"{key} is read as one atom; for the {'constant' if meant in _CONSTANTS else 'operator'}, write {meant}"
+        f"{key} is read as one atom; for the {'constant' if meant[0] in _CONSTANTS else 'operator'},"
+        f" write {_either(meant)}"
         for key, atom in atoms.items()
         if len(atom.name) <= _LONGEST and (meant := _meant(atom, atoms, vocabulary.agents))
     ]
     notes += [
-        f"{agent} is read as one agent; a space ends an agent's name, as in K_{cut[1]} {cut[2]}"
-        for agent in vocabulary.agents
-        if (cut := re.fullmatch(rf"([a-dij]|[0-9]+)([pqφψ]|not|(?:L|(?!P){ANY})(?:\w?|_\w+))", agent))
+        f"{key} is read as one atom; a power goes directly on a modal operator, as in K_a^2 p"
+        for key in atoms
+        if re.match(names.RAISED, key)
     ]
-    return (*notes, *_lone_members(formulas), *_near_twins("atoms", atoms), *_near_twins("agents", vocabulary.agents))
+    for agent in vocabulary.agents:
+        if cut := re.fullmatch(rf"([a-dij]|[0-9]+)(?:([pqφψ])|(not|(?:L|(?!P){ANY})(?:\w?|_\w+)))", agent):
+            operand = cut[2] or next(iter(_spaced(cut[3].replace("_", "") + "p", (), ())), "p")
+            notes.append(f"{agent} is read as one agent; a space ends an agent's name, as in K_{cut[1]} {operand}")
+    notes += _lone_members(formulas, declared)
+    return (*notes, *_near_twins("atoms", atoms), *_near_twins("agents", vocabulary.agents))
 
 
 def is_run_of_agents(word: str, agents: Collection[str]) -> bool:
@@ -97,19 +129,37 @@ def is_run_of_agents(word: str, agents: Collection[str]) -> bool:
     if not 1 < len(word) == len(set(word)):
         return False
     in_order = re.fullmatch("a?b?c?d?|A?B?C?D?|i?j?k?|x?y?z?|1?2?3?4?5?6?7?8?9?", word)
-    return bool(in_order) or set(word) <= set(agents)
+    in_a_row = len(word) > 2 and (word in ascii_lowercase or word in ascii_uppercase)
+    return bool(in_order) or in_a_row or set(word) <= set(agents)
 
 
-def _lone_members(formulas: Sequence[s.Formula]) -> list[str]:
+def with_group(formulas: Sequence[s.Formula], word: str, group: s.Group) -> s.Formula:
+    """For advice: the first operator whose group is just this word, with another group and the operand p."""
+    operators = (node for formula in formulas for node in formula.walk() if isinstance(node, s.GroupOperator))
+    first = next((node for node in operators if node.group == (word,)), s.Common(None, s.TRUE))
+    return replace(first, group=group, operand=s.Atom("p"))
+
+
+def group_of_one(formulas: Sequence[s.Formula], word: str) -> str:
+    """The note for a word that may have been meant as several agents."""
+    members = tuple(word) if is_run_of_agents(word, ()) else ("a", "b")
+    return f"{word} is read as one agent; list a group's members, as in {with_group(formulas, word, members)}"
+
+
+def _lone_members(formulas: Sequence[s.Formula], declared: Collection[str]) -> list[str]:
     nodes = [node for formula in formulas for node in formula.walk()]
-    agents = {node.agent for node in nodes if isinstance(node, s.AgentOperator)}
+    agents = {*declared, *(node.agent for node in nodes if isinstance(node, s.AgentOperator))}
     groups = [node.group for node in nodes if isinstance(node, s.GroupOperator) and node.group]
     agents.update(agent for group in groups if len(group) > 1 for agent in group)
     return [
-        f"{name} is read as one agent; list a group's members, as in C{{a,b}} p"
+        group_of_one(formulas, name)
         for name in dict.fromkeys(group[0] for group in groups if group[0] not in agents)
-        if re.fullmatch(f"{GROUP_NAME}|g|..", name) or is_run_of_agents(name, agents)
+        if _may_be_group(name) or is_run_of_agents(name, agents)
     ]
+
+
+def _may_be_group(word: str) -> bool:
+    return bool(re.fullmatch(f"{GROUP_NAME}|g|..", word))
 
 
 def _near_twins(kind: str, words: Iterable[str]) -> list[str]:
@@ -122,57 +172,83 @@ def _near_twins(kind: str, words: Iterable[str]) -> list[str]:
     return [f"{twin} and {word} are read as different {kind}" for twin, word in twins if twin != word]
 
 
-def _meant(atom: s.Atom, atoms: Collection[str], agents: Iterable[str]) -> str | None:
-    """The constant or operator that an atom resembles."""
-    if len(atom.args) == 1:
-        operand = atom.args[0]
-        if meant := _foreign(atom.name, operand):
+def _either(meant: Sequence[str]) -> str:
+    """There are two readings only with L, which is a box in some books and a diamond in others."""
+    return meant[0] if len(meant) == 1 else f"{meant[0]} (necessary) or {meant[1]} (possible)"
+
+
+def _meant(atom: s.Atom, atoms: Collection[str], agents: Collection[str]) -> list[str]:
+    """The constant or the operators that an atom resembles, in spellings that need no note."""
+    if len(atom.key) > 5 * _LONGEST:
+        return []
+    name, operand = atom.name, atom.args[0] if len(atom.args) == 1 else None
+    if not atom.args and re.match(f"(?!P){ANY}", name) and re.fullmatch(r"\w+", name) and not is_plain(name):
+        return [f"{name} without quotes, and with spaces"]
+    if glued := re.fullmatch(rf"(L(?:_\w)?|Box|Diamond|{OF_GROUP}_(?:[a-d]+|[0-9]+))([pqφψ])", atom.key):
+        name, operand = glued.groups()
+    if operand is not None:
+        inner = _operand(operand, atoms, agents)
+        if meant := _foreign(name, inner):
             return meant
-        if group := re.fullmatch(rf"({OF_GROUP})_(\w+)", atom.name):
-            return f"{group[1]}_{{{group[2]}}} {operand}"
-        if re.fullmatch(rf"{OF_GROUP}+{ANY}_\w+", atom.name):
-            return f"{atom.name} {operand}"
-    if not atom.args and re.match(f"(?!P){ANY}", atom.name) and re.fullmatch(r"\w+", atom.name):
-        if not is_plain(atom.name):
-            return f"{atom.name} without quotes, and with spaces"
-        if glued := re.fullmatch(rf"({OF_GROUP})_([a-d]+|[0-9]+)([pqφψ])", atom.name):
-            return f"{glued[1]}_{{{glued[2]}}} {glued[3]}"
-    if (glued := re.fullmatch(r"(L(?:_\w)?|Box|Diamond)([pqφψ])", atom.key)) is not None:
-        return _foreign(glued[1], glued[2])
+        if group := re.fullmatch(rf"({OF_GROUP}+)_(\w+)", name):
+            word, heads = group[2], " ".join(re.findall(OF_GROUP, group[1]))
+            if is_run_of_agents(word, agents):
+                return [f"{heads}{{{','.join(word)}}} {inner[0]}"]
+            return [f"{heads} {inner[0]}" if _may_be_group(word) else f"{heads}{{{word}}} {inner[0]}"]
+        if re.fullmatch(rf"{OF_GROUP}+{OF_AGENT}_\w+", name):
+            return [f"{name} {inner[0]}"]
     if len(atom.key) > _LONGEST:
-        return None
-    return _CONSTANTS.get(atom.key.lower()) or _spaced(atom.key, atoms, agents)
+        return []
+    constants = [word for word, others in _CONSTANTS.items() if re.fullmatch(others, atom.key)]
+    return constants or _spaced(atom.key, atoms, agents)
 
 
-def _foreign(name: str, operand: str) -> str | None:
-    """Our spelling of another book's operator. L is a box in some books, and a diamond in others."""
+def _operand(text: str, atoms: Collection[str], agents: Collection[str]) -> list[str]:
+    """It may hide operators too, as in Box(Box(p))."""
+    call = re.fullmatch(r"(\w+)\(([\w()]+)\)", text)
+    return _meant(s.Atom(call[1], (call[2],)) if call else s.Atom(text), atoms, agents) or [text]
+
+
+def _operators(word: str) -> list[str]:
+    """What a word such as Box or LM, with an operand after it, may stand for."""
+    is_stack = len(word) > 1 and re.fullmatch(f"(?:L|{ANY})+", word) and word not in OPERATORS
+    return _spaced(word + "p", (), ()) if is_stack else _foreign(word, ["p"])
+
+
+def _foreign(name: str, operands: Sequence[str]) -> list[str]:
+    """Our spellings of another book's operator."""
     if other := re.fullmatch(r"L(?:_(\w+)|([a-dij]|[0-9]+))?", names.typed(name)):
         agent = other[1] or other[2] or "a"
-        return f"K_{agent} {operand} (necessary) or M_{agent} {operand} (possible)"
+        return [f"K_{agent} {operands[0]}", f"M_{agent} {operands[-1]}"]
     word, underscore, agent = names.typed(name).partition("_")
     if word.lower() in _BOX_WORDS:
-        return f"{_BOX_WORDS[word.lower()]}{underscore}{agent} {operand}"
-    return None
+        return [f"{_BOX_WORDS[word.lower()]}{underscore}{agent} {operands[0]}"]
+    return []
 
 
-def _spaced(name: str, atoms: Collection[str], agents: Iterable[str]) -> str | None:
+def _spaced(name: str, atoms: Collection[str], agents: Collection[str]) -> list[str]:
     """`KaKbp` as `K_a K_b p`. Only likely agents and operands count, so that `King` and `Bob` stay names."""
     if re.search("->|[&|~¬∧∨→↔]", name):  # a whole formula in quotes
-        return name
-    if not re.match(f"{ANY}|[Nn]", name):
-        return None
+        return [name]
+    if not re.match(f"{ANY}|[LNn]", name):
+        return []
     agent = "|".join([*(re.escape(each) for each in agents if each.islower()), "[a-dij]|[0-9]+"])
-    operator = rf"({_NEEDS_AGENT})({agent})?|({OF_GROUP})_?|Not|NOT|not"
+    operator = rf"(?:({_NEEDS_AGENT}|L)({agent})?|({OF_GROUP})_?)([⁰¹²³⁴-⁹]*)|Not|NOT|not"
 
     def written(found: re.Match[str]) -> str:
+        power = "^" + unicodedata.normalize("NFKC", found[4]) if found[4] else ""
         if found[1]:
-            return f"{found[1]}_{found[2] or 'a'} "
-        return f"{found[3]} " if found[3] else "~"
+            return f"{found[1]}_{found[2] or 'a'}{power} "
+        return f"{found[3]}{power} " if found[3] else "~"
 
     name = re.sub(rf"^({_NEEDS_AGENT})\((\w+), (\w+)\)$", r"\1\2(\3)", name)  # K(a, p)
-    for cut in range(1, len(name)):
+    for cut in reversed(range(1, len(name))):  # the shortest operand: in KKp it is p, even if Kp is an atom
         head, operand = name[:cut], name[cut:]
         likely = operand in atoms or re.fullmatch(r"[fgp-sφϕψχ](?:_?[0-9]+|[₀-₉]*)|\(\w[\w()]*\)", operand)
         if likely and re.fullmatch(f"(?:{operator})+", head):
-            return re.sub(operator, written, head) + re.sub(r"^\((.*)\)$", r"\1", operand)
-    return None
+            heads = re.sub(operator, written, head)
+            inner = _operand(re.sub(r"^\((.*)\)$", r"\1", operand), atoms, agents)[0]
+            # L is the dual of the operator beside it.
+            duals = "K" if "M" in head or "L" not in head else "M" if re.search("[KB]", head) else "KM"
+            return [heads.replace("L_", f"{dual}_") + inner for dual in duals]
+    return []

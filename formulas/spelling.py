@@ -12,17 +12,16 @@ from typing import NamedTuple
 from formulas import names
 from formulas.latex import is_latex, without_latex
 from formulas.letters import ANY, GROUP_MODALS, MODAL, OF_AGENT, OF_GROUP, OPERATORS
-from formulas.names import LOWERED, QUOTED, WORD
+from formulas.names import LOWERED, QUOTED, RAISED, WORD
 from formulas.rewriting import Edit, Rewritten
 
-_RAISED = "[⁰¹²³⁴-⁹]"
-_LETTER = rf"(?:(?!{LOWERED}|{_RAISED})[^\W\d_])"
+_LETTER = rf"(?:(?!{LOWERED}|{RAISED})[^\W\d_])"
 _BOX, _DIAMOND = r"[□◻☐▢⬜]|\[\s*\]", r"[◇◊⋄♢⬦]|<>|⟨\s*⟩"
-_HEAD = rf"[KB]\u0302|{ANY}|(?:{_BOX}|{_DIAMOND})(?=_|{LOWERED})"
-_POWER = rf"\s*\^\s*(?:\{{\s*(?:[0-9]+|[*∗+])\s*\}}|[0-9]+|[*∗+])|{_RAISED}+|⁺"
+_HEAD = rf"[KB]\u0302|{ANY}|(?:{_BOX}|{_DIAMOND})(?=_|{LOWERED}|\s*(?:\^|{RAISED}))"
+_POWER = rf"\s*\^\s*(?:\{{[^{{}}]+\}}|[0-9]+(?:\.[0-9]+)?|[*∗+]|{_LETTER})|\s*{RAISED}+"
 _MEMBERS = rf"\s*(?:{WORD}|{QUOTED})\s*(?:,\s*(?:{WORD}|{QUOTED})\s*)*"
 _OPERAND = r"\s*(?!(?:and|or)\b)(?:[\w(\[~¬∼'\"‘’“”„⊤⊥⟂□◻☐▢⬜◇◊⋄♢⬦⟨〈]|!(?!=)|<(?![-–−=]))"
-_NEXT_OPERATOR = rf"{OF_AGENT}(?:_|\s*\{{|{LOWERED}|\u0302)|{OF_GROUP}(?:_|\{{|{LOWERED}|{_RAISED})"
+_NEXT_OPERATOR = rf"{OF_AGENT}(?:_|\s*\{{|{LOWERED}|{RAISED}|\^|\u0302)|{OF_GROUP}(?:_|\{{|{LOWERED}|{RAISED})"
 # Where an agent's name ends before an operator. A name in capitals, such as TEAM_1, is not cut.
 _STACKED_AGENT = (
     rf"(?:[a-z]|[0-9]+)(?={OF_GROUP}+(?:(?!\w)|{_NEXT_OPERATOR})|{MODAL}[0-9]+(?![a-z_]))"
@@ -54,12 +53,14 @@ def respelled(text: str, agents: Collection[str] = ()) -> Respelled:
         written = without_latex(written)
         if "~" in re.sub(QUOTED, "", written.text):
             notes.append(r"~ is read as 'not', although in LaTeX it is a space; write \neg or \, to be clear")
+        if "&" in re.sub(QUOTED, "", written.text) and re.search(r"\\\\|\\begin", re.sub(QUOTED, "", text)):
+            notes.append(r"& is read as 'and', although in LaTeX it starts a column; write \land to be clear")
     if not text.isascii():
         written = written.replaced(f"{names.STYLED}+", lambda styled: _unstyled(styled[0]).replace("⁄", "/"))
     if "_{" in written.text:
         written = written.replaced(rf"\b(private|semiprivate|lie)_(?:\{{\s*(\{{{_MEMBERS}\}})\s*\}}|(?=\{{))", r"\1\2")
         written = written.replaced(
-            rf"\^[0-9]+_|(?<=\w){_NO_OPERATOR_BEFORE}(?<!{_RAISED})_\{{\s*(\w+(?:\s*,\s*\w+)*)\s*\}}", _index
+            rf"\^[0-9]+_|(?<=\w){_NO_OPERATOR_BEFORE}(?<!{RAISED})_\{{\s*(\w+(?:\s*,\s*\w+)*)\s*\}}", _index
         )
     scanner = _Scanner(written.text, agents)
     edits = list(scanner.edits())
@@ -80,6 +81,17 @@ def _index(found: re.Match[str]) -> str:
 
 def _unstyled(text: str) -> str:
     return unicodedata.normalize("NFKC", text)
+
+
+def _exponent(power: str) -> str:
+    return re.sub(r"[\s^{}]", "", _unstyled(power))
+
+
+def _plain_power(power: str) -> str:
+    """A power such as n+1 becomes a letter, for the parser to refuse."""
+    if not power:
+        return ""
+    return f"^{_exponent(power)}" if re.fullmatch("[0-9]+|[a-z]", _exponent(power)) else "^n"
 
 
 class _Operator(NamedTuple):
@@ -129,7 +141,7 @@ class _Scanner:
             end = operator.end
         if not self._at(_OPERAND, end):
             return []
-        if re.search(rf"{LOWERED}|{_RAISED}|\u0302", self.text[start:end]):
+        if re.search(rf"{LOWERED}|{RAISED}|\u0302", self.text[start:end]):
             while re.fullmatch(f"{OF_GROUP}|{OF_AGENT}[0-9]+", stack[-1].plain) and self._at(r"\w", stack[-1].end):
                 stack.pop()  # the C of K₁Cheryl
             return stack
@@ -148,20 +160,25 @@ class _Scanner:
         position = start + len(head)
         if head in GROUP_MODALS:
             return self._group_operator(head, position)
-        agent, end = self._subscript(position)
-        if not agent and (agent := self._at("[0-9]+", position)):
-            if head.isascii():
-                return _Operator(head + agent, position + len(agent))
-            end = position + len(agent)
-        if not agent:
-            return _Operator("◇", position) if head == "K\u0302" else None
-        subscript = agent if agent.startswith("{") else f"_{agent}"
+        power = self._at(_POWER, position)  # before the agent, or after it
+        agent, end = self._subscript(position + len(power))
+        subscript = agent if agent[:1] in ("", "{") else f"_{agent}"
+        if not agent and not power and (agent := self._at("[0-9]+", position)):
+            subscript, end = agent if head in OPERATORS else f"_{agent}", position + len(agent)
+        if not power:
+            power = self._at(_POWER, end)
+            end += len(power)
+        scripts = subscript + _plain_power(power)
+        if head in OPERATORS:
+            if not agent and scripts[1:].isalpha():
+                return _Operator(f"{head}_a^n", end)  # the power is the graver fault
+            return _Operator(head + scripts, end) if agent else None
         if head == "B\u0302":
-            return _Operator(f"~B{subscript} ~", end)
-        if re.fullmatch(_BOX, head):
-            return _Operator("K" + subscript, end)
-        letter = head if head.isascii() and head.isalpha() else "M"
-        return _Operator(letter + subscript, end)
+            return _Operator(f"~B{scripts} ~", end) if agent else None
+        if not agent and not power and head != "K\u0302":
+            return None
+        named, lone = ("K", "□") if re.fullmatch(_BOX, head) else ("M", "◇")
+        return _Operator((named if agent else lone) + scripts, end)
 
     def _group_operator(self, letter: str, position: int) -> _Operator:
         """Its power may come before the group or after it."""
@@ -176,11 +193,10 @@ class _Scanner:
         if not power:
             power = self._at(_POWER, end)
             end += len(power)
-        power = re.sub(r"[\s^{}]", "", _unstyled(power)).replace("∗", "*")
-        if letter == "C" and power in ("*", "+"):
-            letter, power = ("C*" if power == "*" else "C"), ""
+        if letter == "C" and _exponent(power) in ("*", "∗", "+"):
+            letter, power = ("C" if _exponent(power) == "+" else "C*"), ""
         head = f"{letter}{{{members}}}" if members else letter
-        return _Operator(f"{head}^{power}" if power else head, end, subscript)
+        return _Operator(head + _plain_power(power), end, subscript)
 
     def _subscript(self, position: int) -> tuple[str, int]:
         """An agent's name or a list in braces, and its end. Without either, an empty text."""
@@ -190,6 +206,8 @@ class _Scanner:
             agents = _unstyled(lowered.lstrip("_"))
             return f"{{{agents}}}" if "," in agents else agents, position + len(lowered)
         if word := self._at(rf"_\w{names.WORD_PART}*", position)[1:]:
+            if word not in self.agents:
+                word = word[0] + re.split(RAISED, word[1:])[0]
             agent = self._agent_in(word, position + 1)
             return agent, position + 1 + len(agent)
         return "", position
@@ -198,14 +216,14 @@ class _Scanner:
         """The word after an underscore may run on into the next operator, or into the operand."""
         if word in self.agents:
             return word
-        if agent := self._at(_STACKED_AGENT, start):
+        if (agent := self._at(_STACKED_AGENT, start)) and len(agent) < len(word):
             if not re.fullmatch(r".[0-9]*|[0-9]+", agent) and agent not in self.agents:
                 self.notes[f"{word} is read as the agent {agent} and an operator; for one agent, write {{{word}}}"] = (
                     None
                 )
             return agent
         end = start + len(word)
-        if self._at(rf"{_OPERAND}|\s*[-–−](?![-–−]?>)", end) and not self._at(r"\([\w\s]*,", end):
+        if self._at(rf"{_OPERAND}|{_POWER}|\s*[-–−](?![-–−]?>)", end) and not self._at(r"\([\w\s]*,", end):
             return word
         for agent in self.agents:
             if word.startswith(agent) and word[len(agent)].isalpha():

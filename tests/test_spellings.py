@@ -1,6 +1,7 @@
 """Formulas as people type and paste them, and the notes that say how they were read."""
 
 import io
+import re
 import sys
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pytest
 
 import games
 from formulas import E, InputError, atom, parse, parse_action, parse_term
+from formulas.letters import GROUP_MODALS, MODALS
 from formulas.parser import parse_either
 from kripke import Model, satisfiable, valid
 
@@ -28,6 +30,16 @@ K_aP_b(p) > 0 & Kv_ax & K_aKv_b x = K_a P_b(p) > 0 & Kv_a x & K_a Kv_b x
 K₁q → K₁K₂(q) ∧ not (Kₐ¬Kᵢp) = K_1 q -> K_1 K_2 q & ~K_a ~K_i p
 C₁,₂p ∧ E²p ∧ E²_{a,b}p ∧ E_{a,b}³p ∧ P₁(p) ≥ ½ = C{1,2} p & E^2 p & E{a,b}^2 p & E{a,b}^3 p & P_1(p) >= 1/2
 K̂_a p ∧ K̂₁p ∧ K_aK̂_bp = M_a p & M_1 p & K_a M_b p
+□²p ∧ ◇³p ∧ []^2p ∧ □⁰p ∧ K̂²p ∧ □²◇²p = □□p & ◇◇◇p & □□p & p & ◇◇p & □□◇◇p
+K_a²p & K_a^2 p & K²_a p & K₁²q & K1²p = K_a K_a p & K_a K_a p & K_a K_a p & K_1 K_1 q & K_1 K_1 p
+K_ann² p & K_a²K_bp & K_aM²_b p & □_a²p = K_ann K_ann p & K_a K_a K_b p & K_a M_b M_b p & K_a K_a p
+E_G²p & E_{a,b}²p & C²p & D_G^2 p = E{G}^2 p & E{a,b}^2 p & C C p & D{G} D{G} p
+\Box^{2} p \land K^2_{a}p \land \hat{B}_a^2 p = □□p & K_a K_a p & ~B_a B_a ~p
+$K_a p \to p$ % T, Ann's \foo = K_a p -> p
+K_a p &\to p \\ % T = K_a p -> p
+\begin{align*} & p \land{}& q &\to& r, \\ \end{align*} = p & q -> r
+$p \to q$ \\ = p -> q
+p & \neg q && \mathit{5\%} = p & ~q & '5%'
 𝐾_𝑎 𝑝 → 𝐾₁𝜑 = K_a p -> K_1 φ
 □_a p ⊃ ◇_{b}q ≡ □₁◊ₐp ∨ []_a<>_bp = K_a p -> M_b q <-> K_1 M_a p | K_a M_b p
 []p -> <>p & □◇K₁p = □p -> ◇p & □ ◇ K_1 p
@@ -96,10 +108,10 @@ def test_terms_and_actions_are_read_the_same_way():
         ("C_G p -> K_a K_b p", True, "G is read as all the agents"),
         ("C_G p -> C_H p", False, "H is read as the group {H_1,H_2}"),
         ("E{G} p -> C{G} p", True, "G is read as one agent"),
-        ("C_G(p) -> p", False, "write C_{G} p"),
+        ("C_G(p) -> p", False, "write C p"),
         ("L_a(p) -> p", False, "K_a p (necessary) or M_a p (possible)"),
         ("Box(p) -> p", False, "write □ p"),
-        ("Box(Box(p)) -> q", False, "write □ Box(p)"),
+        ("Box(Box(p)) -> q", False, "write □ □ p"),
         ("K_aKb p -> K_a p", False, "aKb is read as one agent"),
         ("K_annK_bob p -> K_ann p", True, "read as the agent ann and an operator"),
         ("p₁ -> p_{1}", True, "p_1 is read as p₁"),
@@ -108,6 +120,22 @@ def test_terms_and_actions_are_read_the_same_way():
         (r"K_a~p \to p", False, "~ is read as 'not'"),
         ("B_a p -> K_a p", True, "B and K are the same box"),
         ("B_a p -> p", True, "in KD45"),
+        ("E_{abcde} p -> C_{abcde} p", False, "the group {a,b,c,d,e}; to say so, write E{a,b,c,d,e} p"),
+        ("E_{team} p -> C_{team} p", True, "team is read as one agent"),
+        ("E_{aceg} p -> C_{aceg} p", True, "aceg is read as one agent"),
+        ("E{abcde} p -> C{abcde} p", True, "as in E{a,b,c,d,e} p"),
+        ("E_G²p → E_Gp", True, "write E^2 p"),
+        ("K²p → p", False, "write K_a^2 p"),
+        ("[!p]²q → [!p]q", False, "²q is read as one atom"),
+        ("MLp ⊃ p", False, "write M_a K_a p"),
+        ("LMp ⊃ LLMp", False, "write K_a K_a M_a p"),
+        ("KLp -> p", False, "write K_a M_a p"),
+        ("LLp -> Lp", False, "K_a K_a p (necessary) or M_a M_a p (possible)"),
+        ("Kp -> KKp", False, "write K_a K_a p"),
+        ("Ep -> EEp", False, "write E E p"),
+        ("p -> T", False, "write true"),
+        ("F -> p", False, "write false"),
+        (r"K_a p \to p & (q) \\", False, "& is read as 'and'"),
         ("□p -> C p", False, "K and M of the agent a"),
     ],
 )
@@ -131,6 +159,63 @@ def test_an_ordinary_formula_gets_none(formula):
     assert (answer.holds, answer.notes) == (True, ())
 
 
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "Kp & KKp & Ep & EEp", "E_G p -> C_G p", "E_G p -> C_H p", "E_{ab} p", "E{G} p", "E{ab} p",
+        "E_{team} p", "C_G(p) & E_ab(p) & E_abp & CE_G(p)", "Box(Box(p)) & L(L(p)) & K(Kp) & Not(True)",
+        "K²p & LMp & LLp", "K_aKb p", "K_anot p", "T & F", "~²p",
+    ],
+)  # fmt: skip
+def test_advice_needs_no_further_note(formula):
+    notes = valid(formula).notes
+    assert notes
+    for note in notes:
+        for advice in re.split(r" \(necessary\) or ", re.split("write |as in ", note)[-1]):
+            assert valid(advice.removesuffix(" (possible)")).notes == (), note
+
+
+def test_a_declared_agent_is_no_group():
+    assert valid("E{G} p -> C_{G} p & E_{team} true", agents="G,team").notes == ()
+
+
+@pytest.mark.parametrize(
+    ("formula", "says"),
+    [
+        *((text, "whole number") for text in ["□ⁿp → p", "Eⁿp", "Kⁿp", "K_aᵏp", "K_a^n p", "□⁻¹p", r"\Box^{n+1} p"]),
+        ("K_a^1001 p", "at most 1000"),
+        *((text, "E{a,b} p") for text in ["K_{a,b} p", "K{a,b} p", "K₁,₂p", "K_a,b p", r"\Box_{\{a,b\}} p"]),
+        *((text, "q -> p") for text in ["p <- p & q", "p<-q", "p <- K_a p", "p <- (p & q)", "p ← q", r"p \gets q"]),
+        (r"p &\to q \\ &\to r", "one row"),
+        (r"K_a p &\to p && \text{(T)}", "one row"),
+        (r"\neg x % 2 = 0", "unexpected '%'"),
+        ("LM p", "write K_a M_a p"),
+    ],
+)
+def test_an_error_says_what_to_write(formula, says):
+    with pytest.raises(InputError, match=re.escape(says)):
+        valid(formula)
+
+
+def test_a_backward_arrow_in_a_model(three):
+    assert "less than minus" in three.check("p <- p").notes[0]
+    assert three.check("p <-1 | p < -p").notes == ()
+
+
+@pytest.mark.parametrize("letter", [*MODALS, *GROUP_MODALS])
+def test_every_operator_in_the_table_parses_back(letter):
+    formula = parse(f"{letter}{{a}} {letter}{{Ann}} p")
+    assert parse(formula.latex()) is parse(formula.unicode()) is formula
+    assert parse(f"{letter}₁²p") is parse(f"{letter}{{1}}^2 p")
+
+
+@pytest.mark.parametrize("name", ["g.txt", "axioms"])
+def test_a_file_given_as_a_formula(kripke, three, name):
+    Path(name).write_text("p\n")
+    for command in ["valid"], ["check", three.to_dict()]:
+        assert f"--formulas {name}" in kripke(*command, name).err
+
+
 def test_a_question_is_read_as_a_whole():
     assert valid("□p", premises="K_b p").formula is parse("K_b p")
     assert valid(parse("◇p"), agents="x").formula is parse("M_x p")
@@ -152,8 +237,10 @@ def model_with(atoms, agents):
 
 
 def test_the_names_of_a_model_come_first():
-    model = model_with(["p", "p₁", "p_1", "K₁q", "Box(p)", "K₁(p)", "𝑥"], ["a", "b", "ab", "aK_a", "G", "1"])
-    for text in "K_aK_a p", "C_{ab} p", "C_{G} p", "p₁ & p_1", "K₁q", "Box(p)", "K₁(p)", "𝑥":
+    model = model_with(
+        ["p", "p₁", "p_1", "K₁q", "Box(p)", "K₁(p)", "𝑥", "Eⁿp"], ["a²", "a", "b", "ab", "aK_a", "G", "1"]
+    )
+    for text in "K_aK_a p", "C_{ab} p", "C_{G} p", "p₁ & p_1", "K₁q", "Box(p)", "K₁(p)", "𝑥", "Eⁿp", "K_a² p":
         verdict = model.check(text)
         assert (verdict.formula, verdict.holds, verdict.notes) == (parse_either(text), True, ())
     assert model.read(r"\neg K_aK_a p") is parse("~K{aK_a} p")

@@ -100,10 +100,10 @@ class Decision(Displayed):
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """How doubtful spellings were read, and where the answer may mislead."""
-        notes = [*self._notes, *lookalikes(self._problem.formulas), *one_box(self._problem.formulas)]
+        notes = [*self._notes, *one_box(self._problem.formulas)]
         if self._rests_on_true_beliefs():
             notes.append(TRUE_BELIEFS)
-        return tuple(notes)
+        return tuple(dict.fromkeys(notes))
 
     def _rests_on_true_beliefs(self) -> bool:
         kinds = set(map(type, self._problem.nodes))
@@ -245,7 +245,8 @@ def _problem(
             notes.append(f"□ and ◇ are read as K and M of the agent {candidates[0]}")
     asked, here, everywhere = formulas[0], formulas[1 : 1 + len(local)], formulas[1 + len(local) :]
     goal = ~asked if negate else asked
-    return asked, Problem([*here, goal], everywhere, system_named(logic), _everyone(formulas, given)), notes
+    problem = Problem([*here, goal], everywhere, system_named(logic), _everyone(formulas, given))
+    return asked, problem, [*notes, *lookalikes(problem.formulas, given or ())]
 
 
 def _listed(formulas: Formulas) -> list[FormulaLike]:
