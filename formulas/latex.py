@@ -4,7 +4,7 @@ import re
 import sys
 import unicodedata
 
-from formulas import names
+from formulas import letters, names
 from formulas.rewriting import Rewritten
 
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa mu nu xi pi rho sigma tau upsilon phi chi psi omega"
@@ -33,8 +33,10 @@ _BRACED = r"\{((?:[^{}]|\{[^{}]*\})*)\}"  # with at most one level of braces ins
 # Only around the whole formula: elsewhere, \( may be a bracket that someone escaped for the shell.
 _DELIMITED = (
     r"\s*(?:\$\$?([^$]*(?:\\\$[^$]*)*)\$\$?|\\\(((?:(?!\\\)).)*)\\\)|\\\[((?:(?!\\\]).)*)\\\]"
-    r"|\{\s*\\(?:display|text)style\b(.*)\})[\s.,]*"
+    r"|\{\s*\\(?:display|text)style\b(.*)\})(?:[\s.,]|\\\\)*"
 )
+_COMMENT = r"(\\.)|%(?!\s*\w+\s*(?:[=<>!≠]|\\[nlg]eq?\b)).*"  # but x % 2 = 0 is meant as a remainder
+_ALIGNMENT = r"^\s*&+|&+(?=\s*(?:[→↔∧∨⊃≡=≠≤≥]|[-<]+>|$))|(?<=[→↔∧∨⊃≡=≠≤≥])\s*&+"  # where & cannot be 'and'
 
 _ESCAPES = {
     "\\": r"\backslash ", "^": r"\hat{\ }", "~": r"{\sim}", " ": r"\ ", "-": r"\text{-}", "<": r"{<}", ">": r"{>}",
@@ -81,6 +83,7 @@ def is_known(text: str) -> bool:
 
 def without_latex(written: Rewritten) -> Rewritten:
     """What the LaTeX prints, with _ and ^ for scripts. Unknown commands stay, for the parser to point at."""
+    written = written.replaced(_COMMENT, r"\1")
     if whole := re.fullmatch(_DELIMITED, written.text, re.DOTALL):
         start, end = whole.span(whole.lastindex or 0)
         written = written.edited([(0, start, ""), (end, len(written.text), "")])
@@ -89,14 +92,18 @@ def without_latex(written: Rewritten) -> Rewritten:
         lambda name: names.quoted(re.sub(_ESCAPE, _unescaped, name[1] or name[2] or "")),
     )
     written = written.replaced(r"\\(?:begin|end|label|tag|hspace)\*?\{[^{}]*\}|\\(?:left|right)\.", " ")
+    one_row = not re.search(r"\\\\\s*\S", written.text)
     written = written.replaced(r"\\not\s*=", "≠")
     written = written.replaced(rf"(?!/{_FONT})/\\|\\([A-Za-z]+|[\s\S])", _sign)
     written = written.replaced(r"\\[tdc]?frac\s*(?:\{\s*(\d+)\s*\}|(\d))\s*(?:\{\s*(\d+)\s*\}|(\d))", r" \1\2/\3\4 ")
     while (plainer := _without_one_layer(written)) is not written:
         written = plainer
+    # Further rows and columns stay, as an error: they may be steps of a proof, or remarks.
+    if one_row and "&" not in re.sub(names.QUOTED, "", (row := written.replaced(_ALIGNMENT, " ")).text):
+        written = row
     written = written.replaced(r"\\([{}])", r"\1").replaced(r"[.,]\s*$", "")
     written = written.replaced(r"\s+(?=[_^])|(?<=[_^])\s+", "")
-    return written.replaced(r"(?<!\w)([ECD])_([A-ZΓ])\s*(?=\()", r"\1_{\2}")  # in LaTeX, C_G(p) is no atom
+    return written.replaced(rf"(?<!\w)({letters.OF_GROUP})_([A-ZΓ])\s*(?=\()", r"\1_{\2}")  # C_G(p) is no atom
 
 
 def _sign(command: re.Match[str]) -> str:
@@ -116,7 +123,7 @@ def _without_one_layer(written: Rewritten) -> Rewritten:
     hatted = r"\\(?:wide)?hat\s*(?:\{\s*([KB])\s*(_\s*(?:\w+|\{[^{}]*\}))?\s*\}|([KB]))"
     written = written.replaced(hatted, " \\1\\3\u0302\\2 ")
     # Braces around a connective stay, as an error: they print as nothing, but were probably meant as brackets.
-    group = rf"(?:[_^]|\b(?:Kw|Kv|[KBMPECD]|private|semiprivate|lie)\*?)\s*\{{(?:{names.QUOTED}|[\w\s,*+-])*\}}"
+    group = rf"(?:[_^]|\b(?:{letters.ANY}|private|semiprivate|lie)\*?)\s*\{{(?:{names.QUOTED}|[\w\s,*+-])*\}}"
     idle = r"\{((?:[^{}\\∧∨→↔&|'\"]|[_^]\{[^{}]*\})*|\s*[∧∨→↔&|]\s*|\s*\([^{}()]*\)\s*)\}"
     return written.replaced(
         rf"{group}|\\[A-Za-z]*\s*\{{|{idle}", lambda found: found[0] if found[1] is None else f" {found[1]} "
