@@ -8,10 +8,29 @@ if TYPE_CHECKING:
     from games import gdl, puzzles
     from games.cards.atoms import Feature
     from games.cards.game import CardGame
-    from games.cards.steps import CardStep, Choice, Discard, Draw, Pass, Play, Reveal, Say, Show, TurnUp
+    from games.cards.steps import (
+        CardStep,
+        Choice,
+        Discard,
+        Draw,
+        Give,
+        Holds,
+        Lacks,
+        Pass,
+        Play,
+        PointOut,
+        Remark,
+        Reveal,
+        Say,
+        Show,
+        TurnUp,
+    )
+    from games.catalog.cluedo.game import Cluedo
     from games.catalog.crew.game import Crew
     from games.catalog.dou_dizhu.game import DouDizhu
     from games.catalog.ezelen.game import Ezelen
+    from games.catalog.hanabi.game import Hanabi
+    from games.catalog.kwartet.game import Kwartet
     from games.catalog.zwarte_pieten import OldMaid, ZwartePieten
     from games.deal import Deal
     from games.loading.sources import load
@@ -25,9 +44,10 @@ if TYPE_CHECKING:
     from games.rules.contract import CHANCE, Agent, Game, IllegalMove
 
 __all__ = [
-    "CHANCE", "Agent", "CardGame", "CardRecord", "CardStep", "Choice", "Crew", "Deal", "Discard", "DouDizhu", "Draw",
-    "Ezelen", "Feature", "Game", "IllegalMove", "OldMaid", "Panel", "Pass", "Play", "Record", "Reveal", "Say", "Scene",
-    "Show", "Simulation", "Timeline", "TurnUp", "ZwartePieten", "gdl", "load", "play", "puzzles", "simulate",
+    "CHANCE", "Agent", "CardGame", "CardRecord", "CardStep", "Choice", "Cluedo", "Crew", "Deal", "Discard", "DouDizhu",
+    "Draw", "Ezelen", "Feature", "Game", "Give", "Hanabi", "Holds", "IllegalMove", "Kwartet", "Lacks", "OldMaid",
+    "Panel", "Pass", "Play", "PointOut", "Record", "Remark", "Reveal", "Say", "Scene", "Show", "Simulation", "Timeline",
+    "TurnUp", "ZwartePieten", "gdl", "load", "play", "puzzles", "simulate",
 ]  # fmt: skip
 
 __getattr__ = on_first_use(
@@ -35,8 +55,11 @@ __getattr__ = on_first_use(
     {
         "cards.atoms": "Feature",
         "cards.game": "CardGame",
-        "cards.steps": "CardStep Choice Discard Draw Pass Play Reveal Say Show TurnUp",
+        "cards.steps": "CardStep Choice Discard Draw Give Holds Lacks Pass Play PointOut Remark Reveal Say Show TurnUp",
+        "catalog.cluedo.game": "Cluedo",
         "catalog.crew.game": "Crew",
+        "catalog.hanabi.game": "Hanabi",
+        "catalog.kwartet.game": "Kwartet",
         "catalog.dou_dizhu.game": "DouDizhu",
         "catalog.ezelen.game": "Ezelen",
         "catalog.zwarte_pieten": "OldMaid ZwartePieten",

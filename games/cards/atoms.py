@@ -6,18 +6,20 @@ from dataclasses import dataclass, field
 
 from formulas.syntax import Atom, Variable
 from games.cards.decks import Deck
+from games.cards.events import in_slot
 from games.cards.visibility import STOCK, TABLE
 from kripke.errors import InputError, unknown
 
 
 @dataclass(frozen=True)
 class Holding:
-    """How many of these cards a place holds, or whether it holds any."""
+    """How many of these cards a place holds, or whether it holds any. With a `slot`, whether that card is one."""
 
     place: str
     name: str = field(compare=False)  # of the card, rank or suit
     cards: frozenset[str]
     counts: bool
+    slot: int | None = None
 
     @classmethod
     def of(cls, symbol: Atom | Variable, deck: Deck, players: Sequence[str], others: Iterable[str] = ()) -> "Holding":
@@ -34,6 +36,16 @@ class Holding:
                 raise InputError(f"{symbol} must name the player first: {symbol.name}({named}, {place})")
             raise unknown("player", place, [*players, STOCK, TABLE], f"in {symbol}")
         return cls(place.lower(), deck.spelling(named), deck.matching(named), symbol.name == "count")
+
+    @classmethod
+    def in_slot(cls, symbol: Atom, deck: Deck, ordered: Sequence[str]) -> "Holding":
+        """For card(player, slot, X)."""
+        if len(symbol.args) != 3 or not symbol.args[1].isdecimal() or not int(symbol.args[1]):
+            raise InputError(f"{symbol} needs a player, a slot from 1 up and a card, as in card(1, 1, {deck.cards[0]})")
+        player, slot, named = symbol.args
+        if player not in ordered:
+            raise unknown("player", player, ordered, f"in {symbol}")
+        return cls(player, deck.spelling(named), deck.matching(named), False, int(slot))
 
     def value(self, held: int) -> int:
         return held if self.counts else held > 0
@@ -74,7 +86,7 @@ def value_in(hands: Mapping[str, Sequence[str]], meaning: Meaning, deck: Deck) -
         return meaning
     hand = hands.get(meaning.place, ())
     if isinstance(meaning, Holding):
-        return meaning.value(sum(card in meaning.cards for card in hand))
+        return meaning.value(sum(card in meaning.cards for card in in_slot(hand, meaning.slot)))
     state = meaning.start
     for card in filter(meaning.cards.__contains__, deck.cards):
         state = meaning.step(state, card, hand.count(card))

@@ -13,6 +13,8 @@ from formulas.names import normal
 from kripke import reading
 from kripke.errors import InputError, unknown
 
+_LONGEST_NAME = 4  # words
+
 
 @dataclass(frozen=True, eq=False)
 class Deck:
@@ -40,19 +42,35 @@ class Deck:
                 raise InputError(f"the group '{name}' has the name of a card, rank or suit")
         return replace(self, groups={**self.groups, **{k: frozenset(self.hand(v)) for k, v in named.items()}})
 
+    def copied(self, copies: object) -> Deck:
+        """The deck with more of some cards, from a table of how many there are of each card, or of each in a group."""
+        numbers = {
+            card: reading.whole_number(number, f"the number of copies of {name}", least=1)
+            for name, number in reading.by_name(copies, "card", "copies").items()
+            for card in self.sort(self.matching(name))
+        }
+        return replace(self, copies={**self.copies, **numbers})
+
+    def aliased(self, aliases: object) -> Deck:
+        """The deck with more spellings, from a table of the card or group that each stands for."""
+        named = reading.by_name(aliases, "spelling", "aliases")
+        for name in named.values():
+            self.matching(name)
+        return replace(self, aliases={**self.aliases, **{_folded(k): self.spelling(v) for k, v in named.items()}})
+
     def only(self, cards: Iterable[str]) -> Deck:
         """The deck with just these cards."""
         kept = frozenset(cards)
         groups = {name: members & kept for name, members in self.groups.items() if members & kept}
-        return replace(self, cards=tuple(card for card in self.cards if card in kept), groups=groups)
+        copies = {card: number for card, number in self.copies.items() if card in kept}
+        return replace(self, cards=tuple(card for card in self.cards if card in kept), groups=groups, copies=copies)
 
     def spelling(self, written: object) -> str:
         """The usual name of a card or group. Unknown text comes back as it was."""
         text = reading.name(written, "a card")
         if text in self._places or text in self.groups:
             return text
-        folded = " ".join(text.casefold().split())
-        return self.aliases.get(folded) or self._folded.get(folded) or text
+        return self.aliases.get(_folded(text)) or self._by_folded.get(_folded(text)) or text
 
     def knows(self, written: object) -> bool:
         """Whether this is a card, in any of its spellings."""
@@ -71,7 +89,19 @@ class Deck:
 
     def _split(self, text: str) -> list[str]:
         words = split_cards(text)
-        return [text] if words and self.knows(text) else [card for word in words for card in self._pieces(word)]
+        if words and self.knows(text):
+            return [text]
+        parts = [self._phrases(part) for part in words] if "," in text else [self._phrases(" ".join(words))]
+        return [card for part in parts for phrase in part for card in self._pieces(phrase)]
+
+    def _phrases(self, text: str) -> list[str]:
+        """The names in a text without commas. A name may have several words, and the longest that fits is taken."""
+        words, found = text.split(), []
+        while words:
+            size = next((n for n in range(min(len(words), _LONGEST_NAME), 1, -1) if self.knows(" ".join(words[:n]))), 1)
+            found.append(" ".join(words[:size]))
+            del words[:size]
+        return found
 
     def _pieces(self, word: str) -> list[str]:
         """Cards may run together if all have names of one length: among 1 to 12, "13" is a slip and not 1 and 3."""
@@ -93,6 +123,8 @@ class Deck:
     def named(self, names: Collection[str]) -> frozenset[str]:
         """The cards in a group, or in a collection of cards and groups."""
         if isinstance(names, str):
+            if names in self.groups or names in self._places:
+                return self.groups.get(names) or frozenset([names])
             names = [names] if self.knows(names) or self.spelling(names) in self.groups else split_cards(names)
         return frozenset().union(*map(self.matching, names))
 
@@ -105,21 +137,27 @@ class Deck:
         """The cards in the order of the deck."""
         return tuple(sorted(cards, key=self._places.__getitem__))
 
-    def write(self, cards: Iterable[str]) -> str:
-        """A hand as text, in the order of the deck."""
-        return (", " if any(" " in card for card in self.cards) else " ").join(self.sort(cards))
+    def write(self, cards: Iterable[str], keep_order: bool = False) -> str:
+        """A hand as text, by default in the order of the deck."""
+        return (", " if any(" " in card for card in self.cards) else " ").join(
+            cards if keep_order else self.sort(cards)
+        )
 
     @cached_property
     def _places(self) -> dict[str, int]:
         return {card: place for place, card in enumerate(self.cards)}
 
     @cached_property
-    def _folded(self) -> dict[str, str | None]:
+    def _by_folded(self) -> dict[str, str | None]:
         """Letter case does not matter, unless two names differ in nothing else."""
         found: dict[str, str | None] = {}
         for name in [*self.cards, *self.groups]:
             found[name.casefold()] = None if name.casefold() in found else name
         return found
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().split())
 
 
 def split_cards(text: str) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 
-from games.cards.events import Dealt, Event, Hands, Played, applied, picks_in, with_picks
+from games.cards.events import Event, Hands, Played, applied, picks_in, with_picks
 from games.cards.game import CardGame, dealt_in
 from games.cards.layout import Layout
 from games.cards.visibility import TABLE
@@ -63,17 +63,20 @@ class EventLog:
     def name(self) -> str:
         """Such as "1: AH KD | 2: QS (after QS, AH)"."""
         hands = self._layout.write(self.hands)
-        return f"{hands} (after {', '.join(self.picks)})" if self.picks else hands
+        return f"{hands} (after {', '.join(self._naming_picks)})" if self._naming_picks else hands
+
+    @property
+    def _naming_picks(self) -> list[str]:
+        """A card that went into a slot is still there, or has left in full view, so a name need not list it."""
+        return [pick.card for pick in picks_in(self.events) if not pick.into_slot]
 
     def named(self, name: str) -> EventLog:
         """The history with these public events that has this name."""
         parts = re.fullmatch(r"(.*?)(?:\(\s*after (.*)\))?\s*", name, re.DOTALL)
         assert parts is not None
         picks = self.game.deck.hand(parts[2] or "")
-        if len(picks) != len(self.picks):
-            raise InputError(
-                f"a history at this turn has {plural(len(self.picks), 'private card')}, as in '{self.name}'"
-            )
+        if len(picks) != (wanted := len(self._naming_picks)):
+            raise InputError(f"a history at this turn has {plural(wanted, 'private card')}, as in '{self.name}'")
         try:
             return self.ending_in(self._layout.read(parts[1]), picks)
         except ValueError as error:
@@ -81,18 +84,25 @@ class EventLog:
             raise InputError(f"{problem}; give the hands as they are at this turn, like '{self.name}'") from None
 
     def ending_in(self, hands: Hands, picks: Sequence[str] = ()) -> EventLog:
-        """The history with these public events and private cards that leads to these hands."""
-        assert isinstance(self.events[0], Dealt)
-        hands = dict.fromkeys(self.hands, ()) | {**hands, TABLE: self.hands[TABLE]}
-        for event in reversed(self.rewritten(dict(self.events[0].hands), picks).events[1:]):
-            hands = applied(hands, event, backwards=True)
-        return self.rewritten(hands, picks)
+        """The history with these public events and private cards that leads to these hands.
+
+        `picks` leaves out the cards that went into slots.
+        """
+        hands = {place: hands.get(place, ()) for place in self.hands} | {TABLE: self.hands[TABLE]}
+        named, every = list(picks), list[str]()
+        for event in reversed(self.events[1:]):
+            cards = [hands[pick.target][0] if pick.into_slot else named.pop() for pick in list(picks_in([event]))[::-1]]
+            hands = applied(hands, with_picks(event, reversed(cards)), backwards=True)
+            every += cards
+        return self.rewritten(hands, every[::-1])
 
     @property
     def _layout(self) -> Layout:
         places = [place for place in self.game.sizes if self.hands[place] or place in self.game.players]
         pack = self.game.deck.sort(card for place in places for card in self.hands[place])
-        return Layout(self.game.deck, {place: len(self.hands[place]) for place in places}, pack)
+        return Layout(
+            self.game.deck, {place: len(self.hands[place]) for place in places}, pack, self.game.ordered_hands
+        )
 
 
 def portrait(name: str) -> str:

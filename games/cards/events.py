@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
@@ -44,7 +43,10 @@ class Dealt(Event):
 
 @dataclass(frozen=True)
 class Picked(Event):
-    """One card is drawn, passed or shown. Only the `witnesses` see which: by default, both ends."""
+    """One card is drawn, passed or shown. Only the `witnesses` see which: by default, both ends.
+
+    With `into_slot`, it goes into slot 1 of an ordered hand, and the other cards move up.
+    """
 
     verb: str
     source: str
@@ -52,6 +54,7 @@ class Picked(Event):
     card: str
     among: frozenset[str] | None = None  # the cards that it is publicly one of
     witnesses: frozenset[str] = field(default=_BOTH_ENDS, repr=False, compare=False)
+    into_slot: bool = field(default=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if self.witnesses is _BOTH_ENDS:
@@ -93,37 +96,51 @@ class Passed(Event):
 
 @dataclass(frozen=True)
 class Played(Event):
-    """Cards move in full view. With `only_way`, the source had no other way to lay so many of one kind."""
+    """Cards move in full view. With `only_way`, the source had no other way to lay so many of one kind.
+
+    From an ordered hand one card goes at a time, from a `slot`. `into_slot` is as for Picked.
+    """
 
     source: str
     cards: tuple[str, ...]
     target: str = TABLE
     verb: str = "plays"
     only_way: bool = field(default=False, repr=False, compare=False)
+    slot: int | None = field(default=None, repr=False)
+    into_slot: bool = field(default=False, repr=False, compare=False)
 
     def moved(self) -> Iterable[tuple[str, str, str]]:
         return [(card, self.source, self.target) for card in self.cards]
 
     def __str__(self) -> str:
         cards = " ".join(self.cards)
-        return f"{self.source} {self.verb} {cards}" if self.target == TABLE else f"{self.target} takes {cards} face up"
+        if self.slot is not None:
+            cards += f" from slot {self.slot}"
+        if self.target == TABLE:
+            return f"{self.source} {self.verb} {cards}"
+        if self.verb == "gives" or self.slot is not None:
+            return f"{self.source} gives {cards} to {self.target}"
+        return f"{self.target} takes {cards} face up"
 
 
 @dataclass(frozen=True)
 class Fact(Event):
-    """All learn whether a place holds at least so many of these cards or, if there are none, of any one kind."""
+    """All learn whether a place holds at least so many of these cards or, if there are none, of any one kind.
+
+    With a `slot`, it is about just that card of an ordered hand.
+    """
 
     place: str
     cards: frozenset[str] | None
     at_least: int
     true: bool
     words: str = ""
+    slot: int | None = field(default=None, repr=False)
 
     def holds_of(self, hand: Sequence[str], kinds: Sequence[Sequence[str]]) -> bool:
         """Whether this hand has so many of the cards."""
-        held = Counter(hand)
-        sets: Iterable[Iterable[str]] = kinds if self.cards is None else [self.cards]
-        return any(sum(held[card] for card in cards) >= self.at_least for cards in sets)
+        sets: Iterable[Container[str]] = kinds if self.cards is None else [self.cards]
+        return any(sum(card in cards for card in in_slot(hand, self.slot)) >= self.at_least for cards in sets)
 
     def __str__(self) -> str:
         return self.words
@@ -139,16 +156,41 @@ class Said(Event):
         return self.words
 
 
+def in_slot(hand: Sequence[str], slot: int | None) -> Sequence[str]:
+    """The card in a slot, if there is one, or with None the whole hand."""
+    return hand if slot is None else hand[slot - 1 : slot]
+
+
 def applied(hands: Hands, event: Event, backwards: bool = False) -> Hands:
+    """The hands after the event, or before it. Raises ValueError if a card is not where the event takes it from."""
     if isinstance(event, Dealt):
         return {**dict(event.hands), TABLE: ()}
     changed = dict(hands)
-    for card, *ends in event.moved():
-        source, target = reversed(ends) if backwards else ends
-        place = changed[source].index(card)
-        changed[source] = changed[source][:place] + changed[source][place + 1 :]
-        changed[target] += (card,)
+    for part in event.picks if isinstance(event, Passed) else [event]:
+        left, entered = _slots_of(part)
+        for card, source, target in list(part.moved())[:: -1 if backwards else 1]:
+            if backwards:
+                changed[target] = _without(changed[target], card, entered)
+                changed[source] = _with(changed[source], card, left)
+            else:
+                changed[source] = _without(changed[source], card, left)
+                changed[target] = _with(changed[target], card, entered)
     return changed
+
+
+def _slots_of(event: Event) -> tuple[int | None, int | None]:
+    """The slot that a card leaves and the one that it enters. None is anywhere in a hand without an order."""
+    left = event.slot if isinstance(event, Played) else None
+    return left, 1 if isinstance(event, Picked | Played) and event.into_slot else None
+
+
+def _without(hand: tuple[str, ...], card: str, slot: int | None) -> tuple[str, ...]:
+    index = hand.index(card) if slot is None else hand.index(card, slot - 1, slot)
+    return hand[:index] + hand[index + 1 :]
+
+
+def _with(hand: tuple[str, ...], card: str, slot: int | None) -> tuple[str, ...]:
+    return (*hand, card) if slot is None else (*hand[: slot - 1], card, *hand[slot - 1 :])
 
 
 def told(events: Sequence[Event]) -> str:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import warnings
 from abc import abstractmethod
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, islice
 from math import prod
 from pathlib import Path
 from random import Random
@@ -16,14 +18,14 @@ from formulas.syntax import Atom
 from games.cards.atoms import Holding, Meaning
 from games.cards.dealing import every_deal, multinomial
 from games.cards.decks import Deck, deck_for, hands_in
-from games.cards.events import Dealt, Event, Hands, applied, told
+from games.cards.events import Dealt, Event, Hands, Played, applied, told
 from games.cards.layout import require_distinct
 from games.cards.paused_rules import PausedRules
 from games.cards.paused_rules import Rules as Rules
 from games.cards.steps import CardStep, tells_all
 from games.cards.visibility import STOCK, TABLE, Visibility
-from games.rules.contract import CHANCE, BadRules, Game, IllegalMove, Move
-from kripke import InputError, reading
+from games.rules.contract import CHANCE, BadRules, Game, IllegalMove, Move, joint
+from kripke import InputError, Refusal, reading
 from kripke.errors import commas, plural
 from kripke.formats import documents
 from kripke.runtime.checkpoints import checkpoint
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
 
 _DEALING_TRIES = 100_000
 _MOST_EVENTS = 10_000  # in one move
+_TRIALS, _TRIAL_MOVES = 3, 100
 _FEW_DEALS = 50_000_000  # bytes
 
 
@@ -63,7 +66,9 @@ class CardGame(Game):
 
     `kinds` declares the symmetry: the sets of cards, such as ranks, that count as alike. By default no two cards do.
     `groups` names sets of cards for steps and formulas. `deck` is as for a Deal. `watchers` lists who sees the cards
-    at some places; elsewhere each player sees their own hand, and nobody sees the stock.
+    at some places; elsewhere each player sees their own hand, and nobody sees the stock. `copies` says how many there
+    are of a card, or of each card in a group, and `aliases` gives other spellings. With `ordered`, each player's cards
+    lie in slots, of which 1 is the newest.
 
     >>> import games
     >>> class Peek(games.CardGame):
@@ -77,6 +82,7 @@ class CardGame(Game):
 
     record_type: type[Record] | str = "games:CardRecord"
     trial_games = 0  # each step is checked when it comes
+    trusts_options = False  # a promise that no later step rejects a move, so that agents' moves need not be tried first
 
     def __init__(
         self,
@@ -87,14 +93,18 @@ class CardGame(Game):
         kinds: Iterable[Collection[str]] = (),
         groups: Mapping[str, Iterable[str] | str] | None = None,
         watchers: Mapping[Any, Iterable[Any]] | None = None,
+        copies: Mapping[str, int] | None = None,
+        aliases: Mapping[str, str] | None = None,
+        ordered: bool = False,
     ) -> None:
         if not isinstance(cards, Deck):
             listed = cards if isinstance(cards, str) else list(cards)
             whole = deck_for([listed], deck)
             cards = whole.only(require_distinct(whole.hand(listed)))
-        self.deck = cards.grouped(groups or {})
+        self.deck = cards = cards.grouped(groups or {}).aliased(aliases or {}).copied(copies or {})
         self.sizes = {str(seat): reading.whole_number(size, "a hand size") for seat, size in enumerate(sizes, 1)}
         self.players = tuple(self.sizes)
+        self.ordered_hands = self.players if ordered else ()  # the places that have slots
         if (spare := len(cards.pack) - sum(self.sizes.values())) < 0:
             raise InputError(f"the hands add up to {sum(self.sizes.values())}, but there are {len(cards.pack)} cards")
         self.sizes |= {STOCK: spare} if spare else {}
@@ -112,7 +122,11 @@ class CardGame(Game):
 
         For atoms of your own, return a Feature of one hand, or a truth value that follows from the events.
         """
-        return Holding.of(atom, self.deck, self.players)
+        if self.ordered_hands and atom.name == "card":
+            return Holding.in_slot(atom, self.deck, self.ordered_hands)
+        return Holding.of(
+            atom, self.deck, self.players, [f"card(1, 1, {self.deck.cards[0]})"] if self.ordered_hands else []
+        )
 
     def start(self) -> CardState:
         return CardState({}, (), None)
@@ -125,15 +139,25 @@ class CardGame(Game):
     def moves(self, state: CardState, mover: str) -> Sequence[Move]:
         if state._rules is not None:
             return _step(state).options(self, state.hands, mover) if mover in self.turn(state) else ()
-        deals = multinomial(list(self.sizes.values()))
-        require_memory(2000 * deals, f"listing {rough(deals)} deals")
-        dealt = (dealt_in(self, hands) for hands in every_deal(self.deck.pack, list(self.sizes.values())))
+        sizes = [size for place in self.sizes for size in _heaps(self, place, self.sizes[place])]
+        require_memory(2000 * multinomial(sizes), f"listing {rough(multinomial(sizes))} deals")
+        dealt = (_dealt_from(self, chain(*heaps)) for heaps in every_deal(self.deck.pack, sizes))
         return [deal for deal in dealt if _allows(self, deal)]
+
+    def offered_moves(self, state: CardState, mover: str) -> Sequence[Move]:
+        """Trying every move is slow, so it starts once the rules are found to have a step that may reject one."""
+        moves = self.moves(state, mover)
+        if len(self.turn(state)) > 1 or not _may_reject(self):
+            return moves
+        return [move for move in moves if _allows(self, move, state)]
 
     def odds(self, state: CardState, move: Move) -> int:
         """A deal counts once for each way to give out the physical cards."""
-        hands = [hand for _, hand in move.hands] if state._rules is None else []
-        return prod(multinomial([hand.count(card) for hand in hands]) for card in self.deck.copies)
+        hands = dict(move.hands) if state._rules is None else {}
+        heaps = [
+            heap for place, hand in hands.items() for heap in (zip(hand) if place in self.ordered_hands else [hand])
+        ]
+        return prod(multinomial([heap.count(card) for heap in heaps]) for card in self.deck.copies)
 
     def interjections(self, state: CardState) -> Mapping[str, Sequence[Move]]:
         step = state._rules and state._rules.step
@@ -161,6 +185,9 @@ class CardGame(Game):
     def in_opening(self, state: CardState) -> bool:
         return state._rules is None or (state._rules.step is not None and state._rules.step.opening)
 
+    def continues_turn(self, state: CardState) -> bool:
+        return state._rules is not None and state._rules.step is not None and state._rules.step.same_turn
+
     def public_look(self, state: CardState, move: Move) -> Hashable:
         """Only the step that was chosen counts, and not what is revealed after it."""
         if overrides(self, "sees") and self.sees(state, move, None) != CardGame.sees(self, state, move, None):
@@ -175,8 +202,7 @@ class CardGame(Game):
         if state._rules is not None:
             return _step(state).by_chance(self, state.hands, random)
         for _ in range(_DEALING_TRIES):
-            cards = iter(random.sample(self.deck.pack, len(self.deck.pack)))
-            if _allows(self, deal := dealt_in(self, [[next(cards) for _ in range(n)] for n in self.sizes.values()])):
+            if _allows(self, deal := _dealt_from(self, random.sample(self.deck.pack, len(self.deck.pack)))):
                 return deal
         raise InputError(f"the rules refused {_DEALING_TRIES:,} deals in a row")
 
@@ -222,7 +248,23 @@ def opaque_step(state: CardState) -> CardStep | None:
 
 def dealt_in(game: CardGame, hands: Iterable[Iterable[str]]) -> Dealt:
     """The deal that gives these hands to the game's places."""
-    return Dealt(tuple(zip(game.sizes, map(game.deck.sort, hands), strict=True)), game.visibility)
+    pairs = zip(game.sizes, hands, strict=True)
+    return Dealt(tuple((place, arranged(game, place, hand)) for place, hand in pairs), game.visibility)
+
+
+def arranged(game: CardGame, place: str, cards: Iterable[str]) -> tuple[str, ...]:
+    """A hand as it is shown: by slot if it has slots, and otherwise in the order of the deck."""
+    return tuple(cards) if place in game.ordered_hands else game.deck.sort(cards)
+
+
+def _dealt_from(game: CardGame, pile: Iterable[str]) -> Dealt:
+    cards = iter(pile)
+    return dealt_in(game, [list(islice(cards, size)) for size in game.sizes.values()])
+
+
+def _heaps(game: CardGame, place: str, size: int) -> list[int]:
+    """The sizes of the parts of a hand within which order does not matter."""
+    return [1] * size if place in game.ordered_hands else [size]
 
 
 def _run(game: CardGame, state: CardState, move: Move) -> CardState:
@@ -234,8 +276,13 @@ def _run(game: CardGame, state: CardState, move: Move) -> CardState:
     while not events or (rules.step is not None and not rules.step.movers):
         if rules.step is None:
             raise IllegalMove("the game is over")
+        if rules.step.may_reject and state._rules is not None:
+            vars(game)["_may_reject"] = True
         happened, answer = rules.step.run(game, hands, move)
         for event in happened:
+            if game.ordered_hands and not (isinstance(event, Played) and event.slot):
+                for source in {source for _, source, _ in event.moved()}.intersection(game.ordered_hands):
+                    raise BadRules(f"{rules.step}: the hand of {source} is ordered, so take from it with TurnUp(slot=)")
             hands = applied(hands, event)
         if opaque is None and not tells_all(rules.step):
             opaque = rules.step
@@ -261,10 +308,28 @@ def _read_deal(game: CardGame, written: Any) -> Dealt:
     return dealt_in(game, hands)
 
 
-def _allows(game: CardGame, deal: Dealt) -> bool:
+def _may_reject(game: CardGame) -> bool:
+    """Whether such a step has followed a move: in any play so far, or in the first moves of a few random games."""
+    if vars(type(game)).get("trusts_options"):  # a subclass may have changed the rules that the promise was about
+        return False
+    if "_tried" not in vars(game):
+        for seed in range(_TRIALS):
+            state, random = game.start(), Random(seed)
+            with suppress(InputError, Refusal, IndexError):
+                for _ in range(_TRIAL_MOVES):
+                    parts = [
+                        game.chance_move(state, random) if mover == CHANCE else random.choice(game.moves(state, mover))
+                        for mover in game.turn(state)
+                    ]
+                    state = game.after(state, joint(parts))
+        vars(game)["_tried"] = True
+    return "_may_reject" in vars(game) or bool(overrides(game, "after"))
+
+
+def _allows(game: CardGame, move: Move, state: CardState | None = None) -> bool:
     checkpoint()
     try:
-        game.after(game.start(), deal)
+        game.after(state or game.start(), move)
     except IllegalMove:
         return False
     return True

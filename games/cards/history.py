@@ -10,7 +10,7 @@ from itertools import product
 from formulas.syntax import Atom
 from games.cards.atoms import Feature, Holding, Meaning, value_in
 from games.cards.event_log import EventLog, portrait
-from games.cards.events import Event, picks_in, told
+from games.cards.events import Event, Hands, picks_in, told
 from games.cards.game import CardGame, CardState, opaque_step, overrides
 from games.cards.visibility import STOCK, TABLE
 from games.rules.contract import IllegalMove, Move, State, joint
@@ -31,8 +31,8 @@ class CardHistory(History):
 
     @cached_property
     def log(self) -> EventLog:
-        opening = tuple(event for state in self.states[: self.opening + 1] for event in state.events)
-        return EventLog(self.game, (opening, *(state.events for state in self.states[self.opening + 1 :])))
+        turns = [self.states[start + 1 : end + 1] for start, end in self.spans]
+        return EventLog(self.game, tuple(tuple(event for state in turn for event in state.events) for turn in turns))
 
     @cached_property
     def beyond_events(self) -> str | None:
@@ -125,11 +125,23 @@ class CardHistory(History):
     # The knowledge panel
 
     def spots_in(self, state: CardState) -> Collection[Spot]:
-        return {(card, place) for place, hand in state.hands.items() for card in hand}
+        return {(card, cell) for cell, cards in cells_in(self.game, state.hands).items() for card in cards}
 
     def spots(self, possible: Iterable[Spot] = ()) -> Sequence[Spot]:
-        """Each card that is not on the table, at each place that has cards."""
+        """Each card that is not on the table, at each place that has cards, or in each of its slots."""
         if overrides(self.game, "sees"):  # then the table may be secret, and what is left out would give it away
             return list(product(dict.fromkeys(self.game.deck.pack), [*self.game.sizes, TABLE]))
-        hands = {place: hand for place, hand in self.states[-1].hands.items() if hand and place != TABLE}
+        cells = cells_in(self.game, self.states[-1].hands)
+        hands = {place: hand for place, hand in cells.items() if hand and place != TABLE}
         return [(card, place) for card in self.game.deck.sort(set().union(*hands.values())) for place in hands]
+
+
+def slot_name(player: str, slot: int) -> str:
+    """Such as "2.1" for the newest card of player 2."""
+    return f"{player}.{slot}"
+
+
+def cells_in(game: CardGame, hands: Hands) -> Hands:
+    """The hands, with each slot as a place of its own."""
+    slots = {slot_name(player, n): (card,) for player in game.ordered_hands for n, card in enumerate(hands[player], 1)}
+    return slots | {place: hand for place, hand in hands.items() if place not in game.ordered_hands}

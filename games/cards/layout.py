@@ -1,7 +1,7 @@
 """Real deals: who holds which cards, and how that is written."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from games.cards.decks import Deck
@@ -19,6 +19,7 @@ class Layout:
     deck: Deck
     sizes: Mapping[str, int]  # the players in seat order, then the stock if it has cards
     pack: Sequence[str] | None = None  # the cards to be found there, if not one of each in the deck
+    ordered: Collection[str] = ()  # the places whose cards keep their order
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -29,7 +30,10 @@ class Layout:
         return {place: tuple(next(cards) for _ in range(size)) for place, size in self.sizes.items()}
 
     def write(self, hands: Hands) -> str:
-        return " | ".join(f"{place}: {self.deck.write(hands[place])}".rstrip() for place in self.sizes)
+        """Beside ordered hands the stock is left out, as it is long and follows from them."""
+        places = self.players if self.ordered else self.sizes
+        written = {place: self.deck.write(hands[place], keep_order=place in self.ordered) for place in places}
+        return " | ".join(f"{place}: {hand}".rstrip() for place, hand in written.items())
 
     def read(self, written: object) -> Hands:
         """A deal from a list of hands or from text such as "1: AH KD | 2: QS AC". The stock may be left out."""
@@ -45,7 +49,8 @@ class Layout:
                     raise unknown("player", place, self.sizes)
             if place in hands:
                 raise InputError(f"the deal gives the hand of {place} twice")
-            hands[place] = self.deck.sort(self.deck.hand(hand))
+            cards = self.deck.hand(hand)
+            hands[place] = tuple(cards) if place in self.ordered else self.deck.sort(cards)
         pack = Counter(self.deck.cards if self.pack is None else self.pack)
         dealt = Counter(card for hand in hands.values() for card in hand)
         if spare := list(dealt - pack):

@@ -13,6 +13,9 @@ GAMES = {
     "ezelen": "games.catalog.ezelen.game:Ezelen",
     "dou-dizhu": "games.catalog.dou_dizhu.game:DouDizhu",
     "crew": "games.catalog.crew.game:Crew",
+    "cluedo": "games.catalog.cluedo.game:Cluedo",
+    "kwartet": "games.catalog.kwartet.game:Kwartet",
+    "hanabi": "games.catalog.hanabi.game:Hanabi",
 }
 GDL_EXAMPLES = ("monty-hall", "kuhn-poker", "war")
 

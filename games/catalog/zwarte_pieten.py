@@ -29,6 +29,7 @@ class ZwartePieten(CardGame):
 
     name = "zwarte-pieten"
     keeps_settings = False
+    trusts_options = True
     _LEFT_OUT = "JC"
     _LONERS = frozenset({"JS"})
 

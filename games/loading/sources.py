@@ -5,10 +5,10 @@ from __future__ import annotations
 import inspect
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import kripke
 from games.catalog.names import GAMES, GDL_EXAMPLES, is_gdl, usual_name
@@ -65,6 +65,10 @@ def load(source: documents.FilePath, game: GameLike | None = None) -> Situation:
         return kripke.SmcdelFile.load(source).model
     document = documents.read(source)
     with reading.within(source):
+        if _is_hanabi_export(document):
+            from games.catalog.hanabi.export import as_record
+
+            document = as_record(document)
         name = documents.entry(document, "game")
         if name is None and game is None:
             return kripke.Model.from_dict(document)
@@ -78,6 +82,11 @@ def load(source: documents.FilePath, game: GameLike | None = None) -> Situation:
         rules = game_in(document, game, Path(source).parent)
         moves = reading.items(documents.entry(document, "moves", []), "moves")
         return record_class(rules)(rules, rules.read_opening(document), moves)
+
+
+def _is_hanabi_export(document: Mapping[str, Any]) -> bool:
+    """From hanab.live. No file of our own has a deck without a game."""
+    return documents.entry(document, "game") is None and documents.entry(document, "deck") is not None
 
 
 def narrowed(situation: Situation, turn: int | None, model: str | None) -> Situation:

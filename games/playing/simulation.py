@@ -68,7 +68,7 @@ def _outcome(game: Game, agents: Sequence[type[Agent]], seed: int, number: int) 
 def _played(game: Game, seats: Sequence[type[Agent]], random: Random) -> tuple[int, Mapping[str, float] | None]:
     length, end = 0, game.start()
     for state, _, end in playout(game, seats, random):  # noqa: B007
-        if not game.in_opening(state):
+        if not game.in_opening(state) and not game.continues_turn(state):
             length += 1
     return length, None if game.turn(end) else game.payoffs(end)
 

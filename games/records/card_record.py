@@ -10,7 +10,7 @@ import numpy as np
 
 from formulas import syntax as s
 from games.cards.events import Event, Hands
-from games.cards.game import CardGame
+from games.cards.game import CardGame, arranged
 from games.cards.history import CardHistory
 from games.knowledge import bounds, planner
 from games.knowledge.contract import CardEngine, Question
@@ -33,8 +33,8 @@ class CardRecord(Record):
 
     @property
     def hands(self) -> Hands:
-        """The cards at each place at this turn, with the face-up ones as "table"."""
-        return {place: self.game.deck.sort(hand) for place, hand in self.state.hands.items()}
+        """The cards at each place at this turn, with the face-up ones as "table". An ordered hand starts at slot 1."""
+        return {place: arranged(self.game, place, hand) for place, hand in self.state.hands.items()}
 
     @property
     def events(self) -> tuple[tuple[Event, ...], ...]:

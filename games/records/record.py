@@ -85,7 +85,7 @@ class Record(Turns):
 
     @property
     def moves(self) -> tuple[Move, ...]:
-        """The moves up to this turn."""
+        """The moves up to this turn. In some games a turn has several, such as a play and a draw."""
         return self._history.moves[self._history.opening :]
 
     @property
@@ -114,7 +114,10 @@ class Record(Turns):
     def legal(self) -> Mapping[str, Sequence[Move]]:
         """The moves that can come next, by who makes them."""
         game, state = self.game, self.state
-        turn, others = {mover: game.moves(state, mover) for mover in game.turn(state)}, game.interjections(state)
+        turn, others = (
+            {mover: game.offered_moves(state, mover) for mover in game.turn(state)},
+            game.interjections(state),
+        )
         return {mover: [*turn.get(mover, ()), *others.get(mover, ())] for mover in {**turn, **others}}
 
     def seen_by(self, player: Name | None) -> list[Any]:
@@ -166,7 +169,9 @@ class Record(Turns):
         document: dict[str, Any] = {"format": documents.FORMAT, "game": self.game.name}
         if arguments := settings.of(self.game):
             document["settings"] = arguments
-        moves = list(map(self.game.write_move, self._history.states[self._history.opening :], self.moves))
+        history, moves = self._history, list[object]()
+        for start, end in history.spans[1:]:
+            moves += self.game.write_turn(history.states[start : end + 1], history.moves[start:end])
         return document | self.game.write_opening(self.opening, folder) | {"moves": moves}
 
     def _require_symbol(self, symbol: Atom | Variable) -> None:

@@ -89,6 +89,7 @@ class Game(ABC):
     winning_above: float = 0  # the payoff above which a seat has won
     record_type: type[Record] | str = "games:Record"  # the class of its records, or where to find that
     keeps_settings = True  # whether records keep the arguments of the class; if not, `for_record` finds them
+    invites_interjections = True  # whether `play` offers agents the moves out of turn, or only records may have them
     trial_games = 5  # random games that are played first, to catch slips in the rules
 
     def __new__(cls, *arguments: Any, **named: Any) -> Self:
@@ -142,6 +143,14 @@ class Game(ABC):
     def in_opening(self, state: State) -> bool:
         """Whether the next move, such as the deal, comes before turn 0."""
         return False
+
+    def continues_turn(self, state: State) -> bool:
+        """Whether the next move is part of the turn before it, as drawing a new card may be."""
+        return False
+
+    def offered_moves(self, state: State, mover: str) -> Sequence[Move]:
+        """The moves that an agent may choose from: those of `moves` that `after` does not reject."""
+        return self.moves(state, mover)
 
     def public_look(self, state: State, move: Move) -> Hashable:
         """How a choice looks in public. For probabilities, a player's choices that look alike share a weight of 1."""
@@ -200,6 +209,14 @@ class Game(ABC):
     def write_opening(self, opening: Sequence[Move], folder: Path | None) -> dict[str, Any]:
         """The keys that `read_opening` reads. `folder` is where the record is being saved, if it is."""
         return {}
+
+    def read_turn(self, state: State, written: object) -> list[object]:
+        """The moves in one entry of a record's "moves", each for `read_move`. By default an entry is one move."""
+        return [written]
+
+    def write_turn(self, states: Sequence[State], moves: Sequence[Move]) -> list[object]:
+        """The entries for the moves of one turn. `states` are those before each move, and the one after the last."""
+        return list(map(self.write_move, states, moves))
 
     def read_move(self, state: State, written: object) -> Move:
         """The move that a user or a file means. Raises IllegalMove."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from random import Random
 from typing import Any, ClassVar, Self
 
@@ -30,7 +31,7 @@ class History:
     game: Game
     moves: tuple[Move, ...]  # with those of the opening
     states: tuple[State, ...]  # one more than the moves
-    opening: int  # how many moves come before turn 0
+    ends: tuple[int, ...]  # for each turn from 0 on, how many moves have been made by its end
     work: dict[Hashable, Any] = field(default_factory=dict)  # what engines keep, for all turns of this game to use
 
     advice_on_atoms: ClassVar[str] = "(if it is just rarely true, list it in the game's `atoms`)"
@@ -44,10 +45,12 @@ class History:
 
         def add(written: object, what: str) -> None:
             try:
-                if not game.turn(states[-1]):
-                    raise IllegalMove("the game is over")
-                moves.append(game.read_move(states[-1], written))
-                states.append(game.after(states[-1], moves[-1]))
+                is_turn = game.turn(states[-1]) and not game.in_opening(states[-1])
+                for part in game.read_turn(states[-1], written) if is_turn else [written]:
+                    if not game.turn(states[-1]):
+                        raise IllegalMove("the game is over")
+                    moves.append(game.read_move(states[-1], part))
+                    states.append(game.after(states[-1], moves[-1]))
             except BadRules:
                 raise
             except InputError as error:
@@ -63,15 +66,26 @@ class History:
         for number, written in enumerate(later, 1):
             checkpoint()
             add(written, f"move {number} ({str(written)[:80]})")
-        return cls(game, tuple(moves), tuple(states), start)
+        starts = [n for n in range(start, len(moves)) if n == start or not game.continues_turn(states[n])]
+        return cls(game, tuple(moves), tuple(states), (*starts, len(moves)))
 
     @property
     def turn(self) -> int:
-        return len(self.moves) - self.opening
+        return len(self.ends) - 1
+
+    @property
+    def opening(self) -> int:
+        """How many moves come before turn 0."""
+        return self.ends[0]
+
+    @property
+    def spans(self) -> list[tuple[int, int]]:
+        """For each turn, where its moves start and end. Those of turn 0 are the opening."""
+        return list(pairwise([0, *self.ends]))
 
     def until(self, turn: int) -> Self:
-        end = self.opening + turn
-        return replace(self, moves=self.moves[:end], states=self.states[: end + 1])
+        end = self.ends[turn]
+        return replace(self, moves=self.moves[:end], states=self.states[: end + 1], ends=self.ends[: turn + 1])
 
     def instead(self, moves: Sequence[Move]) -> Self:
         """Another history of the game, with as long an opening."""
@@ -83,7 +97,8 @@ class History:
     @property
     def story(self) -> list[str]:
         told = [self.game.describe(state, move) for state, move in zip(self.states, self.moves, strict=False)]
-        return ["; ".join(filter(None, told[: self.opening])) or "the start", *told[self.opening :]]
+        first, *later = ["; ".join(filter(None, told[start:end])) for start, end in self.spans]
+        return [first or "the start", *later]
 
     # Names
 

@@ -1,10 +1,13 @@
 """Playing one game through, with an agent in each seat."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from random import Random
 
-from games.rules.contract import CHANCE, Agent, Game, Move, State, joint
+from games.rules.contract import CHANCE, Agent, Game, IllegalMove, Move, State, joint
 from kripke import InputError, reading
+
+_TRIES = 1000
 
 
 def playout(game: Game, seats: Sequence[type[Agent]], random: Random) -> Iterator[tuple[State, Move, State]]:
@@ -13,23 +16,36 @@ def playout(game: Game, seats: Sequence[type[Agent]], random: Random) -> Iterato
     agents = {player: seat(game, player, own) for player, seat in zip(game.players, seats, strict=True)}
     watching = [agent for agent in agents.values() if type(agent).see is not Agent.see]
     state, made = game.start(), 0
-    while (movers := game.turn(state)) and made < game.move_limit:
-        offers = (agents[player].interject(moves) for player, moves in game.interjections(state).items() if moves)
-        if (move := next((offer for offer in offers if offer is not None), None)) is None:
-            move = joint(
-                [game.chance_move(state, random) if m == CHANCE else _choice(agents[m], state) for m in movers]
-            )
-        following = game.after(state, move)
+    while game.turn(state) and (made < game.move_limit or game.continues_turn(state)):
+        move, following = _accepted(game, state, agents, random)
         for agent in watching:
             agent.see(game.sees(state, move, agent.player))
         yield state, move, following
-        if not game.in_opening(state):
+        if not game.in_opening(state) and not game.continues_turn(state):
             made += 1
         state = following
 
 
+def _accepted(game: Game, state: State, agents: Mapping[str, Agent], random: Random) -> tuple[Move, State]:
+    """If the rules reject what chance or several players at once have picked, they pick again."""
+    for _ in range(_TRIES - 1):
+        move = _next_move(game, state, agents, random)
+        with suppress(IllegalMove):
+            return move, game.after(state, move)
+    return (move := _next_move(game, state, agents, random)), game.after(state, move)
+
+
+def _next_move(game: Game, state: State, agents: Mapping[str, Agent], random: Random) -> Move:
+    for player, moves in game.interjections(state).items() if game.invites_interjections else ():
+        if moves and (move := agents[player].interject(moves)) is not None:
+            return move
+    return joint(
+        [game.chance_move(state, random) if m == CHANCE else _choice(agents[m], state) for m in game.turn(state)]
+    )
+
+
 def _choice(agent: Agent, state: State) -> Move:
-    if not (moves := agent.game.moves(state, agent.player)):
+    if not (moves := agent.game.offered_moves(state, agent.player)):
         raise InputError(f"it is the turn of {agent.player}, who has no legal move")
     if (move := agent.choose(moves)) not in moves:
         raise InputError(f"the agent of {agent.player} chose {reading.shown(move)}, which is not a legal move")

@@ -9,10 +9,11 @@ from typing import Any, Self
 from games.cards.decks import CREW, hands_in
 from games.cards.game import CardGame, Rules
 from games.cards.layout import require_distinct
+from games.cards.steps import Remark
 from games.catalog.crew import missions
 from games.catalog.crew.missions import ROCKET, Mission
 from games.catalog.crew.standing import Standing
-from games.catalog.crew.steps import Command, DrawTasks, Pick, Remark, Signal, Turn, suit_of
+from games.catalog.crew.steps import Command, DrawTasks, Pick, Signal, Turn, suit_of
 from games.rules.contract import Move
 from kripke import InputError, reading
 from kripke.errors import commas
@@ -32,6 +33,7 @@ class Crew(CardGame):
 
     name = "crew"
     keeps_settings = False
+    trusts_options = True
     record_type = "games.catalog.crew.record:CrewRecord"
 
     def __init__(

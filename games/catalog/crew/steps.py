@@ -165,12 +165,3 @@ class Turn(Play):
             suit = game.deck.sort(suit_of(move.card, game.deck).intersection(hands[move.player]))
             raise IllegalMove(f"the mark must be true, and a lone card is 'only'; {move.player} holds {commas(suit)}")
         return move.facts(game.deck), move
-
-
-@dataclass(frozen=True)
-class Remark(CardStep):
-    words: str
-    tells_all = True
-
-    def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
-        return [Said(self.words)], None

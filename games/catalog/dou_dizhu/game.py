@@ -54,6 +54,7 @@ class DouDizhu(CardGame):
 
     name = "dou-dizhu"
     keeps_settings = False
+    trusts_options = True
     record_type = "games.catalog.dou_dizhu.record:DouDizhuRecord"
     agents: ClassVar[Mapping[str, type[Agent]]] = {"sensible": Sensible, "random": Agent}
 

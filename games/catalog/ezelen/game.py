@@ -26,6 +26,7 @@ class Ezelen(CardGame):
 
     name = "ezelen"
     keeps_settings = False
+    trusts_options = True
     record_type = "games.catalog.ezelen.beliefs:EzelenRecord"
     agents: ClassVar[Mapping[str, type[Agent]]] = {"collector": Collector, "random": Agent}
     move_limit = 300

@@ -75,6 +75,8 @@ class PrivateMoves(CardEngine):
         history = question.history
         assert isinstance(history, CardHistory)
         game = history.game
+        if game.ordered_hands:
+            return "the hands are ordered"
         if game.deck.pack != game.deck.cards:
             return "the deck has copies of a card"
         if len(game.deck.cards) > _MOST_CARDS or max(map(len, game.kinds)) > _MOST_ALIKE:

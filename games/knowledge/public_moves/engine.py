@@ -63,6 +63,8 @@ class PublicMoves(CardEngine):
             return objection
         history = question.history
         assert isinstance(history, CardHistory)
+        if history.game.ordered_hands:
+            return "the hands are ordered"
         for event in history.log.events:
             if isinstance(event, Picked | Passed):
                 return "a card has moved, or been shown, in private"

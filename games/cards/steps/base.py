@@ -1,0 +1,130 @@
+"""What every step of a card game must say about itself, and the checks that steps share."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from games.cards.events import Event, Hands
+from games.cards.visibility import TABLE
+from games.rules.contract import CHANCE, BadRules, IllegalMove, Move
+from kripke import InputError, reading
+from kripke.errors import commas, unknown
+
+if TYPE_CHECKING:
+    from games.cards.game import CardGame
+
+Outcome = tuple[Sequence[Event], Hashable]  # what happens, and the answer to the rules
+
+
+class CardStep:
+    """What the rules of a card game yield. For a step of your own, subclass this or Choice, and write `run`.
+
+    Set `tells_all = True` in the class if its events say everything that anyone learns from the step: if a move that is
+    legal with these hands is legal with all hands that fit the events, with the same odds and the same answer. Without
+    that promise, every history of the game has to be listed.
+    """
+
+    opening = False  # whether it comes before turn 0
+    same_turn = False  # whether its move is part of the turn before it
+    tells_all = False
+
+    def __post_init__(self) -> None:
+        for name in {"player", "source", "to", "place"} & vars(self).keys():
+            object.__setattr__(self, name, str(getattr(self, name)))
+
+    def check(self, game: CardGame) -> None:
+        """Raises InputError if the step makes no sense in this game."""
+        for player in self.movers:
+            require_place(player, [*game.players, CHANCE])
+
+    @property
+    def movers(self) -> Sequence[str]:
+        """Nobody, for a step that takes no decision and so is no move of its own."""
+        return ()
+
+    @property
+    def may_reject(self) -> bool:
+        """Whether it can rule out the move before it, which must then be tried before it is offered to an agent."""
+        return not self.movers
+
+    def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[Move]:
+        """The mover's legal moves. Chance picks evenly among them."""
+        return ()
+
+    def interjections(self, game: CardGame, hands: Hands) -> Mapping[str, Sequence[Move]]:
+        """By player, the public moves that may be made instead, out of turn."""
+        return {}
+
+    def by_chance(self, game: CardGame, hands: Hands, random: Random) -> Move:
+        """One of the options of chance. Override it where they are too many to list."""
+        if not (options := self.options(game, hands, CHANCE)):
+            raise BadRules(f"{self}: there is no card to take")
+        return random.choice(options)
+
+    def read(self, game: CardGame, written: Any) -> Move:
+        """The move that a user or a file means. By default it is whichever of the options is written so."""
+        return written
+
+    def written(self, move: Move) -> object:
+        """The move as a file has it."""
+        return list(move) if isinstance(move, tuple) else move
+
+    def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
+        """A pair: the list of events that the move causes, and the answer to the rules, which must be public.
+
+        `hands` has the cards by place. Raises IllegalMove.
+        """
+        raise NotImplementedError
+
+
+def tells_all(step: CardStep) -> bool:
+    """Whether the promise is made, and no subclass has changed the step since."""
+    for each in type(step).__mro__:
+        if "tells_all" in vars(each):
+            return step.tells_all
+        if not vars(each).keys().isdisjoint(["movers", "options", "interjections", "by_chance", "run"]):
+            break
+    return False
+
+
+@dataclass(frozen=True)
+class Choice(CardStep):
+    """A step that one player decides. A subclass gives their `options`, and says in `run` what each does."""
+
+    player: str
+
+    @property
+    def movers(self) -> Sequence[str]:
+        return [self.player]
+
+
+def require_place(place: str, known: Iterable[str]) -> None:
+    if place not in known:
+        raise InputError("cards on the table stay there") if place == TABLE else unknown("place", place, known)
+
+
+def require_chooser(game: CardGame, player: str) -> None:
+    require_place(player, game.players)
+    if player not in game.visibility.watchers(player):
+        raise InputError(f"{player} cannot choose from a hand that they do not see")
+
+
+def require_ordered(game: CardGame, place: str) -> None:
+    if place not in game.ordered_hands:
+        raise InputError(f"{place} has no slots; with ordered=True the players' hands do")
+
+
+def require_kinds(game: CardGame, size: int) -> None:
+    copies = game.deck.copies
+    most = max(sum(copies.get(card, 1) for card in kind) if copies else len(kind) for kind in game.kinds)
+    if reading.whole_number(size, "the number of cards", least=1) > most:
+        raise InputError(f"no {size} cards are alike; say which are with kinds=")
+
+
+def require_held(hands: Hands, place: str, cards: Sequence[str], rule: str = "") -> None:
+    if missing := [card for card in dict.fromkeys(cards) if hands[place].count(card) < cards.count(card)]:
+        enough = "enough of " if missing[0] in hands[place] else ""
+        raise IllegalMove(rule + f"{place} does not hold {enough}{commas(missing)}")

@@ -1,0 +1,1 @@
+"""Cluedo, without the board."""

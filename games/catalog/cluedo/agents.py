@@ -1,0 +1,68 @@
+"""Players of Cluedo who cross cards off, as people do."""
+
+from collections.abc import Sequence
+from random import Random
+
+from games.cards.events import HIDDEN, Dealt, Event, Fact, Picked
+from games.cards.game import CardGame
+from games.catalog.cluedo.cards import GROUPS
+from games.catalog.cluedo.claims import ACCUSE, SUGGEST, Claim
+from games.rules.contract import Agent
+
+
+class Guesser(Agent):
+    """Suggests at random, and accuses once crossing off leaves one card of each group."""
+
+    game: CardGame
+
+    def __init__(self, game: CardGame, player: str, random: Random) -> None:
+        super().__init__(game, player, random)
+        self._may_hold = {each: set(game.deck.cards) for each in game.players}
+        self._shown: list[tuple[str, frozenset[str]]] = []  # who holds at least one of which cards
+        self._crossed_off: set[str] = set()
+
+    def see(self, sight: Sequence[Event]) -> None:
+        for event in sight:
+            match event:
+                case Dealt(hands):
+                    self._may_hold[self.player] = set(own := dict(hands)[self.player])
+                    self._shown += [(self.player, frozenset([card])) for card in own]
+                case Fact(place, frozenset(cards), true=False) if place in self._may_hold:
+                    self._may_hold[place] -= cards
+                case Picked(source=source, card=card, among=frozenset(among)):
+                    self._shown.append((source, among if card == HIDDEN else frozenset([card])))
+        self._cross_off()
+
+    def _cross_off(self) -> None:
+        """Someone who showed one of three cards, and cannot hold two of them, holds the third."""
+        before = None
+        while before != self._crossed_off:
+            before = set(self._crossed_off)
+            for holder, cards in self._shown:
+                if len(left := cards & self._may_hold[holder]) == 1:
+                    self._crossed_off |= left
+                    for other in self._may_hold.keys() - {holder}:
+                        self._may_hold[other] -= left
+
+    def _suspected(self) -> list[list[str]]:
+        """By group, the cards that may be in the envelope."""
+        held = set().union(*self._may_hold.values())
+        groups = [self.game.deck.sort(self.game.deck.groups[group] - self._crossed_off) for group in GROUPS]
+        return [[card for card in cards if card not in held] or list(cards) for cards in groups]
+
+    def _worth_naming(self) -> Sequence[Sequence[str]]:
+        return [self.game.deck.sort(self.game.deck.groups[group]) for group in GROUPS]
+
+    def choose(self, moves: Sequence[Claim | str]) -> Claim | str:
+        if not isinstance(moves[0], Claim):
+            return self.random.choice(moves)
+        if all(len(cards) == 1 for cards in self._suspected()):
+            return Claim(self.player, ACCUSE, tuple(card for (card,) in self._suspected()))
+        return Claim(self.player, SUGGEST, tuple(map(self.random.choice, self._worth_naming())))
+
+
+class Detective(Guesser):
+    """Suggests only cards that are not crossed off."""
+
+    def _worth_naming(self) -> Sequence[Sequence[str]]:
+        return self._suspected()

@@ -1,0 +1,1 @@
+"""Kwartet, also known as Happy Families."""
