@@ -42,12 +42,13 @@ if TYPE_CHECKING:
     from games.records.scene import Scene
     from games.records.turns import Timeline
     from games.rules.contract import CHANCE, Agent, Game, IllegalMove
+    from games.views.view import View
 
 __all__ = [
     "CHANCE", "Agent", "CardGame", "CardRecord", "CardStep", "Choice", "Cluedo", "Crew", "Deal", "Discard", "DouDizhu",
     "Draw", "Ezelen", "Feature", "Game", "Give", "Hanabi", "Holds", "IllegalMove", "Kwartet", "Lacks", "OldMaid",
     "Panel", "Pass", "Play", "PointOut", "Record", "Remark", "Reveal", "Say", "Scene", "Show", "Simulation", "Timeline",
-    "TurnUp", "ZwartePieten", "gdl", "load", "play", "puzzles", "simulate",
+    "TurnUp", "View", "ZwartePieten", "gdl", "load", "play", "puzzles", "simulate",
 ]  # fmt: skip
 
 __getattr__ = on_first_use(
@@ -75,6 +76,7 @@ __getattr__ = on_first_use(
         "records.scene": "Scene",
         "records.turns": "Timeline",
         "rules.contract": "CHANCE Agent Game IllegalMove",
+        "views.view": "View",
     },
 )
 

@@ -1,6 +1,7 @@
 """The answer to one question."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from formulas import Formula
 from kripke.errors import plural
@@ -39,6 +40,15 @@ class Verdict:
 
     def __bool__(self) -> bool:
         return self.holds
+
+    @property
+    def words(self) -> str:
+        """The verdict in short, as `kripke check` prints it."""
+        return str(self.holds).lower()
+
+    def as_dict(self) -> dict[str, Any]:
+        """Plain data, as `kripke check --json` prints it."""
+        return {"holds": self.holds, "listed": self.listed, "stood_for": self.stood_for}
 
     @property
     def details(self) -> str:

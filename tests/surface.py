@@ -42,6 +42,8 @@ def returned():
         "Signal": crew.legal["1"][-1],
         "Solution": crew.solve(),
         "Task": crew.tasks[0],
+        "ViewTimeline": crew.view(1).timeline("true"),
+        "ViewVerdict": crew.view(1).check("true"),
     }
 
 

@@ -13,7 +13,10 @@ def picture_of(explanation: Explanation) -> Picture:
     drawing = _Drawing(Picture(structure_behind(explanation).agents))
     drawing.picture.captions.append(f"Why {drawing.claim(explanation, 100)}")
     start, picture = drawing.box(explanation, explanation.world), drawing.picture
-    picture.boxes[start].actual = explanation.world in structure_behind(explanation).actual.values()
+    if explanation.setting:
+        picture.captions.append(f"It starts at {explanation.setting}, which need not be the real one.")
+    else:
+        picture.boxes[start].actual = explanation.world in structure_behind(explanation).actual.values()
     drawing.add(explanation, start, "")
     if any(link.heads == "forward" for link in picture.links):
         picture.captions.append("An arrow leads to what its agent considers possible.")

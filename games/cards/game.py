@@ -12,7 +12,7 @@ from itertools import chain, islice
 from math import prod
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from formulas.syntax import Atom
 from games.cards.atoms import Holding, Meaning
@@ -20,6 +20,7 @@ from games.cards.dealing import every_deal, multinomial
 from games.cards.decks import Deck, deck_for, hands_in
 from games.cards.events import Dealt, Event, Hands, Played, applied, told
 from games.cards.layout import require_distinct
+from games.cards.notation import Notation
 from games.cards.paused_rules import PausedRules
 from games.cards.paused_rules import Rules as Rules
 from games.cards.steps import CardStep, tells_all
@@ -81,6 +82,7 @@ class CardGame(Game):
     """
 
     record_type: type[Record] | str = "games:CardRecord"
+    notation: type[Notation] = Notation  # how a player's view is written
     trial_games = 0  # each step is checked when it comes
     trusts_options = False  # a promise that no later step rejects a move, so that agents' moves need not be tried first
 
@@ -219,6 +221,14 @@ class CardGame(Game):
     def write_move(self, state: CardState, move: Move) -> object:
         return _step(state).written(move)
 
+    @classmethod
+    def for_view(cls, document: Mapping[str, Any]) -> Self:
+        arguments = cls.notation.arguments(document)
+        return super().for_view(document) if arguments is None else cls(**arguments)
+
+    def view_keys(self, folder: Path | None) -> dict[str, Any]:
+        return self.notation.setup(self)
+
     def read_opening(self, document: Mapping[str, Any]) -> list[object]:
         fields = documents.fields(document, "a record", ["hands"], ["game", "moves", "stock", "opening", "settings"])
         hands = [*hands_in(fields["hands"]), *([fields["stock"]] if fields.get("stock") else [])]
@@ -229,6 +239,9 @@ class CardGame(Game):
         header: dict[str, Any] = {"hands": [hands[player] for player in self.players]}
         extras = {"stock": hands.get(STOCK), "opening": [list(move) for move in opening[1:]]}
         return header | {key: value for key, value in extras.items() if value}
+
+
+CONTRACT = "start", "turn", "moves", "odds", "interjections", "after", "sees", "public_look"
 
 
 def overrides(game: CardGame, *methods: str) -> list[str]:
@@ -244,6 +257,16 @@ def places_seen_by(game: CardGame, player: str) -> list[str]:
 def opaque_step(state: CardState) -> CardStep | None:
     """The first step on the way to this state whose events may not tell all, if there is one."""
     return state._opaque
+
+
+def next_step(state: CardState) -> CardStep | None:
+    """None before the deal, and at the end."""
+    return None if state._rules is None else state._rules.step
+
+
+def steps_between(before: CardState, after: CardState) -> list[tuple[CardStep, Hashable]]:
+    """Those of one move, each with its answer."""
+    return [] if after._rules is None else after._rules.since(before._rules)
 
 
 def dealt_in(game: CardGame, hands: Iterable[Iterable[str]]) -> Dealt:

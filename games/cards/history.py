@@ -11,7 +11,7 @@ from formulas.syntax import Atom
 from games.cards.atoms import Feature, Holding, Meaning, value_in
 from games.cards.event_log import EventLog, portrait
 from games.cards.events import Event, Hands, picks_in, told
-from games.cards.game import CardGame, CardState, opaque_step, overrides
+from games.cards.game import CONTRACT, CardGame, CardState, opaque_step, overrides
 from games.cards.visibility import STOCK, TABLE
 from games.rules.contract import IllegalMove, Move, State, joint
 from games.rules.history import History, Spot
@@ -37,8 +37,7 @@ class CardHistory(History):
     @cached_property
     def beyond_events(self) -> str | None:
         """Why the log may not say who knows what. None if it does."""
-        methods = "start", "turn", "moves", "odds", "interjections", "after", "sees", "public_look"
-        if changed := overrides(self.game, *methods):
+        if changed := overrides(self.game, *CONTRACT):
             return f"the game overrides {commas(changed)}"
         if step := opaque_step(self.states[-1]):
             return f"the step {type(step).__name__} is the game's own, and does not set tells_all"

@@ -57,6 +57,14 @@ class PausedRules:
     def answers(self) -> list[Hashable]:
         return [each._answer for each in self._path()]
 
+    def since(self, earlier: PausedRules | None) -> list[tuple[CardStep, Hashable]]:
+        """The steps from that pause, or the start, to this one, each with its answer."""
+        found, here = [], self
+        while here is not earlier and here._before is not None and here._before.step is not None:
+            found.append((here._before.step, here._answer))
+            here = here._before
+        return found[::-1]
+
     def _path(self) -> list[PausedRules]:
         path = [self]
         while path[-1]._before is not None:

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any, Self
 
 from games.cards.decks import FRENCH, hands_in
-from games.cards.game import CardGame, Rules
+from games.cards.game import CardGame, CardState, Rules
 from games.cards.layout import require_distinct
 from games.cards.steps import Discard, Draw, Reveal
-from games.rules.contract import Move
+from games.cards.visibility import TABLE
+from games.catalog.zwarte_pieten_notation import ZwartePietenNotation
+from games.rules.contract import IllegalMove, Move
 from kripke import InputError, reading
 from kripke.errors import commas
 from kripke.formats import documents
@@ -30,6 +32,7 @@ class ZwartePieten(CardGame):
     name = "zwarte-pieten"
     keeps_settings = False
     trusts_options = True
+    notation = ZwartePietenNotation
     _LEFT_OUT = "JC"
     _LONERS = frozenset({"JS"})
 
@@ -41,8 +44,7 @@ class ZwartePieten(CardGame):
         sizes: Iterable[int] | None = None,
         first: int = 1,
     ) -> None:
-        usual = [card for card in FRENCH.cards if card[0] in "789TJQKA" and card != self._LEFT_OUT]
-        deck = FRENCH.only(require_distinct(FRENCH.hand(usual if cards is None else cards)))
+        deck = FRENCH.only(require_distinct(FRENCH.hand(self.usual_cards() if cards is None else cards)))
         seats = range(reading.whole_number(players, "the number of players") if sizes is None else 0)
         sizes = [len(deck.cards[seat::players]) for seat in seats] if sizes is None else list(sizes)
         if not 2 <= len(sizes) <= 6:
@@ -60,6 +62,10 @@ class ZwartePieten(CardGame):
         self.first = reading.name(first, "the first player")
         if self.first not in self.players:
             raise InputError(f"the first player must be one of {commas(self.players)}, not {self.first}")
+
+    def usual_cards(self) -> list[str]:
+        """The deck if no `cards` are given."""
+        return [card for card in FRENCH.cards if card[0] in "789TJQKA" and card != self._LEFT_OUT]
 
     def rules(self, sizes: Mapping[str, int]) -> Rules:
         def with_cards(seat: int, direction: int) -> list[str]:
@@ -100,6 +106,16 @@ class ZwartePieten(CardGame):
                 pairs += zip(gone[::2], gone[1::2], strict=True)
             opening += sorted(pairs, key=lambda pair: (chosen or hand).index(pair[0]))
         return opening
+
+    def read_turn(self, state: CardState, written: object) -> list[object]:
+        """A move may say what is discarded after it, as in a view."""
+        if not isinstance(written, Mapping):
+            return [written]
+        fields = reading.fields(written, "a move", ["card"], ["discards"])
+        laid = self.after(state, self.read_move(state, fields["card"])).hands[TABLE][len(state.hands[TABLE]) :]
+        if self.deck.sort(self.deck.hand(fields.get("discards", laid))) != laid:
+            raise IllegalMove(f"the discards are {' '.join(laid) or 'none'}")
+        return [fields["card"]]
 
     def _flattened(self, written: object) -> list[str]:
         if isinstance(written, str):

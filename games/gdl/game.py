@@ -129,6 +129,9 @@ class GdlGame(Game):
         documents.fields(document, "a record", [], ["game", "rules", "moves"])
         return []
 
+    def view_keys(self, folder: Path | None) -> dict[str, Any]:
+        return self.write_opening((), folder)
+
     def write_opening(self, opening: Sequence[Move], folder: Path | None) -> dict[str, Any]:
         if not self._path:
             raise InputError("a record names the file with its rules; save game.text, and open it with GdlGame.load")

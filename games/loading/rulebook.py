@@ -32,15 +32,15 @@ def game_of(game: GameLike, players: int | None = None, chosen: Mapping[str, obj
     return found
 
 
-def game_in(document: Mapping[str, Any], game: GameLike | None, folder: Path) -> Game:
-    """The game of a record. A record never makes code run: a user's game must be given."""
+def game_in(document: Mapping[str, Any], game: GameLike | None, folder: Path, view: bool = False) -> Game:
+    """The game of a record, or a view. A record never makes code run: a user's game must be given."""
     name = reading.name(documents.entry(document, "game", getattr(game, "name", "")), "the game")
     if game is None and usual_name(name) == "gdl":
         game = _gdl(_rules_file(documents.required(document, "rules"), folder))
     if game is None and usual_name(name) not in GAMES:
         raise unknown("game", name, ["deal", "gdl", *GAMES], "(give your own with --game FILE.py, or game= in Python)")
     found = rules_of(usual_name(name) if game is None else game)
-    rules = found.for_record(document) if isinstance(found, type) else found
+    rules = (found.for_view if view else found.for_record)(document) if isinstance(found, type) else found
     if usual_name(rules.name) != usual_name(name):
         raise InputError(f"this is a record of {name}, not of {rules.name}")
     for key, value in settings.saved(document).items():

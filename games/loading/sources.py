@@ -39,7 +39,7 @@ BUILT_IN = {
 def load(source: documents.FilePath, game: GameLike | None = None) -> Situation:
     """A built-in source, such as "cheryl" or "muddy-children:5,2", or a file. Records of your own game need `game`.
 
-    A file may hold a model, a deal, a record, an SMCDEL model or a game in GDL.
+    A file may hold a model, a deal, a record, a player's view, an SMCDEL model or a game in GDL.
 
     >>> import games
     >>> games.load("muddy-children:3,2").holds("[father] [nobody_knows] K_a muddy_a")
@@ -76,12 +76,9 @@ def load(source: documents.FilePath, game: GameLike | None = None) -> Situation:
             from games.deal import Deal
 
             return Deal.from_dict(document)
-        from games.loading.rulebook import game_in
-        from games.rules.contract import record_class
+        from games.loading.records import record_or_view
 
-        rules = game_in(document, game, Path(source).parent)
-        moves = reading.items(documents.entry(document, "moves", []), "moves")
-        return record_class(rules)(rules, rules.read_opening(document), moves)
+        return record_or_view(document, game, Path(source).parent)
 
 
 def _is_hanabi_export(document: Mapping[str, Any]) -> bool:

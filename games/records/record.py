@@ -7,8 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
+from pkgutil import resolve_name
 from random import Random
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from formulas.operators import FormulaLike, Name
 from formulas.syntax import Atom, Formula, Node, Variable
@@ -19,7 +20,7 @@ from games.records.panel import Panel, panel_of
 from games.records.scene import Scene
 from games.records.turns import Turns
 from games.rules import settings
-from games.rules.contract import Agent, Game, Move, State, record_class
+from games.rules.contract import VIEW, Agent, Game, Move, State, record_class
 from games.rules.history import History
 from games.rules.playouts import playout
 from kripke import Explanation, InputError, reading
@@ -28,6 +29,9 @@ from kripke.explicit.structure import Structure
 from kripke.formats import documents
 from kripke.runtime.limits import if_it_fits, metered
 from kripke.truth import Truth
+
+if TYPE_CHECKING:
+    from games import View
 
 _WORTH_DRAWING = 10_000_000  # bytes
 
@@ -124,6 +128,16 @@ class Record(Turns):
         """All that a player saw, or with None the public. Histories with equal lists are in one information set."""
         return self._history.seen_by(None if player is None else self._chosen(player)[0])
 
+    def view(self, player: Name) -> View:
+        """The game up to this turn as one player saw it, with nothing else left in.
+
+        >>> import games
+        >>> games.play("zwarte-pieten", seed=1).at_turn(3).view(2).to_dict()["moves"]
+        [{'card': '?', 'discards': '7S 7C'}, 'QS', 'JS']
+        """
+        kind: type[View] = resolve_name(VIEW)
+        return kind.of(self, player)
+
     def then(self, *moves: object) -> Self:
         """The record up to this turn, and then these moves."""
         return type(self)(self.game, self.opening, [*self.moves, *moves])
@@ -166,13 +180,10 @@ class Record(Turns):
         return other
 
     def _document(self, folder: Path | None) -> dict[str, Any]:
-        document: dict[str, Any] = {"format": documents.FORMAT, "game": self.game.name}
-        if arguments := settings.of(self.game):
-            document["settings"] = arguments
         history, moves = self._history, list[object]()
         for start, end in history.spans[1:]:
             moves += self.game.write_turn(history.states[start : end + 1], history.moves[start:end])
-        return document | self.game.write_opening(self.opening, folder) | {"moves": moves}
+        return heading(self.game) | self.game.write_opening(self.opening, folder) | {"moves": moves}
 
     def _require_symbol(self, symbol: Atom | Variable) -> None:
         self._to_the_end.require_atom(Atom(symbol.name, symbol.args))
@@ -202,6 +213,12 @@ def played(game: Game, seats: Sequence[type[Agent]], seed: int) -> Record:
     for state, move, _ in playout(game, seats, Random(seed)):
         (opening if game.in_opening(state) else later).append(move)
     return record_class(game)(game, opening, later)
+
+
+def heading(game: Game) -> dict[str, Any]:
+    """The keys with which a record or a view starts."""
+    arguments = settings.of(game)
+    return {"format": documents.FORMAT, "game": game.name} | ({"settings": arguments} if arguments else {})
 
 
 def history_of(record: Record) -> History:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from formulas import Formula
 from formulas.operators import FormulaLike, Name, as_formula
@@ -18,6 +18,7 @@ from kripke.explaining.explanation import brief
 from kripke.runtime.limits import metered
 from kripke.runtime.progress import report
 
+T = TypeVar("T")
 _WORDS = {True: "true", False: "false", None: "refused"}
 
 
@@ -67,17 +68,23 @@ class Turns(Situation):
         >>> games.play("zwarte-pieten", seed=1).at_turn(3).timeline("K_1 has(2, QS)")["K_1 has(2, QS)"]
         [False, False, True, False]
         """
-        answers, refusals = dict[Formula, list[bool | None]](), dict[Formula, str]()
+        return Timeline(self.story, *self._by_turn(formulas, type(self).holds))
+
+    def _by_turn(
+        self, formulas: Sequence[FormulaLike], ask: Callable[[Self, Formula], T]
+    ) -> tuple[dict[Formula, list[T | None]], dict[Formula, str]]:
+        """The answers, with None for a refusal, and the first reason for each formula's refusal."""
+        answers, refusals = dict[Formula, list[T | None]](), dict[Formula, str]()
         for formula in dict.fromkeys([self.read(each) for each in formulas]):
             answers[formula] = []
             for turn in range(self._turn + 1):
                 try:
                     report("following the game", turn, self._turn + 1)
-                    answers[formula].append(self.at_turn(turn).holds(formula))
+                    answers[formula].append(ask(self.at_turn(turn), formula))
                 except Refusal as refusal:
                     answers[formula].append(None)
                     refusals.setdefault(formula, str(refusal))
-        return Timeline(self.story, answers, refusals)
+        return answers, refusals
 
 
 @dataclass(frozen=True, repr=False)
@@ -93,22 +100,25 @@ class Timeline(Displayed):
 
     def summary(self, formula: FormulaLike) -> str:
         """Such as "false at turns 0-2, true at turn 3"."""
-        runs = [(value, [turn for turn, _ in run]) for value, run in groupby(enumerate(self[formula]), lambda p: p[1])]
+        words = enumerate(self._words(as_formula(formula)))
+        runs = [(word, [turn for turn, _ in run]) for word, run in groupby(words, lambda pair: pair[1])]
         return ", ".join(
-            f"{_WORDS[value]} at " + (f"turns {turns[0]}-{turns[-1]}" if len(turns) > 1 else f"turn {turns[0]}")
-            for value, turns in runs
+            f"{word} at " + (f"turns {turns[0]}-{turns[-1]}" if len(turns) > 1 else f"turn {turns[0]}")
+            for word, turns in runs
         )
+
+    def _words(self, formula: Formula) -> list[str]:
+        return [_WORDS[value] for value in self.answers[formula]]
+
+    def _cell(self, formula: Formula, turn: int) -> bool | str:
+        return "refused" if (value := self.answers[formula][turn]) is None else value
 
     @property
     def table(self) -> Table:
         """A row for each turn, and a column for each formula."""
         labels = [f"({number})" for number in range(1, len(self.answers) + 1)]
         rows = [
-            [
-                turn,
-                *("refused" if each[turn] is None else each[turn] for each in self.answers.values()),
-                brief(words, 90),
-            ]
+            [turn, *(self._cell(formula, turn) for formula in self.answers), brief(words, 90)]
             for turn, words in enumerate(self.story)
         ]
         key = [f"{label} {brief(f)}: {self.summary(f)}" for label, f in zip(labels, self.answers, strict=True)]

@@ -15,9 +15,10 @@ from kripke.errors import commas
 from kripke.formats import documents
 
 if TYPE_CHECKING:
-    from games import Record
+    from games import Record, View
 
 CHANCE = "chance"
+VIEW = "games.views.view:View"  # by name, like the class of the records
 State = Any
 Move = Any
 
@@ -200,6 +201,21 @@ class Game(ABC):
     def for_record(cls, document: Mapping[str, Any]) -> Self:
         """The game that the contents of a record file are about."""
         return cls(**settings.arguments(cls, document))
+
+    def view(self, player: object, moves: Iterable[object] = (), **keys: Any) -> View:
+        """A player's view of these moves. `keys` are those of its file, such as `hands`."""
+        moves = reading.items(moves, "moves")
+        found: View = resolve_name(VIEW)(self, {**keys, "player": player} | ({"moves": moves} if moves else {}))
+        return found
+
+    @classmethod
+    def for_view(cls, document: Mapping[str, Any]) -> Self:
+        """The game that a player's view is about. Override it, with `view_keys`, if `for_record` needs secrets."""
+        return cls.for_record(document)
+
+    def view_keys(self, folder: Path | None) -> dict[str, Any]:
+        """The keys that `for_view` reads, besides the settings. They must be public."""
+        return {}
 
     def read_opening(self, document: Mapping[str, Any]) -> list[object]:
         """The moves before turn 0, from a record's keys."""

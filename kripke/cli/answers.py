@@ -80,13 +80,15 @@ class Answer:
     def as_text(self) -> str:
         if self.verdict is None:
             return f"refused  {brief(self.text)}"
-        word = str(self.verdict.holds).lower() if self.states is None else plural(len(self.states), "world")
-        return "\n".join([f"{word:5}  {brief(self.text)}", *(indent(line, " " * 7) for line in self._lines)])
+        word = self.verdict.words if self.states is None else plural(len(self.states), "world")
+        width = len("false" if type(self.verdict) is Verdict else "known false")
+        lines = [indent(line, " " * (width + 2)) for line in self._lines]
+        return "\n".join([f"{word:{width}}  {brief(self.text)}", *lines])
 
     def as_json(self, count: bool) -> dict[str, Any]:
         result: dict[str, Any] = {"formula": self.text, "holds": None, **({"count": None} if count else {})}
         if self.verdict is not None:
-            result |= {"holds": self.verdict.holds, "listed": self.verdict.listed, "stood_for": self.verdict.stood_for}
+            result |= self.verdict.as_dict()
             result |= {"count": self.verdict.count} if count else {}
         if self.states is not None:
             del result["holds"]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from games.records.record import Record
+from games import Record, View
 from kripke import Situation
 from kripke.cli import options, terminal
 from viz.web.server import LOOPBACK, server_for
@@ -20,7 +20,7 @@ def command(situation: Situation, watch: tuple[str, ...], port: int, browse: boo
     """Serve a page on this machine that answers formulas as you type them."""
     given = click.get_current_context().params
     title, chosen = Path(given["source"]).name, (given["turn"], given["at"]) != (None, None)
-    link = f"#turn={situation.turn}" if chosen and isinstance(situation, Record) else ""
+    link = f"#turn={situation.turn}" if chosen and isinstance(situation, Record | View) else ""
     with terminal.progress_bar():
         server = server_for(situation, title, watch, port, seconds)
     print(address := f"http://{LOOPBACK}:{server.port}/{link}", flush=True)

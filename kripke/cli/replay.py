@@ -25,14 +25,15 @@ def command(
 ) -> None:  # fmt: skip
     """Write a page on which to step through a game, and see what everyone knows.
 
-    Give a record, or a game to play first.
+    Give a record, a player's view, or a game to play first.
     """
+    record: games.Record | games.View
     with terminal.progress_bar():
         if is_game(source):
             record = games.play(options.game_with(source, players, settings), seed, agents=agents)
         elif players or settings or seed or agents:
             raise InputError("--seed, --players, --set and --agents are for playing a game, and this is a record")
-        elif isinstance(loaded := games.load(source, game), games.Record):
+        elif isinstance(loaded := games.load(source, game), games.Record | games.View):
             record = loaded
         else:
             raise InputError(f"{source} is no game and no record; kripke explore shows a model")

@@ -31,6 +31,7 @@ class Explanation(Displayed):
     - `chain`: a shortest way from `world` to a witness or counterexample.
     - `because`: the explanations of the subformulas that decide it.
     - `ranged_over`: the worlds that a true K, E, C or D or a false M speaks of. `examples` names the first few.
+    - `setting`: what `world` is, if it is only an example, as in a player's view.
 
     >>> from kripke import Model
     >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": ["h"], "b": []}, actual="heads")
@@ -49,6 +50,7 @@ class Explanation(Displayed):
     because: tuple[Explanation, ...] = ()
     ranged_over: WorldSet | None = None
     examples: tuple[str, ...] = ()
+    setting: str = ""
     _structure: Structure = field(kw_only=True)
 
     def __bool__(self) -> bool:
@@ -57,6 +59,8 @@ class Explanation(Displayed):
     def as_dict(self) -> dict[str, Any]:
         """Plain data, as `kripke check --explain --json` prints it."""
         data: dict[str, Any] = {"formula": str(self.formula), "holds": self.holds, "world": self.world}
+        if self.setting:
+            data["setting"] = self.setting
         data["reason"] = self.reason
         data["chain"] = [{"agents": list(step.agents), "world": step.world} for step in self.chain]
         if self.ranged_over is not None:
@@ -64,7 +68,8 @@ class Explanation(Displayed):
         return data | {"because": [part.as_dict() for part in self.because]}
 
     def __repr__(self) -> str:
-        return "\n".join([f"At {self.world}", *self._lines()])
+        place = f"{self.setting}:  {self.world}" if self.setting else self.world
+        return "\n".join([f"At {place}", *self._lines()])
 
     def _lines(self) -> Iterator[str]:
         yield f"{brief(self.formula)} is {str(self.holds).lower()}" + (f": {self.reason}" if self.reason else "")

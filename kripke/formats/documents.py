@@ -102,7 +102,7 @@ def write(path: FilePath, document: Mapping[str, Any]) -> None:
 
         write_bytes(path, tomli_w.dumps(_without_nulls(document)).encode())
     elif suffix == ".json":
-        write_bytes(path, (_json(document) + "\n").encode())
+        write_bytes(path, (as_json(document) + "\n").encode())
     else:
         raise InputError(f"cannot tell which format to write {path} in; end the name with .json or .toml")
 
@@ -140,13 +140,21 @@ def _contents(file: BinaryIO, path: FilePath) -> bytearray:
     return data
 
 
-def _json(value: object, indent: str = "") -> str:
-    """JSON with one line per entry of a table, and lists on one line."""
+def as_json(value: object, indent: str = "") -> str:
+    """JSON with one line per entry of a table, and lists on one line, unless they are long and hold tables."""
     line = json.dumps(value, ensure_ascii=False)
+    if isinstance(value, list) and len(line) > 80 and _holds_tables(value):
+        return (
+            "[\n" + ",\n".join(f"{indent}  {json.dumps(each, ensure_ascii=False)}" for each in value) + f"\n{indent}]"
+        )
     if not isinstance(value, Mapping) or (indent and len(line) <= 80):
         return line
-    entries = [f"{indent}  {_json(key)}: {_json(each, indent + '  ')}" for key, each in value.items()]
+    entries = [f"{indent}  {as_json(key)}: {as_json(each, indent + '  ')}" for key, each in value.items()]
     return "{\n" + ",\n".join(entries) + f"\n{indent}}}"
+
+
+def _holds_tables(items: list[Any]) -> bool:
+    return any(isinstance(each, Mapping) or (isinstance(each, list) and _holds_tables(each)) for each in items)
 
 
 def _without_nulls(value: Any) -> Any:

@@ -9,13 +9,15 @@ from formulas import Formula
 from formulas.printing import UNICODE
 from games.records.panel import Cell, Panel, PanelLayout
 from games.records.record import Record
+from games.views.verdicts import ViewVerdict
+from games.views.view import View
 from kripke import Explanation, Refusal, Situation
 from kripke.explaining.explanation import brief, structure_behind
 from viz.faces import hand_in
-from viz.web.scenes import Data, has_own_sight
+from viz.web.scenes import Data
 
 
-def panels_data(turns: Sequence[Record]) -> Iterator[Data]:
+def panels_data(turns: Sequence[Record | View]) -> Iterator[Data]:
     """For each turn, the players' grids and what is common knowledge."""
     last = turns[-1].knows()  # its passes through the game serve all the other turns
     before = None
@@ -23,7 +25,7 @@ def panels_data(turns: Sequence[Record]) -> Iterator[Data]:
         panel = last if turn is turns[-1] else turn.knows()
         layout = PanelLayout(panel)
         claims = {"common": list(layout.common_claims()), "undecided": list(layout.undecided_claims())}
-        yield claims | {"grids": _grids(panel, before), "ownSight": has_own_sight(turn)}
+        yield claims | {"grids": _grids(panel, before)}
         before = panel
 
 
@@ -56,6 +58,8 @@ def answer_data(situation: Situation, formula: Formula) -> Data:
     try:
         verdict = situation.check(formula)
         answer |= {"holds": verdict.holds, "details": verdict.details}
+        if isinstance(verdict, ViewVerdict):
+            answer["status"] = verdict.status
         return answer | {"reason": _reason(situation.explain(formula))}
     except Refusal as refusal:
         return answer | {"refused": str(refusal)}
@@ -73,6 +77,7 @@ def _reason(explanation: Explanation) -> Data:
     return {
         "claim": f"{brief(explanation.formula, 200, UNICODE)} is {str(explanation.holds).lower()}",
         "reason": explanation.reason,
+        "setting": explanation.setting,
         "world": world(explanation.world) if explanation.chain else None,
         "chain": [[step.agents, world(step.world)] for step in explanation.chain[:12]],
         "skipped": max(len(explanation.chain) - 12, 0),

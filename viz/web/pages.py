@@ -12,13 +12,14 @@ from importlib.resources import files
 from formulas.operators import FormulaLike
 from games.records.card_record import CardRecord
 from games.records.record import Record
+from games.views.view import View, stand_in
 from kripke import InputError, Situation, reading
 from kripke.display import Displayed
 from kripke.formats.documents import FilePath, require_writable, write_bytes
 from kripke.runtime.progress import report
 from viz.faces import face_of
 from viz.web.knowledge import answer_data, panels_data
-from viz.web.scenes import Data, views_of
+from viz.web.scenes import Data, has_own_sight, views_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,22 +37,28 @@ class Page(Displayed):
         return "<Page>"
 
 
-def replay(record: Record, *watch: FormulaLike) -> Page:
+def replay(record: Record | View, *watch: FormulaLike) -> Page:
     """Step through a game up to the record's turn, with the truth of the watched formulas at each.
+
+    The page of a player's view holds only what that player saw and knows.
 
     >>> import games, viz
     >>> viz.replay(games.play("zwarte-pieten", seed=1).at_turn(2), "K_1 has(2, QS)").save("game.html")
     """
-    if not isinstance(record, Record):
+    if not isinstance(record, Record | View):
         raise InputError(f"cannot replay {reading.shown(record)}; games.play and games.load give records")
     return replay_page(record, watch, live=False)
 
 
-def replay_page(record: Record, watch: tuple[FormulaLike, ...], live: bool) -> Page:
-    formulas, turns = [record.read(each) for each in watch], list(map(record.at_turn, range(record.turn + 1)))
-    data: Data = {"players": record.agents, "live": live, "watch": [], "faces": _faces(record)}
+def replay_page(source: Record | View, watch: tuple[FormulaLike, ...], live: bool) -> Page:
+    record, viewer = (stand_in(source), source.player) if isinstance(source, View) else (source, None)
+    formulas, turns = [source.read(each) for each in watch], [source.at_turn(n) for n in range(source.turn + 1)]
+    data: Data = {"players": record.agents, "viewer": viewer, "live": live, "watch": [], "faces": _faces(record)}
     data["copies"] = isinstance(record, CardRecord) and len(record.game.deck.pack) > len(set(record.game.deck.pack))
-    data["turns"] = [panel | {"views": views_of(turn)} for turn, panel in zip(turns, panels_data(turns), strict=True)]
+    data["turns"] = [
+        panel | {"ownSight": has_own_sight(record), "views": views_of(record.at_turn(turn), viewer)}
+        for turn, panel in enumerate(panels_data(turns))
+    ]
     for formula in formulas:
         data["watch"].append([])
         for turn in turns:

@@ -1,11 +1,13 @@
 const last = data.turns.length - 1;
-const state = { turn: 0, view: "", watched: null };
+// The page of one player's view has only that viewer.
+const widest = data.viewer ?? "";
+const state = { turn: 0, view: widest, watched: null };
 const seatName = (place) => (/^\d+$/.test(place) ? `Player ${place}` : place);
 
 function readLink() {
   const link = new URLSearchParams(location.hash.slice(1));
   const turn = Number.parseInt(link.get("turn")) || 0;
-  go({ turn, view: data.players.includes(link.get("view")) ? link.get("view") : "" });
+  go({ turn, view: data.viewer ?? (data.players.includes(link.get("view")) ? link.get("view") : "") });
 }
 
 function go(change) {
@@ -96,7 +98,7 @@ function gridView(now, [player, note, belief]) {
 
 function commonView(now) {
   const claim = ([words, names]) => el("span.claim", {}, words, names.map((name) => chip(name)));
-  const { facts, pile, centre } = now.views[""];
+  const { facts, pile, centre } = now.views[widest];
   let otherwise = facts ? "no single fact" : "no single card's place";
   if (!facts && pile.length + centre.length > 0) otherwise = now.ownSight ? "no card in a hand" : "only the cards on the table";
   return el("section.common", {},
@@ -106,16 +108,16 @@ function commonView(now) {
 
 function watchView(answers, number) {
   const button = (answer, turn) => el(`button.${verdictOf(answer)}`, {
-    "aria-label": `turn ${turn}: ${verdictOf(answer)}`, title: `turn ${turn}: ${verdictOf(answer)}`,
+    "aria-label": `turn ${turn}: ${wordsOf(answer)}`, title: `turn ${turn}: ${wordsOf(answer)}`,
     onclick: () => go({ turn, watched: number }),
-  }, { true: "✓", false: "✗", refused: "?" }[verdictOf(answer)]);
+  }, { true: "✓", false: "✗", open: "·", refused: "?" }[verdictOf(answer)]);
   return el("div.watch", {}, el("code", {}, answers[0].formula), el("div.timeline", {}, answers.map(button)));
 }
 
 function render() {
   const now = data.turns[state.turn];
   const view = now.views[state.view];
-  main.dataset.view = state.view;
+  main.dataset.view = data.viewer ? "" : state.view;
   slider.value = state.turn;
   eyes.value = state.view;
   back.setAttribute("aria-disabled", state.turn === 0);
@@ -139,18 +141,19 @@ const eyes = el("select", { onchange: () => go({ view: eyes.value }) }, el("opti
   data.players.map((player) => el("option", { value: player }, `as ${seatName(player)}`)));
 const words = el("p.words", { "aria-live": "polite" });
 const [table, panel, why] = ["table", "panel", "why"].map((id) => el("div", { id }));
-const aside = () => el("p.quiet.aside", {}, "Formulas are answered about the real game, so this player may not know the verdicts.");
+const aside = () => !data.viewer && el("p.quiet.aside", {}, "Formulas are answered about the real game, so this player may not know the verdicts.");
 const watches = data.watch.map(watchView);
 const box = data.live ? formulaBox(`K_${data.players[0]} ...`, () => ({ turn: state.turn })) : null;
 
 fill(main,
-  el("header", {}, el("h1", {}, document.title), el("nav", {}, back, next, slider, permalink), el("label", {}, "See ", eyes)),
+  el("header", {}, el("h1", {}, document.title), el("nav", {}, back, next, slider, permalink),
+    data.viewer ? el("span", {}, `As ${seatName(data.viewer)} saw it`) : el("label", {}, "See ", eyes)),
   words, table,
   box && el("section.box", {}, box.label, aside(), box.output),
   watches.length > 0 && el("section.box", {}, watches, aside(), why),
   panel,
   el("p.quiet", {}, "✓ known, ✗ ruled out, or the rounded probability; hover for the exact one. ▲ ▼ and “new” mark what changed on this turn. ",
-    data.turns[0].views[""].facts ? "A fact that is not listed is ruled out. "
+    data.turns[0].views[widest].facts ? "A fact that is not listed is ruled out. "
       : "A raised card has just been received. A card with a dashed edge is known without being seen. ",
     data.copies && "A cell is about holding at least one card of that rank. ", "The arrow keys, Home and End step through the game."));
 

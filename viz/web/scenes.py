@@ -14,6 +14,7 @@ from games.cards.visibility import TABLE
 from games.records.card_record import CardRecord
 from games.records.record import Record, history_of
 from games.records.scene import Scene
+from games.views.words import sight_in_words
 from kripke import InputError, reading
 from kripke.errors import unknown
 
@@ -21,11 +22,11 @@ Data = dict[str, Any]
 EVERYTHING = ""  # the viewer of the full view
 
 
-def views_of(record: Record) -> Data:
-    """By viewer."""
+def views_of(record: Record, only: str | None = None) -> Data:
+    """By viewer: for all of them, or only one."""
     with reading.within("replay_scene"):
         scene = _checked(record.replay_scene(), record.agents)
-    return {viewer: _view(record, scene, viewer) for viewer in [EVERYTHING, *record.agents]}
+    return {viewer: _view(record, scene, viewer) for viewer in ([only] if only else [EVERYTHING, *record.agents])}
 
 
 def has_own_sight(record: Record) -> bool:
@@ -98,14 +99,7 @@ def _words(record: Record, viewer: str) -> str:
     if not viewer:
         return record.story[-1]
     sights = record.seen_by(viewer)[-1:] if record.turn else record.seen_by(viewer)
-    return "; ".join(_sight_in_words(record, viewer, sight) for sight in sights) or "the start"
-
-
-def _sight_in_words(record: Record, player: str, sight: object) -> str:
-    plain = isinstance(record, CardRecord) and not overrides(record.game, "sight_in_words")
-    if plain and isinstance(sight, tuple) and all(isinstance(part, Event) for part in sight):
-        return told(sight) or f"{player} sees nothing"
-    return record.game.sight_in_words(player, sight)
+    return "; ".join(sight_in_words(record.game, viewer, sight) for sight in sights) or "the start"
 
 
 def _events(record: CardRecord, viewer: str) -> list[Event]:

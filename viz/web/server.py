@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from formulas import FormulaError
 from formulas.operators import FormulaLike
 from games.records.record import Record
+from games.views.view import View
 from kripke import InputError, Refusal, Situation, memory_limit, reading, time_limit
 from kripke.runtime.limits import memory_allowed, metered
 from viz.diagram import draw, worlds_in
@@ -33,9 +34,13 @@ def server_for(
     from flask import Flask, Response, request
     from werkzeug.serving import make_server
 
-    if watch and not isinstance(situation, Record):
+    if watch and not isinstance(situation, Record | View):
         raise InputError("--watch needs a game record")
-    page = replay_page(situation, watch, live=True) if isinstance(situation, Record) else model_page(situation, title)
+    page = (
+        replay_page(situation, watch, live=True)
+        if isinstance(situation, Record | View)
+        else model_page(situation, title)
+    )
     app, memory, one_at_a_time = Flask(__name__, static_folder=None), memory_allowed(), Lock()
     app.config["MAX_CONTENT_LENGTH"] = _LARGEST_REQUEST
 
@@ -75,8 +80,8 @@ def server_for(
 
 def _answer(situation: Situation, question: object) -> Data:
     fields = reading.fields(question, "the request", [], ["formula", "turn", "steps"])
-    replaying = isinstance(situation, Record)
-    if isinstance(situation, Record):
+    replaying = isinstance(situation, Record | View)
+    if isinstance(situation, Record | View):
         situation = situation.at_turn(fields.get("turn", situation.turn))
     for step in reading.items(fields.get("steps", []), "steps"):
         situation = _after(situation, reading.fields(step, "a step", [], ["at", "announce", "action"]))

@@ -55,17 +55,21 @@ function reasonView(reason) {
   ];
   return el("div.reason", {},
     el("p", {}, el("code", {}, reason.claim), reason.reason && `: ${reason.reason}`),
+    reason.setting && reason.world && el("p.quiet", {}, `It starts at ${reason.setting}, which need not be the real one.`),
     reason.world && el("div.chain", {}, worldView(reason.world), reason.chain.map(step),
       reason.skipped > 0 && `and ${reason.skipped} more steps`),
     reason.examples.length > 0 && el("div.chain", {}, "such as", reason.examples.map((world) => worldView(world))),
     reason.because.map((part) => el("div.because", {}, reason.world && el("span.quiet", {}, "there:"), reasonView(part))));
 }
 
-const verdictOf = (answer) => (answer.holds === null ? "refused" : String(answer.holds));
+// In a player's view an answer has a status, and what does not hold may be open rather than false.
+const isOpen = (answer) => ["open", "not known"].includes(answer.status);
+const verdictOf = (answer) => (answer.holds === null ? "refused" : isOpen(answer) ? "open" : String(answer.holds));
+const wordsOf = (answer) => answer.status ?? verdictOf(answer);
 
 function answerView(answer) {
   return [
-    el("p.verdict", {}, el(`b.${verdictOf(answer)}`, {}, verdictOf(answer)), el("code", {}, answer.formula),
+    el("p.verdict", {}, el(`b.${verdictOf(answer)}`, {}, wordsOf(answer)), el("code", {}, answer.formula),
       el("span.quiet", {}, answer.refused ?? answer.details)),
     answer.reason && (main.dataset.view
       ? el("details", {}, el("summary", {}, "Show the reason, which gives away what is hidden"), reasonView(answer.reason))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from games.cards.events import Event, Hands
+from games.cards.events import HIDDEN, Event, Hands
 from games.cards.visibility import TABLE
 from games.rules.contract import CHANCE, BadRules, IllegalMove, Move
 from kripke import InputError, reading
@@ -24,7 +24,7 @@ class CardStep:
 
     Set `tells_all = True` in the class if its events say everything that anyone learns from the step: if a move that is
     legal with these hands is legal with all hands that fit the events, with the same odds and the same answer. Without
-    that promise, every history of the game has to be listed.
+    that promise, every history of the game has to be listed. Write `blind` too, and views of the game can be typed.
     """
 
     opening = False  # whether it comes before turn 0
@@ -49,6 +49,11 @@ class CardStep:
     def may_reject(self) -> bool:
         """Whether it can rule out the move before it, which must then be tried before it is offered to an agent."""
         return not self.movers
+
+    @property
+    def foregone(self) -> bool:
+        """Whether it takes no decision and its answer is known beforehand, so that a view says nothing about it."""
+        return False
 
     def options(self, game: CardGame, hands: Hands, mover: str) -> Sequence[Move]:
         """The mover's legal moves. Chance picks evenly among them."""
@@ -76,6 +81,14 @@ class CardStep:
         """A pair: the list of events that the move causes, and the answer to the rules, which must be public.
 
         `hands` has the cards by place. Raises IllegalMove.
+        """
+        raise NotImplementedError
+
+    def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
+        """As `run`, for a player's view: `hands` has "?" for each card that the player does not see.
+
+        `note` is the move as it is written, with "?" for a card that was picked unseen, or else the step's answer.
+        Check only what is public: whether some deal fits the events is found out later.
         """
         raise NotImplementedError
 
@@ -122,6 +135,17 @@ def require_kinds(game: CardGame, size: int) -> None:
     most = max(sum(copies.get(card, 1) for card in kind) if copies else len(kind) for kind in game.kinds)
     if reading.whole_number(size, "the number of cards", least=1) > most:
         raise InputError(f"no {size} cards are alike; say which are with kinds=")
+
+
+def card_or_hidden(game: CardGame, note: object) -> str:
+    return HIDDEN if reading.word(note) == HIDDEN else game.deck.card(note)
+
+
+def truth_in(note: object) -> bool:
+    """A yes or no, as a person writes it."""
+    if (word := reading.word(note)) not in ("true", "yes", "false", "no"):
+        raise InputError(f"expected true or false, not {reading.shown(note)}")
+    return word in ("true", "yes")
 
 
 def require_held(hands: Hands, place: str, cards: Sequence[str], rule: str = "") -> None:

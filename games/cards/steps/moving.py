@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
-from games.cards.events import Fact, Hands, Passed, Picked, Played
+from games.cards.events import HIDDEN, Fact, Hands, Passed, Picked, Played
 from games.cards.steps.base import (
     CardStep,
     Choice,
     Outcome,
+    card_or_hidden,
     require_chooser,
     require_held,
     require_kinds,
@@ -64,6 +66,10 @@ class Draw(CardStep):
         require_held(hands, self.source, [move], f"{self.player} must draw from {self.source}, and ")
         return [_handed(game, "draws", self.source, self.player, move)], None
 
+    def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
+        card = card_or_hidden(game, note)
+        return self.run(game, {self.source: (card,)}, card)
+
 
 @dataclass(frozen=True)
 class Pass(CardStep):
@@ -100,6 +106,15 @@ class Pass(CardStep):
         for pick in picks:
             require_held(hands, pick.source, [pick.card], "a player passes a card from their own hand, and ")
         return [Passed(tuple(picks))], None
+
+    def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
+        written = note if isinstance(note, str) else ",".join(map(str, reading.items(note, "the cards passed")))
+        cards = list[str]()
+        for part in re.split(r"(\?)", written):
+            cards += [part] if part == HIDDEN else game.deck.hand(part)
+        if len(cards) != len(self.receivers):
+            raise IllegalMove(f"{commas(self.receivers)} pass one card each, but the move has {len(cards)}")
+        return self.run(game, dict(zip(self.receivers, zip(cards), strict=True)), joint(cards))
 
 
 @dataclass(frozen=True)
@@ -143,6 +158,13 @@ class Play(Choice):
             raise IllegalMove(f"{self.player} must follow suit, and holds {commas(could)}")
         return [Fact(self.player, follow, 1, False, f"{self.player} cannot follow"), Played(self.player, cards)], move
 
+    def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
+        move = self.read(game, note)
+        cards = move if self.size > 1 else (move,)
+        if len(cards) != self.size or (self.allowed is not None and not self.allowed(move)):
+            raise IllegalMove(f"{self.player} may not play {' '.join(cards)}")
+        return self.run(game, {self.player: cards}, move)
+
 
 @dataclass(frozen=True)
 class Discard(CardStep):
@@ -179,6 +201,12 @@ class Discard(CardStep):
         cards = move if self.opening else options[0]
         return [Played(self.player, cards, TABLE, "discards", only_way=not self.opening)], cards
 
+    def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
+        cards = self.read(game, note)
+        if self.options(game, {self.player: cards}, self.player) != [cards]:
+            raise IllegalMove(f"{self.player} must discard {self.size} of a kind, not {' '.join(cards)}")
+        return self.run(game, {self.player: cards}, cards)
+
 
 @dataclass(frozen=True)
 class Give(CardStep):
@@ -188,6 +216,7 @@ class Give(CardStep):
     cards: Collection[str]
     to: str = TABLE
     tells_all = True
+    foregone = True
 
     def check(self, game: CardGame) -> None:
         require_place(self.place, game.sizes)
@@ -204,6 +233,9 @@ class Give(CardStep):
         require_held(hands, self.place, cards := self.named(game))
         verb = "lays down" if self.to == TABLE else "gives"
         return [Played(self.place, cards, self.to, verb, into_slot=self.to in game.ordered_hands)], None
+
+    def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
+        return self.run(game, {self.place: self.named(game)}, None)
 
 
 @dataclass(frozen=True)
@@ -237,3 +269,9 @@ class TurnUp(CardStep):
             raise BadRules(f"{self}: {self.place} holds only {plural(len(hand), 'card')}")
         card = hand[self.slot - 1]
         return [Played(self.place, (card,), self.to, self.verb, slot=self.slot, into_slot=into_slot)], card
+
+    def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
+        cards, size = tuple(game.deck.hand(note)), len(hands[self.place])
+        if len(cards) != (wanted := size if self.slot is None else 1):
+            raise IllegalMove(f"{self.place} {self.verb} {plural(wanted, 'card')}, not {len(cards)}")
+        return self.run(game, {self.place: cards if self.slot is None else cards * size}, None)

@@ -6,16 +6,18 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from games.cards.events import Fact, Hands, Picked, Said
+from games.cards.events import HIDDEN, Fact, Hands, Picked, Said
 from games.cards.steps.base import (
     CardStep,
     Choice,
     Outcome,
+    card_or_hidden,
     require_chooser,
     require_held,
     require_kinds,
     require_ordered,
     require_place,
+    truth_in,
 )
 from games.cards.visibility import TABLE
 from games.rules.contract import BadRules, IllegalMove, Move
@@ -58,6 +60,12 @@ class Show(Choice):
         require_held(hands, self.player, [move])
         return [Picked("shows", self.player, self.to, move, among)], None
 
+    def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
+        if (card := card_or_hidden(game, note)) != HIDDEN:
+            return self.run(game, {self.player: (card,)}, card)
+        among = None if self.among is None else game.deck.named(self.among)
+        return [Picked("shows", self.player, self.to, card, among)], None
+
 
 @dataclass(frozen=True)
 class Reveal(CardStep):
@@ -80,6 +88,10 @@ class Reveal(CardStep):
     def may_reject(self) -> bool:
         return self.must_be is not None
 
+    @property
+    def foregone(self) -> bool:
+        return self.must_be is not None
+
     def check(self, game: CardGame) -> None:
         require_place(self.place, [*game.sizes, TABLE])
         if (self.holds is None) == (self.alike is None):
@@ -91,8 +103,17 @@ class Reveal(CardStep):
             raise InputError("words is a pair: what the story says if the answer is false, and if it is true")
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
-        cards, least = (None, self.alike or 0) if self.holds is None else (game.deck.named(self.holds), self.at_least)
-        true = Fact(self.place, cards, least, True).holds_of(hands[self.place], game.kinds)
+        true = Fact(self.place, *self._asked(game), True).holds_of(hands[self.place], game.kinds)
+        return self._answered(game, true)
+
+    def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
+        return self._answered(game, truth_in(note) if self.must_be is None else self.must_be)
+
+    def _asked(self, game: CardGame) -> tuple[frozenset[str] | None, int]:
+        return (None, self.alike or 0) if self.holds is None else (game.deck.named(self.holds), self.at_least)
+
+    def _answered(self, game: CardGame, true: bool) -> Outcome:
+        cards, least = self._asked(game)
         if self.must_be not in (None, true):
             raise IllegalMove(f"the rules forbid that {_in_words(game, self.place, cards, least, true)}")
         if self.words is not None:
@@ -102,6 +123,14 @@ class Reveal(CardStep):
         else:
             words = _in_words(game, self.place, cards, least, true)
         return [Fact(self.place, cards, least, true, words)], true
+
+
+def fact_in_words(game: CardGame, fact: Fact) -> str:
+    """What a fact says, whatever words it has in the story."""
+    place = fact.place if fact.slot is None else f"slot {fact.slot} of {fact.place}"
+    if fact.cards is not None and len(fact.cards) == fact.at_least == 1:
+        return f"{place} {'holds' if fact.true else 'does not hold'} {min(fact.cards)}"
+    return _in_words(game, place, fact.cards, fact.at_least, fact.true)
 
 
 def _in_words(game: CardGame, place: str, cards: Collection[str] | None, least: int, true: bool) -> str:
@@ -130,7 +159,17 @@ class PointOut(CardStep):
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
         cards = game.deck.named(self.cards)
-        facts = [Fact(self.place, cards, 1, card in cards, slot=n) for n, card in enumerate(hands[self.place], 1)]
+        return self._answered(game, [card in cards for card in hands[self.place]])
+
+    def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
+        slots = {reading.whole_number(slot, "a slot", least=1) for slot in reading.items(note, "the slots")}
+        if max(slots, default=0) > (size := len(hands[self.place])):
+            raise IllegalMove(f"{self.place} has no slot {max(slots)}")
+        return self._answered(game, [slot in slots for slot in range(1, size + 1)])
+
+    def _answered(self, game: CardGame, touched: Sequence[bool]) -> Outcome:
+        cards = game.deck.named(self.cards)
+        facts = [Fact(self.place, cards, 1, true, slot=n) for n, true in enumerate(touched, 1)]
         slots = tuple(fact.slot for fact in facts if fact.true)
         which = f"slot{'s' if len(slots) > 1 else ''} {commas(slots)}" if slots else "no slot"
         what = self.cards if isinstance(self.cards, str) else "one of " + commas(game.deck.sort(cards))
@@ -144,9 +183,13 @@ class Remark(CardStep):
     words: str
     tells_all = True
     may_reject = False
+    foregone = True
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
         return [Said(self.words)], None
+
+    def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
+        return self.run(game, hands, None)
 
 
 @dataclass(frozen=True)
@@ -216,13 +259,20 @@ class Say(Choice):
         return next((choice for choice in choices if _words(choice).casefold() == wanted), reading.shown(written))
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
-        if move not in self.choices:
-            raise IllegalMove(f"{self.player} may say {commas(repr(_words(choice)) for choice in self.choices)}")
-        words = f"{self.player} says {_words(move)}" if self.words is None else str(self.words(move))
+        words = self._spoken(move)
         if fact := _unmet(game, hands, facts := self.facts(game, move)):
             needed = _in_words(game, fact.place, fact.cards, fact.at_least, fact.true)
             raise IllegalMove(f"'{words}' is allowed only if {needed}")
         return [Said(words), *facts], move
+
+    def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
+        move = self.read(game, note)
+        return [Said(self._spoken(move)), *self.facts(game, move)], move
+
+    def _spoken(self, move: Move) -> str:
+        if move not in self.choices:
+            raise IllegalMove(f"{self.player} may say {commas(repr(_words(choice)) for choice in self.choices)}")
+        return f"{self.player} says {_words(move)}" if self.words is None else str(self.words(move))
 
     def facts(self, game: CardGame, choice: Hashable) -> list[Fact]:
         """What making this choice tells everyone."""

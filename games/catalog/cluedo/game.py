@@ -19,6 +19,7 @@ from games.catalog.cluedo import files
 from games.catalog.cluedo.agents import Detective, Guesser
 from games.catalog.cluedo.cards import CARDS, GROUPS
 from games.catalog.cluedo.claims import ACCUSE, SUGGEST, Claim
+from games.catalog.cluedo.notation import CluedoNotation
 from games.rules.contract import Agent, IllegalMove, Move
 from kripke import InputError, reading
 
@@ -37,6 +38,7 @@ class Cluedo(CardGame):
     name = "cluedo"
     keeps_settings = False
     trusts_options = True
+    notation = CluedoNotation
     invites_interjections = False
     agents: ClassVar[Mapping[str, type[Agent]]] = {"detective": Detective, "random": Guesser}
 
@@ -91,7 +93,10 @@ class Cluedo(CardGame):
 
     @classmethod
     def for_record(cls, document: Mapping[str, Any]) -> Self:
-        return cls(**files.arguments(document))
+        try:
+            return cls(**files.arguments(document))
+        except InputError as error:
+            raise InputError(f"{error}\n  for a cluedo of your own, give --game FILE.py, or game= in Python") from None
 
     def read_opening(self, document: Mapping[str, Any]) -> list[object]:
         return super().read_opening(files.opening(document))
@@ -128,3 +133,6 @@ class _Turn(Choice):
         if move.by not in self.playing:
             raise IllegalMove(f"{move.by} has made a wrong accusation, and from then on only answers")
         return [Said(str(move))], move
+
+    def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
+        return self.run(game, hands, self.read(game, note))

@@ -12,6 +12,7 @@ from games.cards.layout import require_distinct
 from games.cards.steps import Remark
 from games.catalog.crew import missions
 from games.catalog.crew.missions import ROCKET, Mission
+from games.catalog.crew.notation import CrewNotation
 from games.catalog.crew.standing import Standing
 from games.catalog.crew.steps import Command, DrawTasks, Pick, Signal, Turn, suit_of
 from games.rules.contract import Move
@@ -34,6 +35,7 @@ class Crew(CardGame):
     name = "crew"
     keeps_settings = False
     trusts_options = True
+    notation = CrewNotation
     record_type = "games.catalog.crew.record:CrewRecord"
 
     def __init__(
@@ -86,7 +88,11 @@ class Crew(CardGame):
         return cls(tasks=0, cards=[card for hand in hands for card in hand], sizes=map(len, hands))
 
     def read_opening(self, document: Mapping[str, Any]) -> list[object]:
-        fields = documents.fields(document, "a record", ["hands"], ["game", "moves", "tasks"])
+        fields = documents.fields(document, "a record", ["hands"], ["game", "moves", "tasks", "commander"])
+        if fields.get("commander") is not None:
+            deal = self.read_move(self.start(), fields["hands"])
+            if reading.name(fields["commander"], "the commander") != Command().run(self, dict(deal.hands), None)[1]:
+                raise InputError(f"the commander holds the highest rocket, and {fields['commander']} does not")
         return [fields["hands"], fields.get("tasks", [])]
 
     def write_opening(self, opening: Sequence[Move], folder: Path | None) -> dict[str, Any]:

@@ -67,6 +67,11 @@ class Command(CardStep):
         commander = next(player for player in game.players if top in hands[player])
         return [Fact(commander, frozenset([top]), 1, True, f"{commander} is commander")], commander
 
+    def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
+        if (commander := reading.name(note, "the commander")) not in game.players:
+            raise unknown("player", commander, game.players, "as commander")
+        return self.run(game, dict.fromkeys(game.players, ()) | {commander: game.deck.cards}, None)
+
 
 @dataclass(frozen=True)
 class DrawTasks(CardStep):
@@ -94,6 +99,9 @@ class DrawTasks(CardStep):
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
         return [Said(f"tasks: {commas(move.tasks, 36) or 'none'}")], move
 
+    def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
+        return self.run(game, hands, self.read(game, note))
+
     def _cards(self, game: CardGame) -> list[str]:
         return [card for card in game.deck.cards if card[0] != ROCKET]
 
@@ -118,6 +126,9 @@ class Pick(Choice):
         if move not in self.cards:
             raise IllegalMove(f"{self.player} must take one of the tasks {commas(self.cards)}")
         return [Said(f"{self.player} takes the task {move}")], move
+
+    def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
+        return self.run(game, hands, self.read(game, note))
 
 
 @dataclass(frozen=True)
@@ -165,3 +176,12 @@ class Turn(Play):
             suit = game.deck.sort(suit_of(move.card, game.deck).intersection(hands[move.player]))
             raise IllegalMove(f"the mark must be true, and a lone card is 'only'; {move.player} holds {commas(suit)}")
         return move.facts(game.deck), move
+
+    def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
+        if not isinstance(move := self.read(game, note), Signal):
+            return super().blind(game, hands, move)
+        beside = {"highest": str.__lt__, "only": str.__eq__, "lowest": str.__gt__}[move.mark]
+        hand = {move.card, *(card for card in suit_of(move.card, game.deck) if beside(card, move.card))}
+        if move.mark != "only" and len(hand) == 1:
+            raise IllegalMove(f"{move.card} cannot be the {move.mark} of several cards, and a lone card is 'only'")
+        return self.run(game, {move.player: tuple(hand)}, move)

@@ -20,6 +20,7 @@ from games.cards.visibility import STOCK, TABLE
 from games.catalog.dou_dizhu.agents import Sensible
 from games.catalog.dou_dizhu.cards import DECK, PACK, cards_in, in_deck
 from games.catalog.dou_dizhu.features import Beats, Holds
+from games.catalog.dou_dizhu.notation import DouDizhuNotation
 from games.catalog.dou_dizhu.playouts import playout
 from games.catalog.dou_dizhu.plays import BOMB, RANKS, ROCKET, Play, beats, packed, play_of, plays_in, spelled
 from games.catalog.dou_dizhu.scoring import scores
@@ -55,6 +56,7 @@ class DouDizhu(CardGame):
     name = "dou-dizhu"
     keeps_settings = False
     trusts_options = True
+    notation = DouDizhuNotation
     record_type = "games.catalog.dou_dizhu.record:DouDizhuRecord"
     agents: ClassVar[Mapping[str, type[Agent]]] = {"sensible": Sensible, "random": Agent}
 
@@ -148,6 +150,13 @@ class DouDizhu(CardGame):
     def for_record(cls, document: Mapping[str, Any]) -> Self:
         return cls(**start_of(document).arguments)
 
+    def view_keys(self, folder: Path | None) -> dict[str, Any]:
+        keys = super().view_keys(folder)
+        if self._bidding:
+            keys |= {"landlord": int(self._bidding.landlord), "bid": self._bidding.bid}
+            keys |= {} if self._bidding.kitty_shown else {"kitty_shown": False}
+        return keys
+
     def read_opening(self, document: Mapping[str, Any]) -> list[object]:
         documents.fields(document, "a record", ["hands"], ["game", "moves", "kitty", "landlord", "bid"])
         own = {"landlord": self._bidding.landlord, "bid": self._bidding.bid} if self._bidding else {}
@@ -179,9 +188,13 @@ class _Appointment(CardStep):
 
     bidding: Bidding
     tells_all = True
+    foregone = True
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
         return [Said(_told(self.bidding))], None
+
+    def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
+        return self.run(game, hands, None)
 
 
 @dataclass(frozen=True)
@@ -207,6 +220,9 @@ class _Bid(Choice):
             raise IllegalMove(f"{rule}; {self.player} may say {', '.join(options)}")
         bid = 0 if move == PASS else int(move[-1])
         return [Said(f"{self.player} " + (f"bids {bid}" if bid else "passes"))], bid
+
+    def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
+        return self.run(game, hands, self.read(game, note))
 
 
 @dataclass(frozen=True)
@@ -239,6 +255,10 @@ class _Turn(Choice):
                 "that takes the same shape with a higher body, a bomb or the rocket"
             )
         return [Played(self.player, tuple(move))], play
+
+    def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
+        move = self.read(game, note)
+        return self.run(game, {self.player: tuple(move)}, move)
 
 
 def _answers(hand: Iterable[str], last: Play | None) -> list[str]:

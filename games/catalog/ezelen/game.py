@@ -6,12 +6,14 @@ from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Self
 
 from games.cards.decks import FRENCH, hands_in
-from games.cards.game import CardGame, Rules
+from games.cards.game import CardGame, CardState, Rules
 from games.cards.layout import require_distinct
 from games.cards.steps import Pass, Reveal
 from games.catalog.ezelen.agents import Collector
-from games.rules.contract import Agent
+from games.catalog.ezelen.notation import EzelenNotation, usual_cards, winners_in
+from games.rules.contract import Agent, IllegalMove
 from kripke import InputError, reading
+from kripke.errors import commas
 from kripke.formats import documents
 
 
@@ -27,6 +29,7 @@ class Ezelen(CardGame):
     name = "ezelen"
     keeps_settings = False
     trusts_options = True
+    notation = EzelenNotation
     record_type = "games.catalog.ezelen.beliefs:EzelenRecord"
     agents: ClassVar[Mapping[str, type[Agent]]] = {"collector": Collector, "random": Agent}
     move_limit = 300
@@ -34,8 +37,7 @@ class Ezelen(CardGame):
     def __init__(self, players: int = 4, *, cards: Iterable[str] | str | None = None) -> None:
         if not 2 <= reading.whole_number(players, "the number of players") <= 4:
             raise InputError(f"ezelen is for 2 to 4 players, not {players}")
-        usual = [rank + suit for rank in "AKQJ"[:players] for suit in "SHDC"[:players]]
-        deck = FRENCH.only(require_distinct(FRENCH.hand(usual if cards is None else cards)))
+        deck = FRENCH.only(require_distinct(FRENCH.hand(usual_cards(players) if cards is None else cards)))
         self.ranks = tuple(dict.fromkeys(card[0] for card in deck.cards))
         if [len(deck.matching(rank)) for rank in self.ranks] != [players] * players:
             raise InputError(f"{players} players use {players} ranks of {players} cards, not {deck.write(deck.cards)}")
@@ -55,3 +57,14 @@ class Ezelen(CardGame):
     def for_record(cls, document: Mapping[str, Any]) -> Self:
         hands = hands_in(documents.required(document, "hands"))
         return cls(len(hands), cards=[card for hand in hands for card in FRENCH.hand(hand)])
+
+    def read_turn(self, state: CardState, written: object) -> list[object]:
+        """A move may name its winners, as in a view."""
+        if not isinstance(written, Mapping):
+            return [written]
+        fields = reading.fields(written, "a move", ["pass"], ["winners"])
+        payoffs = self.payoffs(self.after(state, self.read_move(state, fields["pass"])))
+        winners = [player for player, score in payoffs.items() if score]
+        if "winners" in fields and sorted(winners_in(self, fields)) != winners:
+            raise IllegalMove(f"the winners are {commas(winners) or 'none'}")
+        return [fields["pass"]]

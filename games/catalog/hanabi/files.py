@@ -15,7 +15,7 @@ from kripke import InputError, reading
 from kripke.errors import commas, unknown
 from kripke.formats import documents
 
-_OPTIONS = ["first", "deck_plays", "empty_clues", "cards"]
+OPTIONS = ["first", "deck_plays", "empty_clues", "cards"]
 
 
 def usual_hand_size(players: int) -> int:
@@ -23,7 +23,7 @@ def usual_hand_size(players: int) -> int:
 
 
 def fields(document: Mapping[str, Any]) -> dict[str, Any]:
-    return documents.fields(document, "a record", ["hands"], ["game", "moves", "hand_size", *_OPTIONS])
+    return documents.fields(document, "a record", ["hands"], ["game", "moves", "hand_size", *OPTIONS])
 
 
 def arguments(document: Mapping[str, Any]) -> dict[str, Any]:
@@ -31,7 +31,15 @@ def arguments(document: Mapping[str, Any]) -> dict[str, Any]:
     given = fields(document)
     hands = hands_in(given["hands"])
     size = given.get("hand_size", len(DECK.hand(hands[0])) if hands else None)
-    return {"players": len(hands), "hand_size": size} | {key: given[key] for key in _OPTIONS if key in given}
+    return {"players": len(hands), "hand_size": size} | {key: given[key] for key in OPTIONS if key in given}
+
+
+def options(game: Any) -> dict[str, Any]:
+    """The keys for what is unusual about a game."""
+    keys: dict[str, Any] = {} if game.first == game.players[0] else {"first": int(game.first)}
+    if game.deck.pack != DECK.pack:
+        keys["cards"] = " ".join(game.deck.pack)
+    return keys | {option: True for option in ("deck_plays", "empty_clues") if getattr(game, option)}
 
 
 def move_in(game: CardGame, entry: Mapping[str, Any]) -> tuple[Move, dict[str, Any]]:
@@ -56,8 +64,8 @@ def read_turn(game: CardGame, state: CardState, entry: Mapping[str, Any]) -> lis
     if game.continues_turn(state):
         raise IllegalMove('the move before it needs the card that is drawn, as "draws"')
     move, keys = move_in(game, entry)
-    if move not in game.moves(state, player := game.turn(state)[0]):
-        raise IllegalMove(_why_not(game, state, player, move))
+    if move not in (legal := game.moves(state, player := game.turn(state)[0])):
+        raise IllegalMove(why_not(legal, player, move))
     outcome = write_turn([state, game.after(state, move)], [move])
     if "card" in keys and game.deck.card(keys["card"]) != outcome["card"]:
         raise IllegalMove(f"that card is {outcome['card']}")
@@ -70,9 +78,8 @@ def read_turn(game: CardGame, state: CardState, entry: Mapping[str, Any]) -> lis
     return [move, keys["draws"]]
 
 
-def _why_not(game: CardGame, state: CardState, player: str, move: Move) -> str:
-    verbs = {legal[0] for legal in game.moves(state, player)}
-    if move[0] not in verbs:
+def why_not(legal: Sequence[Move], player: str, move: Move) -> str:
+    if move[0] not in {each[0] for each in legal}:
         return "there is no clue token left" if move[0] == "clue" else f"nobody may discard with {CLUES} clue tokens"
     if move[0] == "clue" and move[1] == player:
         return f"it is the turn of {player}, and a clue goes to another player"

@@ -17,6 +17,7 @@ from games.cards.visibility import STOCK
 from games.catalog.hanabi import files
 from games.catalog.hanabi.agents import Careful
 from games.catalog.hanabi.board import CLUES, DECK, DISCARDS, PLAYS, STRIKES, Board
+from games.catalog.hanabi.notation import HanabiNotation
 from games.rules.contract import Agent, Move
 from kripke import InputError, reading
 from kripke.errors import commas
@@ -38,6 +39,7 @@ class Hanabi(CardGame):
     name = "hanabi"
     keeps_settings = False
     trusts_options = True
+    notation = HanabiNotation
     agents: ClassVar[Mapping[str, type[Agent]]] = {"careful": Careful, "random": Agent}
 
     def __init__(
@@ -135,12 +137,7 @@ class Hanabi(CardGame):
         return [files.fields(document)["hands"]]
 
     def write_opening(self, opening: Sequence[Move], folder: Path | None) -> dict[str, Any]:
-        header: dict[str, Any] = {"hands": [" ".join(hand) for place, hand in opening[0].hands if place != STOCK]}
-        if self.first != self.players[0]:
-            header["first"] = int(self.first)
-        if self.deck.pack != DECK.pack:
-            header["cards"] = " ".join(self.deck.pack)
-        return header | {option: True for option in ("deck_plays", "empty_clues") if getattr(self, option)}
+        return {"hands": [" ".join(hand) for place, hand in opening[0].hands if place != STOCK]} | files.options(self)
 
     def read_turn(self, state: CardState, written: object) -> list[object]:
         return files.read_turn(self, state, written) if isinstance(written, Mapping) else [written]

@@ -10,8 +10,9 @@ from typing import Any, ClassVar, Self
 
 from games.cards.decks import Deck, hands_in
 from games.cards.game import CardGame, CardState, Rules
-from games.cards.steps import CardStep, Give, Holds, Lacks, Reveal, Say
+from games.cards.steps import CardStep, Give, Holds, Lacks, Reveal, Say, truth_in
 from games.catalog.kwartet.agents import Attentive
+from games.catalog.kwartet.notation import USUAL_SETS, KwartetNotation
 from games.rules.contract import Agent, IllegalMove, Move
 from kripke import InputError, reading
 from kripke.errors import commas, unknown
@@ -36,10 +37,11 @@ class Kwartet(CardGame):
     name = "kwartet"
     keeps_settings = False
     trusts_options = True
+    notation = KwartetNotation
     move_limit = 5000
     agents: ClassVar[Mapping[str, type[Agent]]] = {"attentive": Attentive, "random": Agent}
 
-    def __init__(self, players: int = 4, *, sets: int | str = 13, sizes: Iterable[int] | None = None) -> None:
+    def __init__(self, players: int = 4, *, sets: int | str = USUAL_SETS, sizes: Iterable[int] | None = None) -> None:
         if not isinstance(sets, str) and reading.whole_number(sets, "the number of sets", least=1) > len(SETS):
             raise InputError(f"there are at most {len(SETS)} sets, not {sets}")
         deck = DECK.only(DECK.named(sets if isinstance(sets, str) else list(SETS)[:sets]))
@@ -86,7 +88,7 @@ class Kwartet(CardGame):
     def read_turn(self, state: CardState, written: object) -> list[object]:
         if not isinstance(written, Mapping):
             return [written]
-        fields = reading.fields(written, "a move", ["ask", "for"])
+        fields = reading.fields(written, "a move", ["ask", "for"], ["by", "got", "lays"])
         other, card = reading.name(fields["ask"], "a player"), self.deck.card(fields["for"])
         if other not in self.players:
             raise unknown("player", other, self.players)
@@ -96,6 +98,14 @@ class Kwartet(CardGame):
             raise IllegalMove(f"{other} has no cards left")
         if card in state.hands["table"]:
             raise IllegalMove(f"the set {card[0]} is on the table")
+        (asker,), got = self.turn(state), card in state.hands[other]
+        if reading.name(fields.get("by", asker), "a player") != asker:
+            raise IllegalMove(f"it is the turn of {asker}")
+        if truth_in(fields.get("got", got)) != got:
+            raise IllegalMove(f"{other} {'holds' if got else 'does not hold'} {card}")
+        whole = got and set(SETS[card[0]]) <= {card, *state.hands[asker]}
+        if truth_in(fields.get("lays", whole)) != whole:
+            raise IllegalMove(f"the set {card[0]} is {'now' if whole else 'not'} whole")
         return [(other, card)]
 
     def write_move(self, state: CardState, move: Move) -> object:

@@ -1,0 +1,39 @@
+"""Opening the contents of a record file, which may be one player's view."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from games.cards.decks import hands_in
+from games.cards.notation import is_hidden
+from games.loading.rulebook import GameLike, game_in
+from games.rules.contract import record_class
+from kripke import InputError, Situation, reading
+from kripke.formats import documents
+
+
+def record_or_view(document: Mapping[str, Any], game: GameLike | None, folder: Path) -> Situation:
+    hides = _hides_a_hand(document) or documents.entry(document, "sights") is not None
+    if documents.entry(document, "player") is None:
+        if hides and game is None:
+            raise InputError('a file that leaves out what a player did not see is a view; say whose with "player"')
+        return _record(document, game, folder)
+    if game is not None and not hides:
+        with suppress(InputError):  # in a user's game, "player" may be a key of an ordinary record
+            return _record(document, game, folder)
+    from games.views.view import View
+
+    return View(game_in(document, game, folder, view=True), document)
+
+
+def _record(document: Mapping[str, Any], game: GameLike | None, folder: Path) -> Situation:
+    rules = game_in(document, game, folder)
+    moves = reading.items(documents.entry(document, "moves", []), "moves")
+    return record_class(rules)(rules, rules.read_opening(document), moves)
+
+
+def _hides_a_hand(document: Mapping[str, Any]) -> bool:
+    with suppress(InputError):
+        return any(map(is_hidden, hands_in(documents.entry(document, "hands", []))))
+    return False
