@@ -8,8 +8,26 @@ from itertools import product
 from typing import NamedTuple
 
 import games
-from games import CHANCE, Agent, CardGame, Discard, Draw, Game, Pass, Play, Reveal, Say, Show, TurnUp
+from games import (
+    CHANCE,
+    Agent,
+    CardGame,
+    Discard,
+    Draw,
+    Game,
+    Give,
+    Holds,
+    Lacks,
+    Pass,
+    Play,
+    PointOut,
+    Reveal,
+    Say,
+    Show,
+    TurnUp,
+)
 from games.cards.decks import Deck
+from games.records.record import history_of
 from tests import textbook
 
 
@@ -156,6 +174,62 @@ class Stubborn(Detective):
         return 3 if not state.hands and "AS" in dict(move.hands)["1"] else 1
 
 
+class Gossip(CardGame):
+    """The same two players meet again, with a choice each time, and 3 also sees the stock."""
+
+    name = "gossip"
+
+    def __init__(self):
+        super().__init__("AS AH KS KH QS QH", [2, 2, 1], watchers={"stock": [3]})
+
+    def rules(self, sizes):
+        yield Reveal("1", holds="spades")
+        yield Show("2", "1")
+        yield Say("1", ["A", "K", "Q"], needs=lambda rank: [Holds("1", rank)])
+        yield Show("2", "1", same_turn=True)
+        yield Show("1", "3")
+
+
+class Fishing(CardGame):
+    """Cards change hands face up, between draws that are private."""
+
+    name = "fishing"
+
+    def __init__(self):
+        super().__init__("AS AH KS KH QS", [2, 1, 1], kinds=["A", "K"])
+
+    def rules(self, sizes):
+        for asker, other in "21", "31", "12":
+            card = yield Say(asker, self.deck.cards, needs=lambda card, asker=asker: [Lacks(asker, card)])
+            if (yield Reveal(other, holds=card)):
+                yield Give(other, card, to=asker)
+            elif sizes["stock"]:
+                yield Draw(asker, "stock", same_turn=True)
+
+
+class Rack(CardGame):
+    """Slots, where 1 sees their own and those of 2, nobody sees those of 3, and hands grow and shrink."""
+
+    name = "rack"
+
+    def __init__(self):
+        watchers = {1: [1], 2: [1, 3], 3: []}
+        super().__init__("AS KS KH", [1, 2, 1], copies={"spades": 2, "AS": 3}, watchers=watchers, ordered=True)
+
+    def rules(self, sizes):
+        yield PointOut("2", "spades")
+        yield Draw("3", "stock")
+        yield Say("1", ["go"])
+        yield TurnUp("2", slot=2)
+        yield Say("1", ["go"])
+        yield PointOut("3", "K")
+        yield Say("1", ["go"])
+        yield TurnUp("stock")
+        yield Say("1", ["go"])
+        yield Reveal("2", holds="KH")
+        yield TurnUp("3", slot=2, to="1")
+
+
 class Talkative(Agent):
     def interject(self, moves):
         return self.random.choice(moves) if self.random.random() < 0.4 else None
@@ -177,8 +251,20 @@ SMALL = {
     "a task": games.Crew(3, tasks=1, cards="P1 P2 P3 B1 B2 R4"),
     "crew of four": games.Crew(4, tasks=0, cards="P1 P2 P3 B1 B2 B3 R4"),
     "ranks": games.DouDizhu(cards="3333444BR4", kitty=1),
+    "gossip": Gossip(),
+    "fishing": Fishing(),
+    "rack": Rack(),
+    "cluedo": games.Cluedo(3, cards="plum green white rope pipe hall study"),
+    "kwartet": games.Kwartet(3, sets=2),
+    "hanabi": games.Hanabi(2, hand_size=2, cards="R1 R1 R2 Y1 Y1 Y2"),
+    "hanabi of three": games.Hanabi(3, hand_size=1, deck_plays=True, cards="R1 R1 R1 R2 Y1 Y2"),
     "kitty": games.DouDizhu(cards="33344455566", kitty=2),
 }
+
+
+def atom_at(card, place):
+    """For a spot of the panel, as a name and arguments."""
+    return ("card", (*place.split("."), card)) if "." in place else ("has", (place, card))
 
 
 class Position(NamedTuple):
@@ -197,14 +283,15 @@ class Position(NamedTuple):
 def positions(name, seed):
     """The first turns of a seeded game, for as long as the histories are few."""
     game, found = SMALL[name], []
-    record = games.play(game, seed, agents=Talkative)
+    record = games.play(game, seed, agents="random" if name == "cluedo" else Talkative)
+    ends = history_of(record).ends
     histories = [((), game.start(), dict.fromkeys(game.players, ()), Fraction(1))]
-    for turn, public in enumerate(record.seen_by(None), 1 - len(record.opening)):
+    for moves, public in enumerate(record.seen_by(None), 1):
         histories = list(_longer(game, histories, public))
-        if turn > 6 or (found and len(histories) > 720):
+        if len(found) > 6 or (found and len(histories) > 720):
             break
-        if turn >= 0:
-            found.append(_position(record.at_turn(turn), histories))
+        if moves in ends:
+            found.append(_position(record.at_turn(len(found)), histories))
     return found
 
 
@@ -242,6 +329,8 @@ def _position(record, histories):
         if name in ("has", "count"):
             held = sum(card in game.deck.matching(args[1]) for card in hand)
             return held if name == "count" else held > 0
+        if name == "card":
+            return any(card in game.deck.matching(args[2]) for card in hand[int(args[1]) - 1 : int(args[1])])
         if name == "beats":
             return games.DouDizhu.legal(hand, args[1]) != ["pass"]
         return {"B", "R"} <= set(hand) if name == "rocket" else 4 in Counter(hand).values()

@@ -25,12 +25,15 @@ from games.knowledge.public_moves import groups, tallying
 from games.knowledge.public_moves.engine import PublicMoves
 from games.knowledge.public_moves.position import Position
 from games.knowledge.public_moves.tallies import Count
+from games.knowledge.small_hands.engine import SmallHands
+from games.knowledge.small_hands.shows import PrivateShows
+from games.knowledge.small_hands.slots import Slots
 from games.records.record import history_of
 from kripke import Refusal, memory_limit
 from kripke.truth import Listed
 from tests import small_games, strategies
 from tests.conftest import given
-from tests.small_games import SMALL, Talkative, Tricks
+from tests.small_games import SMALL, Talkative, Tricks, atom_at
 
 ENGINES = list(planner.engines(history_of(games.play(games.Ezelen(2)))))
 CARD_ENGINES = [engine for engine in ENGINES if issubclass(engine, CardEngine)]
@@ -64,6 +67,9 @@ def asked(draw, engine=None, operators=strategies.EVERYTHING, depth=4):
     if isinstance(game, games.DouDizhu):
         name, *rest = draw(st.sampled_from([["bomb"], ["rocket"], ["beats", "33"], ["beats", "3334"]]))
         atoms.append(atom(name, draw(st.sampled_from(game.players)), *rest))
+    for player in draw(st.lists(st.sampled_from(game.ordered_hands), max_size=3)) if game.ordered_hands else ():
+        slot = draw(st.integers(1, game.sizes[player] + (not isinstance(game, games.Hanabi))))
+        atoms += [atom("card", player, slot, draw(names))] * 2
     agents = draw(st.lists(st.sampled_from(game.players), min_size=1, unique=True))
     formula = draw(strategies.formulas(agents, [*atoms, *(~a for a in atoms)], variables, operators, depth))
     return position.at(draw(st.sampled_from(list(position.worlds)))), formula
@@ -84,7 +90,7 @@ def test_every_exact_method(engine):
         position, formula = case
         model, chosen = position.model, asking(engine, position, formula)
         true = model.where(formula)
-        for method in chosen.whole, chosen.unreduced:
+        for method in [chosen.whole] if isinstance(chosen, SmallHands) else [chosen.whole, chosen.unreduced]:
             found = Listed(method(), formula)
             assert (found.holds, found.count(), found.total()) == (
                 position.holds(formula),
@@ -146,7 +152,7 @@ def test_chances(engine):
             seen = model.worlds if player is None else model.successors[player][worlds[record.actual[0]]]
             chances = engine(Question(history_of(record))).chances(player)
             for card, place in history_of(record).spots():
-                true = {world for world in seen if model.value(world, "has", (place, card))}
+                true = {world for world in seen if model.value(world, *atom_at(card, place))}
                 assert chances.get((card, place), 0) == Fraction(model.mass(true), model.mass(seen))
 
     agrees()
@@ -160,6 +166,8 @@ def test_each_engine_objects_to_what_it_cannot_follow():
     assert [chosen("forehead", 1), chosen("forehead", 2)] == [PublicMoves, PrivateMoves]
     assert [chosen("tricks", 4), chosen("ranks", 3, "bomb(1)")] == [PublicMoves, PublicMoves]
     assert [chosen("two pass", 0), chosen("one way", 0), chosen("stubborn", 0)] == [PrivateMoves] * 2 + [Enumeration]
+    assert [chosen("gossip", 0), chosen("gossip", 3), chosen("kwartet", 3)] == [PublicMoves, PrivateShows, PublicMoves]
+    assert [chosen("hanabi", 4), chosen("rack", 4), chosen("rack", 5)] == [Slots, Slots, Enumeration]
 
 
 # The planner's own shortcuts
@@ -382,7 +390,7 @@ def test_the_panel(position):
     panel, reach = record.knows(), model.reachable(None, worlds[record.actual[0]])
     assert not panel.undecided
     for (card, place), cell in panel.cells["1"].items():
-        values = {model.value(world, "has", (place, card)) for world in reach}
+        values = {model.value(world, *atom_at(card, place)) for world in reach}
         assert panel.common.get((card, place)) == (values.pop() if len(values) == 1 else None)
         if cell.since:
             earlier = [record.at_turn(turn).chances(1).get((card, place), 0) for turn in (cell.since - 1, cell.since)]

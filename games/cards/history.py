@@ -142,6 +142,7 @@ def slot_name(player: str, slot: int) -> str:
 
 
 def cells_in(game: CardGame, hands: Hands) -> Hands:
-    """The hands, with each slot as a place of its own."""
-    slots = {slot_name(player, n): (card,) for player in game.ordered_hands for n, card in enumerate(hands[player], 1)}
-    return slots | {place: hand for place, hand in hands.items() if place not in game.ordered_hands}
+    """The hands that the panel is about. Where they are ordered, that is each slot by itself."""
+    if not game.ordered_hands:
+        return hands
+    return {slot_name(player, n): (card,) for player in game.players for n, card in enumerate(hands[player], 1)}

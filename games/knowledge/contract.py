@@ -65,6 +65,7 @@ class Engine(ABC):
     """Answers one question. Make one only if there is no `objection`."""
 
     name: ClassVar[str]
+    gives_way: ClassVar[bool] = False  # whether the next engine may well do what this one refuses
 
     def __init__(self, question: Question) -> None:
         self.question = question

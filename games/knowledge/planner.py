@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import dropwhile, islice
 from math import inf
 from pkgutil import resolve_name
 from typing import TypeVar
@@ -29,6 +30,8 @@ from kripke.truth import Decided, Listed, Truth
 # Each assumes less than the one before, and so costs more. Each loads only when its turn comes.
 CARD_ENGINES = [
     "games.knowledge.public_moves.engine:PublicMoves",
+    "games.knowledge.small_hands.slots:Slots",
+    "games.knowledge.small_hands.shows:PrivateShows",
     "games.knowledge.private_moves.engine:PrivateMoves",
 ]
 
@@ -94,13 +97,18 @@ def first_of(attempts: Iterable[tuple[Method, float]]) -> Structure | None:
 
 
 def _answered(question: Question, work: Callable[[Engine], T]) -> T:
-    """By the first engine that has no objection, and if that refuses, by enumeration."""
+    """By the first engine that has no objection, and if that refuses, by the next one or by enumeration."""
     engine = engine_for(question)
     try:
         return work(engine)
     except TimeLimit:
         raise
     except Refusal as refusal:
+        if engine.gives_way:
+            later = dropwhile(lambda each: not isinstance(engine, each), engines(question.history))
+            for other in islice((each for each in later if each.objection(question) is None), 1, 2):
+                with if_it_fits():
+                    return work(other(question))
         if not isinstance(engine, Enumeration):
             with if_it_fits(QUICK):  # what a reduction cannot hold is listed only if it is small after all
                 return work(Enumeration(question))

@@ -189,6 +189,13 @@ def require_total(size: int, work: str) -> None:
     checkpoint()
 
 
+def require_effort(size: int) -> None:
+    """For work that takes little memory but as long as filling so many bytes would. Only `if_it_fits` refuses it."""
+    if size > _attempt.get():
+        raise Refusal("this would take too long for a quick attempt")
+    checkpoint()
+
+
 def rough(count: int) -> str:
     """A count short enough for a sentence."""
     return f"{count:,}" if count < 10**15 else f"{Decimal(count):.1e}".replace("e+", "e")
