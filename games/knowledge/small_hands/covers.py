@@ -68,14 +68,14 @@ def union(masks: Iterable[int]) -> int:
 class Covers:
     """Arrays with an entry for each set of the *open* cards: those that these places may get, but need not."""
 
-    def __init__(self, options: Iterable[Options]) -> None:
-        """The options must be `narrowed`."""
+    def __init__(self, options: Iterable[Options], times: int = 1) -> None:
+        """The options must be `narrowed`. There is room for their weights to be multiplied so many `times`."""
         options = list(options)
         self.open = union(each.ever for each in options) & ~union(each.always for each in options)
         self.size = 1 << self.open.bit_count()
         sizes = [int(each.hands[0] & self.open).bit_count() for each in options]
         ways = min(multinomial(sizes), prod(len(each.hands) for each in options))
-        most = ways * prod(int(each.weights.max()) for each in options)
+        most = times * ways * prod(int(each.weights.max()) for each in options)
         self._type = np.dtype(np.uint32 if most < 1 << 32 else np.uint64 if most < 1 << 63 else object)
         self._rows = 1 << self.open.bit_count() // 2
 
