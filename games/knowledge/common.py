@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 
 from formulas import C, atom
-from games.knowledge import bounds, planner
+from games.knowledge import bounds, certainty, planner
 from games.knowledge.contract import CardEngine, Question
 from games.knowledge.enumeration.engine import Enumeration
 from games.knowledge.patterns import Viewer
@@ -23,8 +23,8 @@ def are_common(history: History, claims: Claims) -> Mapping[Spot, bool | None]:
     if isinstance(engine, CardEngine):
         doubts = claims
         with if_it_fits():
-            public = planner.chances(history, None, history.turn)
-            doubts = {spot: true for spot, true in claims.items() if public.get(spot, 0) != true}
+            public = certainty.support(history, None)
+            doubts = {spot: true for spot, true in claims.items() if public.get(spot) != (true or None)}
         return dict.fromkeys(claims, True) | (_settled(engine, doubts) if doubts else {})
     with if_it_fits(2 * planner.QUICK):
         worlds = Enumeration(Question(history)).connected_spots()

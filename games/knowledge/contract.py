@@ -8,7 +8,7 @@ does not fit, it raises Refusal. tests/test_conformance.py holds each method of 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from numpy.random import Generator
 
 Chances = Mapping[Spot, Fraction]  # leaving out what is impossible
+Support = Mapping[Spot, bool]  # the spots that are possible, each with whether it is certain
 Codes = Mapping[Meaning, Array]  # each atom's value by world: a count, or 0 and 1
 
 
@@ -89,6 +90,10 @@ class Engine(ABC):
     @abstractmethod
     def chances(self, player: str | None) -> Chances:
         """The probability of each spot of the panel, for a player or, with None, the public."""
+
+    def supports(self, player: str | None, every_turn: bool) -> Iterable[Support] | None:
+        """At this turn alone or at each from 0 on, if the engine has a quicker way to them than by `chances`."""
+        return None
 
 
 class Bound(NamedTuple):

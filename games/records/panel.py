@@ -5,24 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import takewhile
 from textwrap import fill, indent
 from typing import Any, NamedTuple
 
 from games.cards.game import overrides, places_seen_by
 from games.cards.history import CardHistory
 from games.cards.visibility import TABLE
-from games.knowledge import planner
+from games.knowledge import certainty, planner
 from games.knowledge.common import are_common
-from games.knowledge.contract import Chances
 from games.rules.history import History, Spot
 from kripke import Table
 from kripke.display import Displayed
 from kripke.errors import unknown
 from kripke.runtime.limits import metered
-from kripke.runtime.progress import report
 
 Claim = tuple[str, list[str]]  # such as "2 holds", and the cards
+_ZERO = Fraction(0)
 
 
 class Cell(NamedTuple):
@@ -183,16 +181,26 @@ def _in_words(claims: Iterator[Claim]) -> str:
 
 @metered()
 def panel_of(history: History, players: Sequence[str]) -> Panel:
-    """One pass through the game for each player. Only what everyone knows costs more."""
-    past = {player: _chances_by_turn(history, player) for player in history.game.players}
-    spots = history.spots(spot for chances in past.values() for spot in chances[-1])
-    cells = {player: {spot: _cell(spot, chances) for spot in spots} for player, chances in past.items()}
-    views = {spot: {own[spot].probability for own in cells.values()} for spot in spots}
-    known = {spot: 1 in seen for spot, seen in views.items() if seen in ({0}, {1})}
+    """One pass through the game for each of these players. Of the others, only what they are certain of now counts."""
+    changes = {player: certainty.changes(history, player) for player in players}
+    odds = {player: planner.chances(history, player, history.turn) for player in players}
+    supports = [
+        certainty.support_of(odds[player]) if player in odds else certainty.support(history, player)
+        for player in history.game.players
+    ]
+    spots = history.spots(spot for support in supports for spot in support)
+    cells = {
+        player: {
+            spot: _cell(odds[player].get(spot, _ZERO), changes[player].latest(spot, history.turn)) for spot in spots
+        }
+        for player in players
+    }
+    views = {spot: {support.get(spot) for support in supports} for spot in spots}
+    known = {spot: True in seen for spot, seen in views.items() if seen in ({None}, {True})}
     found = are_common(history, known) if known else {}
     common = {spot: true for spot, true in known.items() if found[spot]}
     undecided = [spot for spot in known if found[spot] is None]
-    panel = Panel(history.turn, history.story[-1], {player: cells[player] for player in players}, common, undecided)
+    panel = Panel(history.turn, history.story[-1], cells, common, undecided)
     if not isinstance(history, CardHistory):
         return panel
     hands = {place: history.game.deck.sort(hand) for place, hand in history.states[-1].hands.items()}
@@ -200,15 +208,5 @@ def panel_of(history: History, players: Sequence[str]) -> Panel:
     return replace(panel, table=() if overrides(history.game, "sees") else hands[TABLE], _hands=own)
 
 
-def _chances_by_turn(history: History, player: str) -> list[Chances]:
-    found = []
-    for turn in range(history.turn + 1):
-        report(f"following player {player}", turn, history.turn + 1)
-        found.append(planner.chances(history, player, turn))
-    return found
-
-
-def _cell(spot: Spot, past: Sequence[Chances]) -> Cell:
-    now = past[-1].get(spot, Fraction(0))
-    unchanged = takewhile(lambda chances: chances.get(spot, 0) == now, reversed(past))
-    return Cell(now, len(past) - sum(1 for _ in unchanged) if now in (0, 1) else None)
+def _cell(chance: Fraction, since: int) -> Cell:
+    return Cell(chance, since if chance.denominator == 1 else None)

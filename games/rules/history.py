@@ -84,6 +84,8 @@ class History:
         return list(pairwise([0, *self.ends]))
 
     def until(self, turn: int) -> Self:
+        if turn == self.turn:  # with all that it has cached
+            return self
         end = self.ends[turn]
         return replace(self, moves=self.moves[:end], states=self.states[: end + 1], ends=self.ends[: turn + 1])
 

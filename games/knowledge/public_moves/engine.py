@@ -18,7 +18,7 @@ deals three kinds: one for each holder of the ace.
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from math import ceil, floor
 from typing import TYPE_CHECKING
 
@@ -29,14 +29,18 @@ from games.cards.atoms import Feature, Meaning, value_in
 from games.cards.event_log import EventLog
 from games.cards.events import Fact, Passed, Picked, Played
 from games.cards.history import CardHistory
-from games.knowledge.contract import Bound, CardEngine, Chances, Codes, Question
+from games.knowledge.contract import Bound, CardEngine, Chances, Codes, Question, Support
 from games.knowledge.naming import Lifted
 from games.knowledge.patterns import PUBLIC, Path, Viewer, paths_in
+from games.knowledge.public_moves.beliefs import Belief
+from games.knowledge.public_moves.blocks import Blocks
+from games.knowledge.public_moves.convolution import chances_in
 from games.knowledge.public_moves.groups import card_groups
 from games.knowledge.public_moves.kinds import Kinds
 from games.knowledge.public_moves.position import Position
+from games.knowledge.public_moves.supports import support_in, supports_by_turn
 from games.knowledge.public_moves.tallies import ANY, Count, Tally, tally_in
-from games.knowledge.public_moves.tallying import Dealing
+from games.knowledge.public_moves.tallying import Dealing, hall_is_exact
 from games.knowledge.unfolding import Layer, unfolded
 from games.knowledge.valuation import ADVICE
 from kripke import InputError
@@ -45,7 +49,7 @@ from kripke.explicit.bits import Bits
 from kripke.explicit.relations import Clusters
 from kripke.explicit.structure import Losses, Structure
 from kripke.explicit.tuples import label_rows
-from kripke.runtime.limits import require_memory, rough
+from kripke.runtime.limits import if_it_fits, require_memory, rough
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -75,6 +79,43 @@ class PublicMoves(CardEngine):
         return None
 
     def unfolded(self) -> Structure:
+        with if_it_fits():
+            if (found := self._unfolded_by_blocks()) is not None:
+                return found
+        return self._unfolded_by_kinds()
+
+    def _unfolded_by_blocks(self) -> Structure | None:
+        """Silent beyond depth 2, for P within another operator, and if the position has no blocks that would do."""
+        pattern, tallies = self.question.pattern, self._tallies(rounded=True)
+        assert pattern is not None
+        paths, blocks = paths_in(pattern), self._blocks(tallies)
+        if blocks is None or any(len(path) > (1 if need is True else 2) for path, need in pattern):
+            return None
+        needs = {path: self._needs(path) for path in paths}
+        asked = {path: (self._places(path[-1]), _counts(tallies, needs[path])) for path in paths[1:]}
+        if not all(hall_is_exact(self._position, atoms) for path, (_, atoms) in asked.items() if len(path) == 2):
+            return None
+
+        @cache
+        def layer_at(path: Path, log: EventLog) -> tuple[Layer, Belief]:
+            lower = [below for below in paths if below[:-1] == path]
+            belief = Belief(blocks, log.hands, asked[path], [asked[each] for each in lower], (path, True) in pattern)
+            codes = self._codes(belief.columns, len(belief), tallies, needs[path])
+            layer = Layer(path, codes, np.zeros(len(belief), np.int64), belief.weights, [])
+            for below, (seen, classes, columns) in zip(lower, belief.inner, strict=True):
+                codes = self._codes(columns, len(classes), tallies, needs[below])
+                layer.below.append((Layer(below, codes, classes, None, []), seen))
+            return layer, belief
+
+        def witness(path: Path, base: EventLog, fitting: Callable[[Layer], Array]) -> EventLog:
+            layer, belief = layer_at(path, self.log if len(path) == 1 else base)
+            return self.log.ending_in(belief.hands(int(fitting(layer).argmax()), base.hands))
+
+        only = np.zeros(1, np.int64)
+        first = [(layer_at(path, self.log)[0], only) for path in paths if len(path) == 1]
+        return unfolded(self, Layer((), self._actual_codes(tallies), only, None, first), witness)
+
+    def _unfolded_by_kinds(self) -> Structure:
         pattern = self.question.pattern
         assert pattern is not None
         paths, tallies = paths_in(pattern), self._tallies(rounded=True)
@@ -82,7 +123,7 @@ class PublicMoves(CardEngine):
         kinds: dict[Path, Kinds] = {}
         layers: dict[Path, Layer] = {(): Layer((), self._actual_codes(tallies), np.zeros(1, np.int64), None, [])}
         for path in paths[1:]:
-            needs = {self.history.meaning(need) for at, need in pattern if at == path and isinstance(need, s.Atom)}
+            needs = self._needs(path)
             atoms = [tally for meaning, tally in tallies.items() if meaning in needs]
             watched = {place for below in paths if below[:-1] == path for place in self._places(below[-1])}
             own, weighted = self._places(path[-1]), (path, True) in pattern
@@ -97,7 +138,7 @@ class PublicMoves(CardEngine):
                 both = label_rows([np.zeros(len(above) + len(kinds[path]), np.uint8), *views])
                 seen, classes = np.split(both.codes, [len(above)])
             amounts = kinds[path].amounts
-            codes = self._codes(kinds[path], tallies, needs)
+            codes = self._codes(kinds[path].columns, len(kinds[path]), tallies, needs)
             layers[path] = Layer(path, codes, classes, None if amounts is None else amounts[:, 0], [])
             layers[path[:-1]].below.append((layers[path], seen))
 
@@ -123,19 +164,39 @@ class PublicMoves(CardEngine):
         return self._structure(kinds, tallies, self.game.players, None, Losses(ADVICE), "every deal")
 
     def chances(self, player: str | None) -> Chances:
-        position = self._position.given(self.log.hands, self._places(PUBLIC if player is None else Viewer.of(player)))
-        return Dealing(position, (), weighted=True, traced=True).chances()
+        seen = self._seen_by(player)
+        if (blocks := self._blocks({})) is not None:
+            with if_it_fits():
+                return chances_in(blocks.given(self.log.hands, seen))
+        return Dealing(self._position.given(self.log.hands, seen), (), weighted=True, traced=True).chances()
+
+    def supports(self, player: str | None, every_turn: bool) -> Iterable[Support] | None:
+        if every_turn:
+            return supports_by_turn(self.log, self._seen_by(player))
+        if (blocks := self._blocks({})) is None or not hall_is_exact(self._position):
+            return None
+        return [support_in(blocks.given(self.log.hands, self._seen_by(player)))]
 
     def neighbours(self, log: EventLog, viewer: Viewer, random: Generator, least: int = 1) -> list[EventLog]:
-        position = self._position.given(log.hands, self._places(viewer))
-        kinds = Kinds(position, list(self._tallies(rounded=True).values()), (), ())
-        return [log.ending_in(hands) for hands in kinds.samples(random, least)]
+        tallies, seen = self._tallies(rounded=True), self._places(viewer)
+        deals: Belief | Dealing
+        if (blocks := self._blocks(tallies)) is not None:
+            deals = Belief(blocks, log.hands, (seen, _counts(tallies, tallies)))
+        else:
+            deals = Dealing(self._position.given(log.hands, seen), list(dict.fromkeys(tallies.values())), traced=True)
+        rows = random.permutation(len(deals))[:32].tolist()
+        rows += (rows * least)[: max(least - len(rows), 0)]
+        return [log.ending_in(deals.hands(row, random=random)) for row in rows]
 
     def forgetful(self) -> Iterator[Bound]:
         """Each player knows just the atoms that are about the hands that they see."""
         tallies = self._tallies(rounded=True)
         kinds = Kinds(self._position, list(tallies.values()), (), ())
-        actual, others, size = self._actual_codes(tallies), self._codes(kinds, tallies), 1 + len(kinds)
+        actual, others, size = (
+            self._actual_codes(tallies),
+            self._codes(kinds.columns, len(kinds), tallies),
+            1 + len(kinds),
+        )
         codes = {meaning: np.concatenate([actual[meaning], others[meaning]]) for meaning in actual}
         views = {}
         for player in self.question.followed:
@@ -175,7 +236,7 @@ class PublicMoves(CardEngine):
 
         return Structure(
             naming=Lifted(self.noun, self.log, actual := locate(self.log), lift, locate),
-            valuation=self.valuation(self._codes(kinds, tallies), len(kinds)),
+            valuation=self.valuation(self._codes(kinds.columns, len(kinds), tallies), len(kinds)),
             agents=self.game.players,
             relations={player: relation(Viewer.of(player)) for player in followed},
             pooled=None if pools is None else {pool: relation(Viewer(pool)) for pool in pools},
@@ -194,8 +255,28 @@ class PublicMoves(CardEngine):
         position: Position = self.history.work[key]
         return position
 
+    def _blocks(self, tallies: Tallies) -> Blocks | None:
+        """With each tally's cards in one block. A feature reads its cards in the order of the deck, so it has none."""
+        if any(isinstance(tally, Feature) for tally in tallies.values()):
+            return None
+        if (tied := frozenset(each.cards for each in tallies.values())) not in self._blocks_by_tied:
+            self._blocks_by_tied[tied] = Blocks.of(self._position, tied)
+        return self._blocks_by_tied[tied]
+
+    @cached_property
+    def _blocks_by_tied(self) -> dict[frozenset[frozenset[str]], Blocks | None]:
+        return {}
+
     def _places(self, viewer: Viewer) -> list[str]:
         return viewer.places(self.game)
+
+    def _seen_by(self, player: str | None) -> list[str]:
+        return self._places(PUBLIC if player is None else Viewer.of(player))
+
+    def _needs(self, path: Path) -> set[Meaning | None]:
+        """The atoms that are asked at the end of the path."""
+        pattern = self.question.pattern or ()
+        return {self.history.meaning(need) for at, need in pattern if at == path and isinstance(need, s.Atom)}
 
     def _tallies(self, rounded: bool) -> Tallies:
         tallies: dict[Meaning, Tally] = {}
@@ -239,13 +320,23 @@ class PublicMoves(CardEngine):
             for each in self.meanings
         }
 
-    def _codes(self, kinds: Kinds, tallies: Tallies, wanted: Container[Meaning | None] | None = None) -> Codes:
+    def _codes(
+        self,
+        columns: Mapping[Tally, Array],
+        rows: int,
+        tallies: Tallies,
+        wanted: Container[Meaning | None] | None = None,
+    ) -> Codes:
         """An atom without a tally, which is about the table or an empty stock, is the same in every row."""
         return {
-            each: kinds.columns[tallies[each]] if each in tallies else actual.repeat(len(kinds))
+            each: columns[tallies[each]] if each in tallies else actual.repeat(rows)
             for each, actual in self._actual_codes(tallies).items()
             if wanted is None or each in wanted
         }
+
+
+def _counts(tallies: Tallies, wanted: Container[Meaning | None]) -> list[Count]:
+    return [tally for meaning, tally in tallies.items() if meaning in wanted and isinstance(tally, Count)]
 
 
 def _thresholds(node: s.Node) -> Sequence[int]:

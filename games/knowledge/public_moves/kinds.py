@@ -62,12 +62,6 @@ class Kinds:
         fits = [columns[tally] == n for tally, n in wanted.items() if isinstance(tally, Feature)]
         return dealing.hands(int(np.flatnonzero(np.all(fits, axis=0))[0]), like)
 
-    def samples(self, random: np.random.Generator, least: int) -> list[Hands]:
-        """A random deal of each row, or of some if there are many."""
-        dealing = Dealing(self.position, self._tallies, traced=True)
-        rows = random.permutation(len(dealing))[:32].tolist()
-        return [dealing.hands(row, random=random) for row in rows + (rows * least)[: max(least - len(rows), 0)]]
-
     @cached_property
     def _tallies(self) -> list[Tally]:
         return list(

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
+from math import gcd
 
 from games.cards.dealing import multinomial
-from games.cards.events import Dealt, Event, Fact, Hands
+from games.cards.events import Event, Hands
 from games.cards.game import CardGame
-from games.cards.visibility import TABLE
+from games.knowledge.public_moves.evidence import Evidence
 from games.knowledge.public_moves.tallies import Count
 
 
@@ -23,17 +24,25 @@ class Spread:
     gained: tuple[int, ...]  # by each place, since the deal
 
     def least(self, place: int) -> int:
-        return min(way[place] for way in self.ways)
+        return self._ranges[place][0]
 
     def most(self, place: int) -> int:
-        return max(way[place] for way in self.ways)
+        return self._ranges[place][1]
 
-    def weight(self, way: Sequence[int]) -> int:
-        """The number of ways to deal the physical copies."""
-        return multinomial([now - gained for now, gained in zip(way, self.gained, strict=True)])
+    @cached_property
+    def weights(self) -> list[int]:
+        """For each way, in how many ways the physical copies can be dealt, in lowest terms."""
+        dealt = ([now - gained for now, gained in zip(way, self.gained, strict=True)] for way in self.ways)
+        weights = list(map(multinomial, dealt))
+        unit = gcd(*weights)
+        return [weight // unit for weight in weights]
 
     def holding(self, place: int, least: int, most: int) -> Spread:
         return replace(self, ways=tuple(way for way in self.ways if least <= way[place] <= most))
+
+    @cached_property
+    def _ranges(self) -> list[tuple[int, int]]:
+        return [(min(held), max(held)) for held in zip(*self.ways, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -45,35 +54,18 @@ class Position:
 
     @classmethod
     def after(cls, game: CardGame, events: Iterable[Event]) -> Position:
-        places = tuple(game.sizes)
-        gained: Mapping[str, Counter[str]] = defaultdict(Counter)
-        dealt: Mapping[str, Counter[str]] = defaultdict(Counter)  # at least
-        facts: list[tuple[Fact, int]] = []  # each with what the place had gained of its cards by then
-
-        def gain(fact: Fact) -> int:
-            assert fact.cards is not None
-            return sum(gained[fact.place][card] for card in fact.cards)
-
-        for event in (event for event in events if not isinstance(event, Dealt)):
-            if isinstance(event, Fact) and event.place != TABLE:
-                facts.append((event, gain(event)))
-            for card, source, _ in event.moved():
-                gained[source][card] -= 1
-                dealt[source][card] = max(dealt[source][card], -gained[source][card])
-            for card, _, target in event.moved():  # only now, since cards may go back to where they came from
-                gained[target][card] += 1
-        spreads, bounds = [], []
+        places, evidence = tuple(game.sizes), Evidence()
+        evidence.read(events)
+        spreads, gained = [], evidence.gained
         for card in game.deck.cards:
-            copies = game.deck.pack.count(card)
-            since, least = tuple(gained[place][card] for place in places), [dealt[place][card] for place in places]
-            spare = _splits(copies - sum(least), len(places))
+            since = tuple(gained[place][card] for place in places)
+            least = [evidence.least.get((place, frozenset([card])), 0) for place in places]
+            spare = _splits(game.deck.pack.count(card) - sum(least), len(places))
             spreads.append(
                 Spread(card, tuple(tuple(map(sum, zip(x, least, since, strict=True))) for x in spare), since)
             )
-        for fact, then in facts:
-            now = fact.at_least + gain(fact) - then
-            count = Count(fact.place, fact.cards or frozenset())
-            bounds.append(replace(count, least=now) if fact.true else replace(count, most=now - 1))
+        bounds = [Count(*counted, least=dealt + evidence.gain(*counted)) for counted, dealt in evidence.least.items()]
+        bounds += [Count(*counted, most=dealt + evidence.gain(*counted)) for counted, dealt in evidence.most.items()]
         sizes = tuple(game.sizes[place] + gained[place].total() for place in places)
         return cls(places, sizes, spreads, bounds)._tightened()
 

@@ -10,9 +10,9 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from itertools import combinations
-from math import gcd, prod
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -46,12 +46,12 @@ class Dealing:
         self.position, self._kept = position, len(tallies)
         self._tallies: list[Tally] = [*tallies, *position.bounds]
         self._states = {tally: {tally.start: 0} for tally in tallies if isinstance(tally, Feature)}
-        self._apart = weighted or traced or bool(self._states) or _cross(position, self._tallies)
+        self._apart = weighted or traced or not hall_is_exact(position, tallies)
         self._arcs = list[_Arcs]() if traced else None
         self.columns = [np.zeros(1, np.uint8) for _ in self._tallies]
-        total = prod(sum(_weights(spread)) for spread in position.spreads)
+        total = prod(sum(spread.weights) for spread in position.spreads)
         self.amounts = np.ones((1, 2), exact_type(total)) if weighted else None
-        self._sets = _subsets(len(position.places))
+        self._sets = subsets(len(position.places))
         self._reach = np.zeros((1, len(self._sets[0])), np.int8)
 
         spreads = self._ordered()
@@ -89,7 +89,7 @@ class Dealing:
         """For each card and place, the probability that it holds one. Needs `weighted` and `traced`."""
         assert self._arcs is not None and self.amounts is not None
         forward = [np.ones(1, self.amounts.dtype)]
-        weights = [np.array(_weights(arcs.spread), self.amounts.dtype)[arcs.way] for arcs in self._arcs]
+        weights = [np.array(arcs.spread.weights, self.amounts.dtype)[arcs.way] for arcs in self._arcs]
         for arcs, weight in zip(self._arcs, weights, strict=True):
             forward.append(np.add.reduceat(forward[-1][arcs.source] * weight, arcs.starts[:-1]))
         whole, backward, found = int(forward.pop().sum()), np.ones(len(self), self.amounts.dtype), {}
@@ -172,11 +172,16 @@ class Dealing:
         checkpoint()
         if self.amounts is not None:
             amounts = self.amounts[source]
-            if max(weights := _weights(spread)) > 1:
+            if max(weights := spread.weights) > 1:
                 amounts[:, 0] *= np.array(weights, amounts.dtype)[way]
             self.amounts = np.add.reduceat(amounts, starts[:-1])
         if self._arcs is not None:
             self._arcs.append(_Arcs(spread, source, way, starts))
+
+
+def hall_is_exact(position: Position, tallies: Sequence[Tally] = ()) -> bool:
+    """Whether reach says which hand sizes are possible, among the deals with any given values of these tallies."""
+    return all(isinstance(tally, Count) for tally in tallies) and not _cross(position, [*tallies, *position.bounds])
 
 
 def _cross(position: Position, tallies: Sequence[Tally]) -> bool:
@@ -190,12 +195,6 @@ def _cross(position: Position, tallies: Sequence[Tally]) -> bool:
 
 
 @cache
-def _subsets(places: int) -> Array:
+def subsets(places: int) -> Array:
     """By place and set, whether the place is in the set."""
     return np.arange(1 << places) >> np.arange(places)[:, None] & 1
-
-
-@lru_cache(1 << 12)
-def _weights(spread: Spread) -> list[int]:
-    weights = list(map(spread.weight, spread.ways))
-    return [weight // gcd(*weights) for weight in weights]
