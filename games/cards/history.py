@@ -141,6 +141,17 @@ def slot_name(player: str, slot: int) -> str:
     return f"{player}.{slot}"
 
 
+def slot_named(name: str) -> tuple[str, int]:
+    player, _, slot = name.partition(".")
+    return player, int(slot)
+
+
+def atom_at(spot: Spot) -> Atom:
+    """The atom that says that the card is at the place, or in the slot."""
+    card, place = spot
+    return Atom("card", (*place.split("."), card)) if "." in place else Atom("has", (place, card))
+
+
 def cells_in(game: CardGame, hands: Hands) -> Hands:
     """The hands that the panel is about. Where they are ordered, that is each slot by itself."""
     if not game.ordered_hands:

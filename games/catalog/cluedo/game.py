@@ -36,6 +36,7 @@ class Cluedo(CardGame):
 
     name = "cluedo"
     keeps_settings = False
+    record_type = "games.catalog.cluedo.record:CluedoRecord"
     trusts_options = True
     invites_interjections = False
     agents: ClassVar[Mapping[str, type[Agent]]] = {"detective": Detective, "random": Guesser}

@@ -37,6 +37,7 @@ class Hanabi(CardGame):
 
     name = "hanabi"
     keeps_settings = False
+    record_type = "games.catalog.hanabi.record:HanabiRecord"
     trusts_options = True
     agents: ClassVar[Mapping[str, type[Agent]]] = {"careful": Careful, "random": Agent}
 

@@ -35,6 +35,7 @@ class Kwartet(CardGame):
 
     name = "kwartet"
     keeps_settings = False
+    record_type = "games.catalog.kwartet.record:KwartetRecord"
     trusts_options = True
     move_limit = 5000
     agents: ClassVar[Mapping[str, type[Agent]]] = {"attentive": Attentive, "random": Agent}

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from random import Random
 
 from games.cards.history import CardHistory
@@ -22,14 +23,18 @@ Sets = Mapping[Slot, frozenset[str]]
 _MOST_DEALS = 300  # that a search for common knowledge looks at
 
 
-class Narrowing:
-    """Make one only if it `applies`."""
+def narrowing_of(history: CardHistory) -> Narrowing | None:
+    """None for a game of another kind."""
+    game = history.game
+    blind = all(game.visibility.watchers(player) == set(game.players) - {player} for player in game.players)
+    if not blind or len(game.players) < 2 or Slots.objection(Question(history)):
+        return None
+    found: Narrowing = history.work.setdefault(("narrowing", history.turn), Narrowing(history))
+    return found
 
-    @staticmethod
-    def applies(history: CardHistory) -> bool:
-        game = history.game
-        blind = all(game.visibility.watchers(player) == set(game.players) - {player} for player in game.players)
-        return blind and Slots.objection(Question(history)) is None
+
+class Narrowing:
+    """Get one from `narrowing_of`."""
 
     def __init__(self, history: CardHistory) -> None:
         clues, self._players = clues_in(history), history.game.players
@@ -52,6 +57,7 @@ class Narrowing:
         allowed |= {slot: self._allowed[slot] for slot in self._slots(other)}
         return {slot: self._names(self._options(self._actual, allowed, slot)) for slot in self._slots(other)}
 
+    @cached_property
     def common(self) -> tuple[Sets, Sets]:
         """For each slot, the cards that some chain of doubts puts there, and those for which that is undecided.
 
@@ -59,7 +65,7 @@ class Narrowing:
         """
         wanted = {slot: self._names(self._options(self._actual, self._allowed, slot)) for slot in self._allowed}
         found = {slot: frozenset[str]() for slot in wanted}
-        random, waiting, seen = Random(0), [self._actual], set[tuple[str, ...]]()
+        random, waiting, seen = Random(0), list[Deal]([self._actual]), set[tuple[str, ...]]()
         hands = [{slot: self._allowed[slot] for slot in self._slots(player)} for player in self._players]
         while waiting and len(seen) < _MOST_DEALS:
             checkpoint()
@@ -78,6 +84,14 @@ class Narrowing:
             waiting += sorted(further, key=lambda other: (copies & ~union(other.values())).bit_count())
         return found, {slot: wanted[slot] - found[slot] for slot in wanted if waiting and wanted[slot] != found[slot]}
 
+    def is_common(self, card: str, slot: Slot, true: bool) -> bool | None:
+        """Whether it is common knowledge that the slot has this card, or that it has not. None if undecided."""
+        found, perhaps = self.common[0][slot], self.common[1].get(slot, frozenset())
+        against = (found | perhaps) - {card} if true else frozenset([card])
+        if against & found:
+            return False
+        return None if against & perhaps else True
+
     def _options(self, deal: Deal, allowed: Mapping[Slot, int], slot: Slot) -> int:
         """The cards that the slot can have, if only the `allowed` slots may change."""
         free, before = ~union(deal.values()) | deal[slot], 0
@@ -88,7 +102,7 @@ class Narrowing:
 
     def _swaps(self, deal: Deal, allowed: Mapping[Slot, int]) -> list[Deal]:
         """Each hand that takes one free card for one of its own. Such swaps lead to every hand that fits."""
-        found, free = [], ~union(deal.values())
+        found, free = list[Deal](), ~union(deal.values())
         for copies in (copies & free for copies in self._copies.values() if copies & free):
             moves: list[Deal] = [{slot: copies & -copies} for slot in allowed if allowed[slot] & copies]
             moved = {slot for move in moves for slot in move}
