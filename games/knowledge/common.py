@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from functools import partial
 from itertools import islice
 
-from formulas import C, atom
-from games.knowledge import bounds, planner
+from formulas import C
+from games.cards.history import atom_at, cells_in, slot_named
+from games.knowledge import bounds, certainty, planner
 from games.knowledge.contract import CardEngine, Question
 from games.knowledge.enumeration.engine import Enumeration
 from games.knowledge.patterns import Viewer
@@ -20,11 +21,16 @@ _WALK = 8  # steps
 def are_common(history: History, claims: Claims) -> Mapping[Spot, bool | None]:
     """For each of these claims, which everyone knows, whether it is common knowledge. None if not quickly found."""
     engine = planner.engine_for(Question(history))
+    if isinstance(engine, CardEngine) and engine.game.ordered_hands:
+        from games.knowledge.small_hands.narrowing import narrowing_of
+
+        if narrowing := narrowing_of(engine.history):
+            return {(card, at): narrowing.is_common(card, slot_named(at), true) for (card, at), true in claims.items()}
     if isinstance(engine, CardEngine):
         doubts = claims
         with if_it_fits():
-            public = planner.chances(history, None, history.turn)
-            doubts = {spot: true for spot, true in claims.items() if public.get(spot, 0) != true}
+            public = certainty.support(history, None)
+            doubts = {spot: true for spot, true in claims.items() if public.get(spot) != (true or None)}
         return dict.fromkeys(claims, True) | (_settled(engine, doubts) if doubts else {})
     with if_it_fits(2 * planner.QUICK):
         worlds = Enumeration(Question(history)).connected_spots()
@@ -40,7 +46,7 @@ def _settled(engine: CardEngine, claims: Claims) -> dict[Spot, bool | None]:
         walk = bounds.wander(engine, list(map(Viewer.of, engine.game.players)), None, near=False, least=4)
         for logs in islice(walk, _WALK):
             for (card, place), true in claims.items():
-                if any((card in log.hands[place]) != true for log in logs):
+                if any((card in cells_in(engine.game, log.hands)[place]) != true for log in logs):
                     found[card, place] = False
             if None not in found.values():
                 break
@@ -57,7 +63,7 @@ def _settled(engine: CardEngine, claims: Claims) -> dict[Spot, bool | None]:
 
 
 def _is_common(history: History, card: str, place: str, true: bool) -> bool | None:
-    claim = atom("has", place, card)
+    claim = atom_at((card, place))
     engine = planner.engine_for(Question(history, [formula := C(claim if true else ~claim)]))
     if not isinstance(engine, CardEngine):
         return None

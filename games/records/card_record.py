@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 
 from formulas import syntax as s
-from games.cards.events import Event, Hands
+from formulas.operators import FormulaLike, Name
+from games.cards.events import Event, Hands, picks_in
 from games.cards.game import CardGame, arranged
-from games.cards.history import CardHistory
+from games.cards.history import CardHistory, atom_at
+from games.cards.visibility import STOCK
 from games.knowledge import bounds, planner
 from games.knowledge.contract import CardEngine, Question
 from games.knowledge.patterns import Viewer
+from games.records.panel import Panel
 from games.records.record import Record
+from kripke import InputError, Verdict, reading
 from kripke.errors import commas
 from kripke.explicit.bits import Bits
 from kripke.explicit.structure import Structure
+from kripke.runtime.limits import metered
+
+EVEN_SHOWS = "The odds assume that a player who could show several cards picks one evenly."
 
 
 class CardRecord(Record):
@@ -41,9 +49,46 @@ class CardRecord(Record):
         """What happened to the cards at each turn, from turn 0 to this one, with nothing hidden."""
         return self._history.log.turns
 
+    def knows(self, player: Name | None = None) -> Panel:
+        """What each player knows, rules out and considers possible, since when, and what is common knowledge."""
+        if self.game.ordered_hands:
+            from games.records.slot_panel import slot_panel_of
+
+            return slot_panel_of(self._history, self._chosen(player))
+        return replace(super().knows(player), notes=self._notes_on_odds)
+
+    def check(self, formula: FormulaLike, *, at: Any = None, count: bool = False, reduce: bool = True) -> Verdict:
+        verdict = super().check(formula, at=at, count=count, reduce=reduce)
+        if any(isinstance(node, s.Probability) for node in verdict.formula.walk()):
+            return replace(verdict, notes=(*verdict.notes, *self._notes_on_odds))
+        return verdict
+
+    @metered()
+    def worth_asking(
+        self, player: Name, questions: Iterable[Collection[str]], *, asked: Iterable[Name], about: Name = STOCK
+    ) -> tuple[float, list[float]]:
+        """The player's doubt about the cards at a place, and by how much each question would lessen it, in bits.
+
+        A question is a set of cards. The first of the `asked` players who holds any shows one to the player alone.
+        This is for games in which no card moves, such as Cluedo, and is refused for others.
+        """
+        from games.knowledge.small_hands.asking import information
+
+        who, place = self._chosen(player)[0], reading.name(about, "a place")
+        others = [self._chosen(other)[0] for other in reading.names(asked, "player", "asked")]
+        if place not in self.game.sizes or place in others:
+            raise InputError(f"about must be a place that is not asked, such as the stock, and not {place}")
+        sets = [self.game.deck.named(cards) for cards in reading.items(questions, "questions")]
+        return information(self._history, who, sets, others, place)
+
+    @property
+    def _notes_on_odds(self) -> tuple[str, ...]:
+        shown = any(pick.verb == "shows" for pick in picks_in(self._history.log.events))
+        return (EVEN_SHOWS,) if shown and not self._history.beyond_events else ()
+
     def _structure(self, roots: Sequence[s.Node], *, reduce: bool = True, local: bool = False) -> Structure:
         if not roots:
-            roots, reduce = [s.Atom("has", (place, card)) for card, place in self._history.spots()], False
+            roots, reduce = list(map(atom_at, self._history.spots())), False
         return super()._structure(roots, reduce=reduce, local=local)
 
     def _overview(self, roots: Sequence[s.Node], limit: int) -> Structure:

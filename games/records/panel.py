@@ -5,24 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import takewhile
 from textwrap import fill, indent
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from games.cards.game import overrides, places_seen_by
 from games.cards.history import CardHistory
 from games.cards.visibility import TABLE
-from games.knowledge import planner
+from games.knowledge import certainty, planner
 from games.knowledge.common import are_common
-from games.knowledge.contract import Chances
 from games.rules.history import History, Spot
 from kripke import Table
 from kripke.display import Displayed
 from kripke.errors import unknown
 from kripke.runtime.limits import metered
-from kripke.runtime.progress import report
 
 Claim = tuple[str, list[str]]  # such as "2 holds", and the cards
+_ZERO = Fraction(0)
 
 
 class Cell(NamedTuple):
@@ -63,6 +61,9 @@ class Panel(Displayed):
     undecided: Sequence[Spot]  # what everyone knows, but may or may not be common knowledge
     table: Sequence[str] = ()  # the face-up cards, which the cells leave out
     _hands: Mapping[str, Sequence[str]] | None = None  # of the players who see their own; None without cards
+    notes: Sequence[str] = ()  # what to bear in mind
+
+    _layout: ClassVar[type[PanelLayout] | None] = None  # if not the usual one
 
     def __getitem__(self, key: tuple[object, ...]) -> Cell:
         player, subject, place = (*map(str, key), "")[:3]
@@ -87,10 +88,11 @@ class Panel(Displayed):
         }
         common = [spot(*each) | {"holds": true} for each, true in self.common.items()]
         undecided = [spot(*each) for each in self.undecided]
-        return {"turn": self.turn, "table": self.table, "players": players, "common": common, "undecided": undecided}
+        data = {"turn": self.turn, "table": self.table, "players": players, "common": common, "undecided": undecided}
+        return data | ({"notes": self.notes} if self.notes else {})
 
     def __repr__(self) -> str:
-        layout = PanelLayout(self)
+        layout = layout_of(self)
         lines = [fill(line, 110, subsequent_indent="  ") for line in layout.shared_lines()]
         for player in self.cells:
             heading, grid = layout.section(player)
@@ -104,6 +106,8 @@ class Panel(Displayed):
 
 class PanelLayout:
     """What a panel shows and leaves out, alike in text, notebooks and pages."""
+
+    merges_rows = True  # whether cards with equal rows share one
 
     def __init__(self, panel: Panel) -> None:
         self._panel, self._cards, self._hands = panel, panel._hands is not None, panel._hands or {}
@@ -121,6 +125,7 @@ class PanelLayout:
         yield "Common knowledge: " + (_in_words(self.common_claims()) or nothing)
         if doubts := _in_words(self.undecided_claims()):
             yield "Everyone knows, but it is undecided whether it is common knowledge: " + doubts
+        yield from panel.notes
 
     def common_claims(self) -> Iterator[Claim]:
         common = self._panel.common.items()
@@ -135,6 +140,11 @@ class PanelLayout:
         """The columns. A player who sees their own hand has that in the heading instead."""
         places = dict.fromkeys(place for _, place in self._panel.cells[player])
         return [place for place in places if place != player or player not in self._hands]
+
+    def column(self, place: str) -> str:
+        if place == TABLE:
+            return "on the table"
+        return place and f"with {place}"
 
     def subjects(self, player: str) -> list[str]:
         """Those that are worth a row: neither settled for everyone, nor simply in the player's hand.
@@ -153,18 +163,23 @@ class PanelLayout:
         """The player's own hand, and a grid of the rest. Cards with equal rows share one."""
         cells, places, rows = self._panel.cells[player], self.places(player), dict[tuple[str, ...], list[str]]()
         for subject in self.subjects(player):
-            rows.setdefault(tuple(str(cells[subject, place]) for place in places), []).append(subject)
+            row = "" if self.merges_rows else subject, *(str(cells[subject, place]) for place in places)
+            rows.setdefault(row, []).append(subject)
         heading = f"Player {player}"
         if player in self._hands:
             hand = " ".join(_dated(card, cells[card, player].since) for card in self._hands[player])
             heading += f" holds {hand or 'nothing'}"
-        grid = [[(" " if self._cards else ", ").join(names), *row] for row, names in rows.items()]
-        return heading, Table(["", *(place and f"with {place}" for place in places)], grid) if grid else None
+        grid = [[(" " if self._cards else ", ").join(names), *row] for (_, *row), names in rows.items()]
+        return heading, Table(["", *map(self.column, places)], grid) if grid else None
 
     @property
     def key(self) -> str:
         answers = "yes: known; no: ruled out;" if self._cards else "yes: known; not listed: ruled out;"
         return f"{answers} otherwise the probability. (n): since turn n, where that is not turn 0."
+
+
+def layout_of(panel: Panel) -> PanelLayout:
+    return (panel._layout or PanelLayout)(panel)
 
 
 def _dated(words: str, since: int | None) -> str:
@@ -183,16 +198,26 @@ def _in_words(claims: Iterator[Claim]) -> str:
 
 @metered()
 def panel_of(history: History, players: Sequence[str]) -> Panel:
-    """One pass through the game for each player. Only what everyone knows costs more."""
-    past = {player: _chances_by_turn(history, player) for player in history.game.players}
-    spots = history.spots(spot for chances in past.values() for spot in chances[-1])
-    cells = {player: {spot: _cell(spot, chances) for spot in spots} for player, chances in past.items()}
-    views = {spot: {own[spot].probability for own in cells.values()} for spot in spots}
-    known = {spot: 1 in seen for spot, seen in views.items() if seen in ({0}, {1})}
+    """One pass through the game for each of these players. Of the others, only what they are certain of now counts."""
+    changes = {player: certainty.changes(history, player) for player in players}
+    odds = {player: planner.chances(history, player, history.turn) for player in players}
+    supports = [
+        certainty.support_of(odds[player]) if player in odds else certainty.support(history, player)
+        for player in history.game.players
+    ]
+    spots = history.spots(spot for support in supports for spot in support)
+    cells = {
+        player: {
+            spot: _cell(odds[player].get(spot, _ZERO), changes[player].latest(spot, history.turn)) for spot in spots
+        }
+        for player in players
+    }
+    views = {spot: {support.get(spot) for support in supports} for spot in spots}
+    known = {spot: True in seen for spot, seen in views.items() if seen in ({None}, {True})}
     found = are_common(history, known) if known else {}
     common = {spot: true for spot, true in known.items() if found[spot]}
     undecided = [spot for spot in known if found[spot] is None]
-    panel = Panel(history.turn, history.story[-1], {player: cells[player] for player in players}, common, undecided)
+    panel = Panel(history.turn, history.story[-1], cells, common, undecided)
     if not isinstance(history, CardHistory):
         return panel
     hands = {place: history.game.deck.sort(hand) for place, hand in history.states[-1].hands.items()}
@@ -200,15 +225,5 @@ def panel_of(history: History, players: Sequence[str]) -> Panel:
     return replace(panel, table=() if overrides(history.game, "sees") else hands[TABLE], _hands=own)
 
 
-def _chances_by_turn(history: History, player: str) -> list[Chances]:
-    found = []
-    for turn in range(history.turn + 1):
-        report(f"following player {player}", turn, history.turn + 1)
-        found.append(planner.chances(history, player, turn))
-    return found
-
-
-def _cell(spot: Spot, past: Sequence[Chances]) -> Cell:
-    now = past[-1].get(spot, Fraction(0))
-    unchanged = takewhile(lambda chances: chances.get(spot, 0) == now, reversed(past))
-    return Cell(now, len(past) - sum(1 for _ in unchanged) if now in (0, 1) else None)
+def _cell(chance: Fraction, since: int) -> Cell:
+    return Cell(chance, since if chance.denominator == 1 else None)

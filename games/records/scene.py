@@ -15,6 +15,8 @@ class Scene:
     - `badges`: by player, short words at their seat.
     - `tasks`: each a card, its player or None, a label or None, and whether it is done.
     - `centre`: the plays that still count, each a caption and cards. By default, the cards just laid on the table.
+    - `pile`: the other cards to show on the table. By default, all that are not in the centre.
+    - `stock_name`: what the stock is called.
     - `decided`: whether to show the record's `result` although play goes on.
 
     These are by player, and the other players' views leave them out:
@@ -31,6 +33,8 @@ class Scene:
     badges: Mapping[str, Sequence[str]] = field(default_factory=dict)
     tasks: Sequence[tuple[str, str | None, str | None, bool]] = ()
     centre: Sequence[tuple[str, Sequence[str]]] | None = None
+    pile: Sequence[str] | None = None
+    stock_name: str = "stock"
     decided: bool = False
     secret_badges: Mapping[str, Sequence[str]] = field(default_factory=dict)
     notes: Mapping[str, str] = field(default_factory=dict)

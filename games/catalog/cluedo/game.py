@@ -37,6 +37,7 @@ class Cluedo(CardGame):
 
     name = "cluedo"
     keeps_settings = False
+    record_type = "games.catalog.cluedo.record:CluedoRecord"
     trusts_options = True
     notation = CluedoNotation
     invites_interjections = False

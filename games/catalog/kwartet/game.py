@@ -36,6 +36,7 @@ class Kwartet(CardGame):
 
     name = "kwartet"
     keeps_settings = False
+    record_type = "games.catalog.kwartet.record:KwartetRecord"
     trusts_options = True
     notation = KwartetNotation
     move_limit = 5000
