@@ -51,10 +51,10 @@ class Ask(Choice):
         return [Said(f"{self.player} asks 2 for {move}: {held}"), Fact("2", cards, 1, held)], held
 
 
-class Fishing(CardGame):
+class GoFish(CardGame):
     """A full deck, and a step that cannot run blind."""
 
-    name = "fishing"
+    name = "go fish"
 
     def __init__(self):
         super().__init__([rank + suit for rank in "AKQJT98765432" for suit in "SHDC"], [5, 5, 5])
@@ -74,7 +74,7 @@ class Chatty(games.Kwartet):
 
 @cache
 def played(name):
-    game = {**SMALL, **MORE, "monty": Monty(), "fishing": Fishing()}.get(name, name)
+    game = {**SMALL, **MORE, "monty": Monty(), "go fish": GoFish()}.get(name, name)
     return games.play(game, 1, agents=Talkative if name in SMALL or name == "crew" else ())
 
 
@@ -108,21 +108,27 @@ def test_a_view_answers_as_the_record_does_about_its_player(name, tmp_path):
                 assert verdict.probability == chance
 
 
-@pytest.mark.parametrize("name", [*FULL, "fishing"])
+@pytest.mark.parametrize("name", [*FULL, "go fish"])
 def test_a_full_size_view_has_just_what_the_player_saw(name, tmp_path):
     whole = played(name)
-    for turn, player, suffix in (0, "1", ".json"), (whole.turn // 2, "2", ".toml"), (whole.turn, "3", ".json"):
+    for turn, player, suffix in (
+        (0, "1", ".json"),
+        (whole.turn // 2, "2", ".toml"),
+        (whole.turn, whole.agents[-1], ".json"),
+    ):
         record = whole.at_turn(turn)
         view = reloaded(record.view(player), tmp_path / f"view{suffix}")
-        assert ("sights" in view.to_dict()) == (name == "fishing" and turn > 0)
+        assert ("sights" in view.to_dict()) == (name == "go fish" and turn > 0)
         assert "notation" not in view.to_dict()
         start = 0 if name != "crew" else -turn or None  # a file does not keep the draft
         assert start is None or stand_in(view).seen_by(player)[start:] == record.seen_by(player)[start:]
         assert stand_in(view).view(player).to_dict() == view.to_dict()
         assert view.at_turn(turn // 2).to_dict() == record.at_turn(turn // 2).view(player).to_dict()
         assert view.payoffs == record.payoffs
-        if name not in ("cluedo", "hanabi", "kwartet") and turn < whole.turn:
+        if name != "go fish" and turn < whole.turn:
             assert view.chances() == record.chances(player)
+            for formula in formulas_for(record, player)[::2]:
+                assert view.check(formula).probability == record.probability(formula, agent=player)
 
 
 @pytest.mark.parametrize("name", ["three draw", "two pass", "detective", "forehead", "stubborn", "copies", "ranks"])
@@ -291,6 +297,7 @@ def test_a_view_with_one_card_changed_fits_exactly_if_the_rules_allow_it(name):
         (cluedo(player=2), "player 2 cannot see the hand of 1"),
         (cluedo(player=7), "unknown player '7'"),
         (cluedo(player=None), 'say whose with "player"'),
+        (cluedo(game=None), 'needs the key "game"'),
         (cluedo(hands=["?", "?", "?"]), "sees the hand of 1"),
         (cluedo(hands=["plum rope", "?", "?"]), 'not 2; if they were dealt otherwise, give the "sizes"'),
         (kwartet((2, "a3")), 'give "got"'),
@@ -377,11 +384,11 @@ def test_a_refused_probability_leaves_the_verdict(monkeypatch):
     assert [(each.status, each.probability) for each in verdicts] == [("open", None), *[("known false", 0)] * 2]
 
 
-@pytest.mark.parametrize(("name", "player"), [("three draw", "1"), ("ezelen", "2"), ("kuhn-poker", "ann")])
-def test_a_page_shows_nothing_that_is_made_up(name, player):
+@pytest.mark.parametrize("name", ["three draw", "ezelen", "cluedo", "hanabi", "small kwartet", "kuhn-poker"])
+def test_a_page_shows_nothing_that_is_made_up(name):
     """It would be the same with the real history in place of the stand-in."""
     record = played(name).at_turn(2)
-    view, honest = record.view(player), record.view(player)
+    view, honest = record.view(record.agents[1]), record.view(record.agents[1])
     honest._record = record
     assert viz.replay(view).html == viz.replay(honest).html
     assert view.knows().as_dict() == honest.knows().as_dict()

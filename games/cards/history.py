@@ -130,9 +130,10 @@ class CardHistory(History):
         """Each card that is not on the table, at each place that has cards, or in each of its slots."""
         if overrides(self.game, "sees"):  # then the table may be secret, and what is left out would give it away
             return list(product(dict.fromkeys(self.game.deck.pack), [*self.game.sizes, TABLE]))
-        cells = cells_in(self.game, self.states[-1].hands)
-        hands = {place: hand for place, hand in cells.items() if hand and place != TABLE}
-        return [(card, place) for card in self.game.deck.sort(set().union(*hands.values())) for place in hands]
+        hands = self.states[-1].hands
+        places = [place for place, hand in cells_in(self.game, hands).items() if hand and place != TABLE]
+        cards = {card for place in self.game.sizes for card in hands[place]}
+        return list(product(self.game.deck.sort(cards), places))
 
 
 def slot_name(player: str, slot: int) -> str:

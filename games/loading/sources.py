@@ -71,6 +71,8 @@ def load(source: documents.FilePath, game: GameLike | None = None) -> Situation:
             document = as_record(document)
         name = documents.entry(document, "game")
         if name is None and game is None:
+            if documents.entry(document, "player") is not None:
+                raise InputError('a view needs the key "game", as in "game": "cluedo"')
             return kripke.Model.from_dict(document)
         if reading.word(name) == "deal":
             from games.deal import Deal

@@ -113,3 +113,8 @@ class CardRecord(Record):
         if formula is None:
             return structure, None
         return structure, Bits.where(np.array([self.holds(formula, at=log.name) for log in logs]))
+
+
+def notes_on_odds(record: Record) -> tuple[str, ...]:
+    """What to say wherever the record's probabilities are shown."""
+    return record._notes_on_odds if isinstance(record, CardRecord) else ()

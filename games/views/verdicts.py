@@ -14,6 +14,7 @@ from kripke import Verdict
 from kripke.explaining.explanation import brief
 
 KNOWN_TRUE, KNOWN_FALSE, OPEN, NOT_KNOWN = "known true", "known false", "open", "not known"
+_SHORT = 100  # a fraction with a smaller denominator is shown as it is
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,25 +30,25 @@ class ViewVerdict(Verdict):
 
     @property
     def words(self) -> str:
-        """The status, and for an open formula the probability in short."""
+        """The status, and for an open formula the probability: a short fraction, or a rounded percentage."""
         if self.status != OPEN or (chance := self.probability) is None:
             return self.status
-        if chance.denominator < 100:
+        if chance.denominator < _SHORT:
             return f"open {chance}"
         percent = round(chance * 100)
-        return "open " + ("<1%" if percent == 0 else ">99%" if percent == 100 else f"≈{percent}%")
+        return "open " + ("<1%" if percent == 0 else ">99%" if percent == 100 else f"{percent}%")
 
     @property
     def details(self) -> str:
-        exact = self.status == OPEN and self.probability is not None
-        return "; ".join(filter(None, [f"with probability {self.probability}" if exact else "", super().details]))
+        exact = self.probability is not None and self.probability.denominator >= _SHORT
+        return "; ".join(filter(None, [f"the probability is {self.probability}" if exact else "", super().details]))
 
     def as_dict(self) -> dict[str, Any]:
         chance = None if self.probability is None else str(self.probability)
         return super().as_dict() | {"status": self.status, "probability": chance}
 
     def __repr__(self) -> str:
-        return f"{self.status}: {brief(self.formula)}" + (f" ({self.details})" if self.details else "")
+        return f"{self.words}: {brief(self.formula)}" + (f" ({self.details})" if self.details else "")
 
 
 @dataclass(frozen=True, repr=False)

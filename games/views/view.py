@@ -22,6 +22,7 @@ from formulas.operators import FormulaLike, Name, as_term
 from games.cards.game import CONTRACT, CardGame, overrides
 from games.knowledge import planner
 from games.knowledge.contract import Question
+from games.records.card_record import notes_on_odds
 from games.records.panel import Panel
 from games.records.record import Record, heading, history_of
 from games.records.turns import Turns
@@ -142,6 +143,8 @@ class View(Turns):
         status, chance = (KNOWN_TRUE, Fraction(1)) if found.holds else self._short_of_known(parsed)
         if chance is None:
             notes += ("the probability was refused" if status == OPEN else "whether it is known false was refused",)
+        elif status == OPEN:
+            notes += notes_on_odds(self._record)
         if count:
             found = replace(self._record.check(parsed, count=True, reduce=reduce), holds=found.holds)
         found = replace(found, formula=parsed, notes=tuple(dict.fromkeys([*notes, *found.notes])))

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
+from typing import Any
 
 from games.cards.events import HIDDEN, Dealt, Event, told
 from games.cards.game import CardGame, overrides
@@ -12,13 +14,22 @@ from games.rules.history import History
 def story_seen(history: History, player: str) -> list[str]:
     """For each turn."""
     sights = history.seen_by(player)
-    turns = [[sight_in_words(history.game, player, sight) for sight in sights[a:b]] for a, b in history.spans]
-    return ["; ".join(words) or "the start" for words in turns]
+    return [_turn_in_words(history.game, player, sights[start:end]) for start, end in history.spans]
 
 
-def sight_in_words(game: Game, player: str, sight: object) -> str:
+def _turn_in_words(game: Game, player: str, sights: Sequence[Any]) -> str:
+    if sights and all(_is_events(game, sight) for sight in sights):
+        sights = [tuple(chain(*sights))]
+    return "; ".join(sight_in_words(game, player, sight) for sight in sights) or "the start"
+
+
+def _is_events(game: Game, sight: object) -> bool:
     plain = isinstance(game, CardGame) and not overrides(game, "sight_in_words")
-    if plain and isinstance(sight, tuple) and all(isinstance(part, Event) for part in sight):
+    return plain and isinstance(sight, tuple) and all(isinstance(part, Event) for part in sight)
+
+
+def sight_in_words(game: Game, player: str, sight: Any) -> str:
+    if _is_events(game, sight):
         return events_in_words(sight) or f"{player} sees nothing"
     return game.sight_in_words(player, sight)
 

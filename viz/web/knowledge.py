@@ -59,7 +59,7 @@ def answer_data(situation: Situation, formula: Formula) -> Data:
         verdict = situation.check(formula)
         answer |= {"holds": verdict.holds, "details": verdict.details}
         if isinstance(verdict, ViewVerdict):
-            answer["status"] = verdict.status
+            answer |= {"status": verdict.status, "words": verdict.words}
         return answer | {"reason": _reason(situation.explain(formula))}
     except Refusal as refusal:
         return answer | {"refused": str(refusal)}

@@ -65,7 +65,7 @@ function reasonView(reason) {
 // In a player's view an answer has a status, and what does not hold may be open rather than false.
 const isOpen = (answer) => ["open", "not known"].includes(answer.status);
 const verdictOf = (answer) => (answer.holds === null ? "refused" : isOpen(answer) ? "open" : String(answer.holds));
-const wordsOf = (answer) => answer.status ?? verdictOf(answer);
+const wordsOf = (answer) => answer.words ?? verdictOf(answer);
 
 function answerView(answer) {
   return [
