@@ -14,6 +14,7 @@ import pytest
 
 import games
 from formulas import C, D, E, K, Kw, M, P, after, all_of, any_of, atom, parse, var
+from games.cards.history import atom_at
 from games.knowledge import planner
 from games.knowledge.private_moves.engine import PrivateMoves
 from kripke import Refusal, memory_limit
@@ -29,17 +30,29 @@ GAMES = {
     "crew": games.Crew(4),
     "crew of five": games.Crew(5),
     "tricks": Tricks(BRIDGE, [13] * 4),
+    "cluedo": games.Cluedo(4),
+    "cluedo of six": games.Cluedo(6),
+    "kwartet": games.Kwartet(4),
+    "hanabi": games.Hanabi(3),
+    "hanabi of five": games.Hanabi(5),
 }
 # Swaps of suits that change no rule. The jack of spades and the cards that are left out must stay.
 FRENCH = {"H": "D", "D": "H", "hearts": "diamonds", "diamonds": "hearts"}
 COLOURS = {"B": "G", "G": "B", "blue": "green", "green": "blue"}
+SWAPS = {
+    **dict.fromkeys(["zwarte-pieten", "ezelen", "tricks"], (FRENCH, r"(?<=\b[2-9TJQKA])[HD]\b|hearts|diamonds")),
+    **dict.fromkeys(["crew", "hanabi"], (COLOURS, r"\b[BG](?=\d)|blue|green")),
+    "cluedo": ({"plum": "white", "white": "plum", "hall": "study", "study": "hall"}, "plum|white|hall|study"),
+    "kwartet": ({"a": "b", "b": "a"}, r"\b[ab](?=\d|\))"),
+}
 
 
 def position(name, random):
     if name == "bridge":
         cards = random.sample(BRIDGE, 52)
         return games.Deal([cards[seat::4] for seat in range(4)])
-    record = games.play(GAMES[name], random.getrandbits(32), agents=Talkative)
+    sensible = name.startswith(("cluedo", "hanabi"))  # at random, these games end at once
+    record = games.play(GAMES[name], random.getrandbits(32), agents=() if sensible else Talkative)
     latest = 1 if name == "ezelen" else record.turn * 3 // 4
     return record.at_turn(random.randint(0, min(latest, record.turn)))
 
@@ -81,6 +94,17 @@ def claims(situation, random):
         held = sum(card in deck.matching(name) for card in hand)
         options = [(count > 0, atom("has", player, name)), (count >= held, ~(count + 0 < held))]
         options += [(count <= held, count * 2 < 2 * held + 1)]
+        if isinstance(situation, games.Record) and situation.game.ordered_hands:
+            slot = random.randrange(len(hand))
+            cards = deck.matching(
+                group := random.choice([name for name in deck.groups if hand[slot] in deck.groups[name]])
+            )
+            options = [
+                (
+                    atom("card", player, slot + 1, group),
+                    any_of(atom("card", player, slot + 1, c) for c in sorted(cards)),
+                )
+            ]
         if other not in hand:
             options.append((~atom("has", player, other), var("count", player, other) == 0))
         found.append(random.choice(options))
@@ -110,12 +134,11 @@ def test_the_laws_of_s5_and_respellings(name, seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("name", ["zwarte-pieten", "ezelen", "crew", "tricks"])
+@pytest.mark.parametrize("name", SWAPS)
 def test_renaming_suits_changes_nothing(name, seed):
     random = Random(f"{name} {seed} renamed")
     record = position(name, random)
-    swaps = COLOURS if name == "crew" else FRENCH
-    suit = r"\b[BG](?=\d)|blue|green" if name == "crew" else r"(?<=\b[2-9TJQKA])[HD]\b|hearts|diamonds"
+    swaps, suit = SWAPS[name]
 
     def renamed(thing):
         return re.sub(suit, lambda found: swaps[found[0]], thing)
@@ -138,7 +161,7 @@ def test_the_panel_agrees_with_p(name, seed):
     record = position(name, random)
     chances = record.chances(player := random.choice(record.agents))
     for card, place in random.sample(sorted(chances), min(len(chances), 3)):
-        assert chances[card, place] == record.probability(atom("has", place, card), agent=player)
+        assert chances[card, place] == record.probability(atom_at((card, place)), agent=player)
     if not record.game.deck.copies:
         for place in record.agents:
             assert sum(chance for (_, where), chance in chances.items() if where == place) == len(record.hands[place])
@@ -152,7 +175,9 @@ def test_one_engine_against_another(name, seed):
     record = record.at_turn(random.randint(0, 1))  # later, the private engine has too many sets of cards to keep apart
     a, b = random.sample(record.agents, 2)
     (p, _), (q, _), _ = claims(record, random)
-    formulas = [P(a, f) == record.value(P(a, f)) for f in (p, q, p & q)] + [K(a, M(b, ~p)), K(a, K(b, p | q))]
+    one_card = atom("has", b, record.hands[b][0])  # which is always in its reach
+    formulas = [P(a, f) == record.value(P(a, f)) for f in (p, q, p & q, one_card)]
+    formulas += [K(a, M(b, ~p)), K(a, K(b, p | q))]
     public = list(map(Asker(record, random), formulas))
     with mock.patch.object(planner, "engines", return_value=[PrivateMoves]):
         private = list(map(Asker(record, random), formulas))

@@ -5,28 +5,24 @@ from functools import partial
 from itertools import islice
 
 from formulas import C
-from games.cards.history import atom_at, cells_in, slot_named
+from games.cards.history import atom_at, cells_in
 from games.knowledge import bounds, certainty, planner
-from games.knowledge.contract import CardEngine, Question
+from games.knowledge.contract import CardEngine, Claims, Question
 from games.knowledge.enumeration.engine import Enumeration
 from games.knowledge.patterns import Viewer
 from games.rules.history import History, Spot
 from kripke.runtime.limits import if_it_fits
 from kripke.runtime.progress import report
 
-Claims = Mapping[Spot, bool]  # that each spot is true, or false
 _WALK = 8  # steps
 
 
 def are_common(history: History, claims: Claims) -> Mapping[Spot, bool | None]:
     """For each of these claims, which everyone knows, whether it is common knowledge. None if not quickly found."""
     engine = planner.engine_for(Question(history))
-    if isinstance(engine, CardEngine) and engine.game.ordered_hands:
-        from games.knowledge.small_hands.narrowing import narrowing_of
-
-        if narrowing := narrowing_of(engine.history):
-            return {(card, at): narrowing.is_common(card, slot_named(at), true) for (card, at), true in claims.items()}
     if isinstance(engine, CardEngine):
+        if (found := engine.are_common(claims)) is not None:
+            return found
         doubts = claims
         with if_it_fits():
             public = certainty.support(history, None)

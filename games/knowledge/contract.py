@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from numpy.random import Generator
 
 Chances = Mapping[Spot, Fraction]  # leaving out what is impossible
+Claims = Mapping[Spot, bool]  # that each spot is true, or false
 Support = Mapping[Spot, bool]  # the spots that are possible, each with whether it is certain
 Codes = Mapping[Meaning, Array]  # each atom's value by world: a count, or 0 and 1
 
@@ -144,6 +145,10 @@ class CardEngine(Engine):
     @abstractmethod
     def forgetful(self) -> Iterator[Bound]:
         """Models in which the players forget much, the smallest first."""
+
+    def are_common(self, claims: Claims) -> Mapping[Spot, bool | None] | None:
+        """Which of these claims, which everyone knows, are common knowledge, if the engine has a way of its own."""
+        return None
 
     def valuation(self, codes: Codes, size: int) -> CardValues:
         return CardValues(self.history, self.question.vocabulary.atoms, codes, size)

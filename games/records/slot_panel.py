@@ -8,7 +8,9 @@ from fractions import Fraction
 from typing import Any
 
 from games.cards.history import CardHistory, slot_name
-from games.knowledge.small_hands.narrowing import Sets, narrowing_of
+from games.knowledge.contract import Question
+from games.knowledge.small_hands.narrowing import Sets
+from games.knowledge.small_hands.slots import Slots
 from games.records.panel import Cell, Panel, PanelLayout, panel_of
 from kripke import Table
 
@@ -106,7 +108,7 @@ class SlotPanel(Panel):
 
 def slot_panel_of(history: CardHistory, players: Sequence[str]) -> Panel:
     """Other games with slots get the usual panel."""
-    if (narrowing := narrowing_of(history)) is None:
+    if Slots.objection(question := Question(history)) or (narrowing := Slots(question).narrowing()) is None:
         return panel_of(history, players)
     game = history.game
 

@@ -95,7 +95,7 @@ class SmallHands(CardEngine):
         def witness(path: Path, base: EventLog, fitting: Callable[[Layer], Array]) -> EventLog:
             parts = dealer.parts_in(base)
             fits = fitting(layers[path]) & rows[path].agreeing({part: parts[part] for part in views[path]})
-            return _lifted(dealer, rows[path], int(fits.argmax()), base, path[-1])
+            return lifted(dealer, rows[path], int(fits.argmax()), base, path[-1])
 
         return unfolded(self, layers[()], witness)
 
@@ -126,7 +126,7 @@ class SmallHands(CardEngine):
             {part: actual[part] for part in seen_by(viewer, dealer)}, [], self.atoms, Measure.POSSIBLE
         )
         chosen = random.permutation(len(rows))[:_MOST_NEIGHBOURS].tolist()
-        return [_lifted(dealer, rows, row, log, viewer, random) for row in (chosen * least)[: max(least, len(chosen))]]
+        return [lifted(dealer, rows, row, log, viewer, random) for row in (chosen * least)[: max(least, len(chosen))]]
 
     def forgetful(self) -> Iterator[Bound]:
         """Each player knows just the atoms that are about the hands that they see."""
@@ -183,7 +183,7 @@ class SmallHands(CardEngine):
             return int(fits.argmax())
 
         def lift(row: int, base: EventLog, viewer: Viewer) -> EventLog:
-            return _lifted(dealer, rows, row, base, viewer)
+            return lifted(dealer, rows, row, base, viewer)
 
         return Structure(
             naming=Lifted(self.noun, self.log, actual := locate(self.log), lift, locate),
@@ -220,7 +220,7 @@ def _below(path: Path, views: Mapping[Path, Collection[Part]]) -> set[Part]:
     return {part for longer, view in views.items() if longer[:-1] == path for part in view}
 
 
-def _lifted(
+def lifted(
     dealer: Dealer, rows: Rows, row: int, base: EventLog, viewer: Viewer, random: Generator | None = None
 ) -> EventLog:
     """A real history of this row that the viewer cannot tell from `base`: a random one, or one that is close to it."""

@@ -11,10 +11,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from random import Random
 
-from games.cards.history import CardHistory
-from games.knowledge.contract import Question
+from games.cards.events import Hands
+from games.knowledge.small_hands.clues import Clues
 from games.knowledge.small_hands.covers import union
-from games.knowledge.small_hands.slots import Slots, clues_in
 from kripke.runtime.checkpoints import checkpoint
 
 Slot = tuple[str, int]  # a player, and a number from 1 up
@@ -23,21 +22,9 @@ Sets = Mapping[Slot, frozenset[str]]
 _MOST_DEALS = 300  # that a search for common knowledge looks at
 
 
-def narrowing_of(history: CardHistory) -> Narrowing | None:
-    """None for a game of another kind."""
-    game = history.game
-    blind = all(game.visibility.watchers(player) == set(game.players) - {player} for player in game.players)
-    if not blind or len(game.players) < 2 or Slots.objection(Question(history)):
-        return None
-    found: Narrowing = history.work.setdefault(("narrowing", history.turn), Narrowing(history))
-    return found
-
-
 class Narrowing:
-    """Get one from `narrowing_of`."""
-
-    def __init__(self, history: CardHistory) -> None:
-        clues, self._players = clues_in(history), history.game.players
+    def __init__(self, clues: Clues, hands: Hands) -> None:
+        self._players = list(clues.slots)
         self._cards = {1 << number: card for number, card in enumerate(clues.left.elements())}
         copies = defaultdict[str, list[int]](list)
         for bit, card in self._cards.items():
@@ -45,7 +32,7 @@ class Narrowing:
         self._copies = {card: union(bits) for card, bits in copies.items()}
         slots = {(player, n): cards for player in self._players for n, cards in enumerate(clues.slots[player], 1)}
         self._allowed = {slot: self._bits(cards) for slot, cards in slots.items()}
-        self._actual = {(player, n): copies[history.log.hands[player][n - 1]].pop() for player, n in slots}
+        self._actual = {(player, n): copies[hands[player][n - 1]].pop() for player, n in slots}
 
     def known_to_know(self, player: str, other: str) -> Sets:
         """For each slot of `other`, the cards that `other` may consider possible there, for all that `player` knows.

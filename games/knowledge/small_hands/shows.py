@@ -21,10 +21,12 @@ from games.cards.dealing import multinomial
 from games.cards.event_log import EventLog
 from games.cards.events import Fact, Passed, Picked, Played, picks_in
 from games.cards.history import CardHistory
-from games.knowledge.contract import Chances, Question
+from games.knowledge.contract import Chances, Claims, Question
 from games.knowledge.small_hands.covers import Covers, Options, narrowed, union
 from games.knowledge.small_hands.dealer import Dealer, Measure, Part, Parts, Rows, pairs
 from games.knowledge.small_hands.engine import SmallHands
+from games.knowledge.small_hands.reaching import are_common
+from games.rules.history import Spot
 from kripke.explicit.arrays import Array, exact, exact_type
 from kripke.explicit.tuples import label_rows
 from kripke.runtime.limits import require_effort, require_memory, require_total, rough
@@ -65,6 +67,11 @@ class PrivateShows(SmallHands):
             self.history.work[key] = ShowDealer(self.log)
         dealer: ShowDealer = self.history.work[key]
         return dealer
+
+    def are_common(self, claims: Claims) -> Mapping[Spot, bool | None] | None:
+        if any(pick.witnesses.issuperset(self.game.players) for pick in picks_in(self.log.events)):
+            return None
+        return are_common(self.dealer(), self.log, claims)
 
 
 class _Order(NamedTuple):

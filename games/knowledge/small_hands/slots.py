@@ -24,12 +24,14 @@ import numpy as np
 
 from games.cards.atoms import Holding, interchangeable
 from games.cards.event_log import EventLog
-from games.cards.history import CardHistory, slot_name
+from games.cards.history import CardHistory, slot_name, slot_named
 from games.cards.visibility import STOCK
-from games.knowledge.contract import Chances, Question
+from games.knowledge.contract import Chances, Claims, Question
 from games.knowledge.small_hands.clues import Clues, Unfit
 from games.knowledge.small_hands.dealer import Dealer, Measure, Part, Parts, Rows, pairs
 from games.knowledge.small_hands.engine import SmallHands
+from games.knowledge.small_hands.narrowing import Narrowing
+from games.rules.history import Spot
 from kripke import Refusal
 from kripke.explicit.arrays import Array, exact_type
 from kripke.runtime.limits import require_memory, require_total, rough
@@ -59,6 +61,20 @@ class Slots(SmallHands):
 
     def dealer(self, counting: bool = False) -> SlotDealer:
         return SlotDealer(self.log, clues_in(self.history), self.atoms, counting)
+
+    def are_common(self, claims: Claims) -> Mapping[Spot, bool | None] | None:
+        if (narrowing := self.narrowing()) is None:
+            return None
+        return {(card, at): narrowing.is_common(card, slot_named(at), true) for (card, at), true in claims.items()}
+
+    def narrowing(self) -> Narrowing | None:
+        """None unless everyone sees all hands but their own."""
+        players = set(self.game.players)
+        if len(players) < 2 or any(self.game.visibility.watchers(each) != players - {each} for each in players):
+            return None
+        fresh = Narrowing(clues_in(self.history), self.log.hands)
+        found: Narrowing = self.history.work.setdefault(("narrowing", self.history.turn), fresh)
+        return found
 
 
 def clues_in(history: CardHistory) -> Clues:
