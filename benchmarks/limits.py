@@ -29,6 +29,8 @@ def jobs(folder):
     (folder / "muddy.smcdel.txt").write_text(muddy_children(23))
     games.play("ezelen", 4, agents="random").at_turn(8).save(folder / "ezelen.json")
     games.play("crew", 1).at_turn(0).save(folder / "crew.json")
+    games.play(games.Cluedo(6), 1).at_turn(4).save(folder / "cluedo.json")
+    games.play(games.Hanabi(3), 1).at_turn(20).save(folder / "hanabi.json")
     return {
         "a model: 23 muddy children": (folder / "muddy.smcdel.txt", None, None),
         "a model: updates": ("muddy-children:18", None, "[private{a} muddy_b] [private{b} muddy_c] " * 4 + "C muddy_a"),
@@ -39,6 +41,8 @@ def jobs(folder):
         ),
         "private moves": (folder / "ezelen.json", None, "K_1 ~Kw_3 count(2, A) = 0"),
         "public moves": (folder / "crew.json", None, DEEP),
+        "private shows": (folder / "cluedo.json", None, "C (P_1(K_2 has(stock, plum)) < 1/2)"),
+        "slots": (folder / "hanabi.json", None, "C (P_1(K_2 playable(2, 1)) < 1/2)"),
         "enumeration": (ROOT / "benchmarks/noughts.gdl", 8, "C terminal"),
     }
 

@@ -111,3 +111,11 @@ def test_chance_and_joint_moves_are_made_again_if_the_rules_reject_them():
         yield from rules()
 
     assert all(games.play(game_with(dealt_so, "AS AH KS KH QH", [1, 1]), seed).turn == 2 for seed in range(20))
+
+
+def test_choices_are_public_whatever_their_words():
+    def rules():
+        yield Say("1", ["left", "right"], words=lambda _: "1 points")
+
+    start = game_with(rules).record(hands="AS KH | KS")
+    assert start.then("left").seen_by(2) != start.then("right").seen_by(2)

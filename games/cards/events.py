@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
@@ -148,9 +148,12 @@ class Fact(Event):
 
 @dataclass(frozen=True)
 class Said(Event):
-    """Words that everyone hears, and that tell nothing about the cards."""
+    """Words that everyone hears, and that tell nothing about the cards. They may be a `player`'s `choice`."""
 
     words: str
+    player: str | None = field(default=None, repr=False, compare=False)
+    choice: Hashable = field(default=None, repr=False, compare=False)
+    _number: int | None = field(default=None, repr=False)  # of the choice, where the words may not tell it from others
 
     def __str__(self) -> str:
         return self.words

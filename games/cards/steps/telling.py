@@ -222,7 +222,8 @@ class Say(Choice):
         if fact := _unmet(game, hands, facts := self.facts(game, move)):
             needed = _in_words(game, fact.place, fact.cards, fact.at_least, fact.true)
             raise IllegalMove(f"'{words}' is allowed only if {needed}")
-        return [Said(words), *facts], move
+        number = None if self.words is None else list(self.choices).index(move)
+        return [Said(words, self.player, move, number), *facts], move
 
     def facts(self, game: CardGame, choice: Hashable) -> list[Fact]:
         """What making this choice tells everyone."""

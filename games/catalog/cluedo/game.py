@@ -128,4 +128,4 @@ class _Turn(Choice):
     def run(self, game: CardGame, hands: Hands, move: Claim) -> Outcome:
         if move.by not in self.playing:
             raise IllegalMove(f"{move.by} has made a wrong accusation, and from then on only answers")
-        return [Said(str(move))], move
+        return [Said(str(move), move.by, move)], move

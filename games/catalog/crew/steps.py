@@ -92,7 +92,7 @@ class DrawTasks(CardStep):
         return written if isinstance(written, Mission) else Mission.read(written, game.deck, game.players)
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
-        return [Said(f"tasks: {commas(move.tasks, 36) or 'none'}")], move
+        return [Said(f"tasks: {commas(move.tasks, 36) or 'none'}", choice=move)], move
 
     def _cards(self, game: CardGame) -> list[str]:
         return [card for card in game.deck.cards if card[0] != ROCKET]
@@ -117,7 +117,7 @@ class Pick(Choice):
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
         if move not in self.cards:
             raise IllegalMove(f"{self.player} must take one of the tasks {commas(self.cards)}")
-        return [Said(f"{self.player} takes the task {move}")], move
+        return [Said(f"{self.player} takes the task {move}", self.player, move)], move
 
 
 @dataclass(frozen=True)

@@ -168,9 +168,9 @@ def landlord_after(game: DouDizhu, events: Iterable[Event]) -> str | None:
     """Nobody, until the bidding is over."""
     if game._bidding:
         return game._bidding.landlord
-    spoken = [event.words.split() for event in events if isinstance(event, Said)][:3]  # such as "2 bids 3"
-    bids = [words for words in spoken if words[1] == "bids"]
-    return bids[-1][0] if bids and (len(spoken) == 3 or bids[-1][2] == "3") else None
+    spoken = [event for event in events if isinstance(event, Said)][:3]
+    bids = [event for event in spoken if event.choice != PASS]
+    return bids[-1].player if bids and (len(spoken) == 3 or bids[-1].choice == "bid 3") else None
 
 
 @dataclass(frozen=True)
@@ -206,7 +206,7 @@ class _Bid(Choice):
             )
             raise IllegalMove(f"{rule}; {self.player} may say {', '.join(options)}")
         bid = 0 if move == PASS else int(move[-1])
-        return [Said(f"{self.player} " + (f"bids {bid}" if bid else "passes"))], bid
+        return [Said(f"{self.player} " + (f"bids {bid}" if bid else "passes"), self.player, move)], bid
 
 
 @dataclass(frozen=True)
@@ -230,7 +230,7 @@ class _Turn(Choice):
         if move == PASS:
             if self.last is None:
                 raise IllegalMove(f"{self.player} leads, and a leader must play")
-            return [Said(f"{self.player} passes")], None
+            return [Said(f"{self.player} passes", self.player, move)], None
         require_held(hands, self.player, list(move), f"it is the turn of {self.player}, and ")
         play = play_of(move)
         if self.last is not None and not beats(play, self.last):
