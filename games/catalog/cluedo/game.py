@@ -133,7 +133,7 @@ class _Turn(Choice):
     def run(self, game: CardGame, hands: Hands, move: Claim) -> Outcome:
         if move.by not in self.playing:
             raise IllegalMove(f"{move.by} has made a wrong accusation, and from then on only answers")
-        return [Said(str(move))], move
+        return [Said(str(move), move.by, move)], move
 
     def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
         return self.run(game, hands, self.read(game, note))

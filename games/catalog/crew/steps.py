@@ -97,7 +97,7 @@ class DrawTasks(CardStep):
         return written if isinstance(written, Mission) else Mission.read(written, game.deck, game.players)
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
-        return [Said(f"tasks: {commas(move.tasks, 36) or 'none'}")], move
+        return [Said(f"tasks: {commas(move.tasks, 36) or 'none'}", choice=move)], move
 
     def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
         return self.run(game, hands, self.read(game, note))
@@ -125,7 +125,7 @@ class Pick(Choice):
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
         if move not in self.cards:
             raise IllegalMove(f"{self.player} must take one of the tasks {commas(self.cards)}")
-        return [Said(f"{self.player} takes the task {move}")], move
+        return [Said(f"{self.player} takes the task {move}", self.player, move)], move
 
     def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
         return self.run(game, hands, self.read(game, note))
