@@ -31,6 +31,7 @@ def returned():
         "Beliefs": ezelen.beliefs,
         "CardState": crew.state,
         "Cell": crew.knows()["1", "P1", "1"],
+        "CluedoView": games.play("cluedo").view(1),
         "CrewRecord": crew,
         "Deck": crew.game.deck,
         "DouDizhuRecord": games.play("dou-dizhu", agents="random"),

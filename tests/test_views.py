@@ -415,3 +415,8 @@ def test_the_commands(kripke):
     assert kripke("replay", "view.json", "--watch", "has(3, QH)").status == 0
     for words in ("view", "view.json", "--player", 1), ("check", "view.json", "true", "--after", "! has(3, JS)"):
         assert kripke(*words).status == 2
+
+
+def test_a_view_of_cluedo_ranks_the_suggestions_as_its_record_does():
+    record = played("cluedo").at_turn(6)
+    assert dict(record.view(2).suggestions().rows) == dict(record.suggestions(2).rows)

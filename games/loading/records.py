@@ -8,7 +8,7 @@ from typing import Any
 from games.cards.decks import hands_in
 from games.cards.notation import is_hidden
 from games.loading.rulebook import GameLike, game_in
-from games.rules.contract import record_class
+from games.rules.contract import record_class, view_class
 from kripke import InputError, Situation, reading
 from kripke.formats import documents
 
@@ -22,9 +22,8 @@ def record_or_view(document: Mapping[str, Any], game: GameLike | None, folder: P
     if game is not None and not hides:
         with suppress(InputError):  # in a user's game, "player" may be a key of an ordinary record
             return _record(document, game, folder)
-    from games.views.view import View
-
-    return View(game_in(document, game, folder, view=True), document)
+    rules = game_in(document, game, folder, view=True)
+    return view_class(rules)(rules, document)
 
 
 def _record(document: Mapping[str, Any], game: GameLike | None, folder: Path) -> Situation:

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from pkgutil import resolve_name
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -20,7 +19,7 @@ from games.records.panel import Panel, panel_of
 from games.records.scene import Scene
 from games.records.turns import Turns
 from games.rules import settings
-from games.rules.contract import VIEW, Agent, Game, Move, State, record_class
+from games.rules.contract import Agent, Game, Move, State, record_class, view_class
 from games.rules.history import History
 from games.rules.playouts import playout
 from kripke import Explanation, InputError, reading
@@ -135,8 +134,7 @@ class Record(Turns):
         >>> games.play("zwarte-pieten", seed=1).at_turn(3).view(2).to_dict()["moves"]
         [{'card': '?', 'discards': '7S 7C'}, 'QS', 'JS']
         """
-        kind: type[View] = resolve_name(VIEW)
-        return kind.of(self, player)
+        return view_class(self.game).of(self, player)
 
     def then(self, *moves: object) -> Self:
         """The record up to this turn, and then these moves."""

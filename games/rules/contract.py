@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from games import Record, View
 
 CHANCE = "chance"
-VIEW = "games.views.view:View"  # by name, like the class of the records
 State = Any
 Move = Any
 
@@ -89,6 +88,7 @@ class Game(ABC):
     move_limit: int = 1000  # `play` stops an endless game here, as a draw
     winning_above: float = 0  # the payoff above which a seat has won
     record_type: type[Record] | str = "games:Record"  # the class of its records, or where to find that
+    view_type: type[View] | str = "games:View"  # the same for its players' views
     keeps_settings = True  # whether records keep the arguments of the class; if not, `for_record` finds them
     invites_interjections = True  # whether `play` offers agents the moves out of turn, or only records may have them
     trial_games = 5  # random games that are played first, to catch slips in the rules
@@ -205,8 +205,7 @@ class Game(ABC):
     def view(self, player: object, moves: Iterable[object] = (), **keys: Any) -> View:
         """A player's view of these moves. `keys` are those of its file, such as `hands`."""
         moves = reading.items(moves, "moves")
-        found: View = resolve_name(VIEW)(self, {**keys, "player": player} | ({"moves": moves} if moves else {}))
-        return found
+        return view_class(self)(self, {**keys, "player": player} | ({"moves": moves} if moves else {}))
 
     @classmethod
     def for_view(cls, document: Mapping[str, Any]) -> Self:
@@ -264,6 +263,11 @@ def joint(parts: Sequence[Move]) -> Move:
 def record_class(game: Game) -> type[Record]:
     """Games name the class of their records, so that they need not import it, or the engines behind it."""
     found: type[Record] = resolve_name(game.record_type) if isinstance(game.record_type, str) else game.record_type
+    return found
+
+
+def view_class(game: Game) -> type[View]:
+    found: type[View] = resolve_name(game.view_type) if isinstance(game.view_type, str) else game.view_type
     return found
 
 

@@ -259,21 +259,22 @@ class Say(Choice):
         return next((choice for choice in choices if _words(choice).casefold() == wanted), reading.shown(written))
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:
-        words = self._spoken(move)
+        said = self._said(move)
         if fact := _unmet(game, hands, facts := self.facts(game, move)):
             needed = _in_words(game, fact.place, fact.cards, fact.at_least, fact.true)
-            raise IllegalMove(f"'{words}' is allowed only if {needed}")
-        number = None if self.words is None else list(self.choices).index(move)
-        return [Said(words, self.player, move, number), *facts], move
+            raise IllegalMove(f"'{said}' is allowed only if {needed}")
+        return [said, *facts], move
 
     def blind(self, game: CardGame, hands: Hands, note: Any) -> Outcome:
         move = self.read(game, note)
-        return [Said(self._spoken(move)), *self.facts(game, move)], move
+        return [self._said(move), *self.facts(game, move)], move
 
-    def _spoken(self, move: Move) -> str:
+    def _said(self, move: Move) -> Said:
         if move not in self.choices:
             raise IllegalMove(f"{self.player} may say {commas(repr(_words(choice)) for choice in self.choices)}")
-        return f"{self.player} says {_words(move)}" if self.words is None else str(self.words(move))
+        words = f"{self.player} says {_words(move)}" if self.words is None else str(self.words(move))
+        number = None if self.words is None else list(self.choices).index(move)
+        return Said(words, self.player, move, number)
 
     def facts(self, game: CardGame, choice: Hashable) -> list[Fact]:
         """What making this choice tells everyone."""

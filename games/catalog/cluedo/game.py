@@ -40,6 +40,7 @@ class Cluedo(CardGame):
     record_type = "games.catalog.cluedo.record:CluedoRecord"
     trusts_options = True
     notation = CluedoNotation
+    view_type = "games.catalog.cluedo.view:CluedoView"
     invites_interjections = False
     agents: ClassVar[Mapping[str, type[Agent]]] = {"detective": Detective, "random": Guesser}
 
