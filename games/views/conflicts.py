@@ -25,9 +25,10 @@ class Conflict(IllegalMove):
         self.move, self.earlier = move, tuple(earlier)
 
 
-def conflict_in(game: CardGame, seen: Sequence[SeenMove], puzzle: Puzzle) -> Conflict:
+def conflict_in(game: CardGame, seen: Sequence[SeenMove]) -> Conflict:
     events = [event for move in seen for event in move.events]
     entries = [move.entry for move in seen for _ in move.events]
+    puzzle = Puzzle(game, events)
     last = puzzle.first_impossible()
     # The cards that the player was dealt stand apart from the rest of the opening.
     groups = [[0], *(list(group) for _, group in groupby(range(1, len(events)), entries.__getitem__))]

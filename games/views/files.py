@@ -101,9 +101,8 @@ def _is_general(key: str, game: CardGame) -> bool:
 
 
 def _solved(game: CardGame, seen: Sequence[SeenMove]) -> Solution:
-    puzzle = Puzzle(game, [event for move in seen for event in move.events])
-    if (solution := puzzle.solution()) is None:
-        raise conflict_in(game, seen, puzzle)
+    if (solution := Puzzle(game, [event for move in seen for event in move.events]).solution()) is None:
+        raise conflict_in(game, seen)
     return solution
 
 

@@ -51,7 +51,10 @@ class Puzzle:
         self._selectors = [self._event(event) for event in events]
 
     def solution(self) -> Solution | None:
-        if not self._solver.solve(self._selectors):
+        """This settles every selector for good, which is faster. A conflict then takes a new puzzle."""
+        for selector in self._selectors:
+            self._add([selector])
+        if not self._solver.solve():
             return None
         true = self._solver.assignment()
 
@@ -174,6 +177,16 @@ class Puzzle:
             if pick.target != pick.source:
                 self._put(pick.target, choice)
         self._picks += choices
+        if not self._slots and any(pick.target != pick.source for pick in picks):
+            self._each_card_somewhere()
+
+    def _each_card_somewhere(self) -> None:
+        """This follows from the deal, but the solver would have to learn it again for every turn."""
+        for card in (card for card, copies in self._copies.items() if copies == 1):
+            literals = [literal for counts in self._counts.values() for literal in counts[card]]
+            self._add(literals)
+            for one, other in combinations(literals, 2):
+                self._add([-one, -other])
 
     # Places
 
