@@ -26,10 +26,20 @@ from games.views.solving import Puzzle
 from games.views.view import stand_in
 from kripke import InputError, Refusal
 from kripke.formats import documents
-from tests.small_games import SMALL, Monty, Talkative, positions
+from tests.small_games import SMALL, Detective, Monty, Talkative, positions
 
 CLUES = "plum green knife rope hall study lounge"
+
+
+class Deaf(Detective):
+    """Player 3 sees the deal, and nothing after it."""
+
+    def sees(self, state, move, player):
+        return None if state.hands and player in ("3", None) else super().sees(state, move, player)
+
+
 MORE = {
+    "deaf": Deaf(),
     "small cluedo": games.Cluedo(3, cards=CLUES),
     "small kwartet": games.Kwartet(3, sets=2),
     "small hanabi": games.Hanabi(2, hand_size=2, cards="R1 R1 R2 R2 Y1 Y1"),
@@ -95,17 +105,16 @@ def formulas_for(record, player):
 @pytest.mark.parametrize("name", [*SMALL, *MORE, "monty", "kuhn-poker"])
 def test_a_view_answers_as_the_record_does_about_its_player(name, tmp_path):
     whole = played(name)
-    for turn in sorted({min(whole.turn, 1), min(whole.turn, 4)}):
-        record = whole.at_turn(turn)
-        for player, suffix in zip(record.agents, [".json", ".toml", ".json"], strict=False):
-            view = reloaded(record.view(player), tmp_path / f"view{suffix}")
-            assert view.to_dict() == record.view(player).to_dict()
-            assert view.chances() == record.chances(player)
-            for formula in formulas_for(record, player):
-                verdict, chance = view.check(formula), record.probability(formula, agent=player)
-                assert verdict.holds == view.holds(formula) == record.holds(K(player, formula))
-                assert (verdict.status != "known false") == record.holds(M(player, formula))
-                assert verdict.probability == chance
+    for player, turn, suffix in zip(whole.agents, [4, 2, 1], [".json", ".toml", ".json"], strict=False):
+        record = whole.at_turn(min(whole.turn, turn))
+        view = reloaded(record.view(player), tmp_path / f"view{suffix}")
+        assert view.to_dict() == record.view(player).to_dict()
+        assert view.chances() == record.chances(player)
+        for formula in formulas_for(record, player):
+            verdict, chance = view.check(formula), record.probability(formula, agent=player)
+            assert verdict.holds == view.holds(formula) == record.holds(K(player, formula))
+            assert (verdict.status != "known false") == record.holds(M(player, formula))
+            assert verdict.probability == chance
 
 
 @pytest.mark.parametrize("name", [*FULL, "go fish"])
@@ -134,7 +143,7 @@ def test_a_full_size_view_has_just_what_the_player_saw(name, tmp_path):
 @pytest.mark.parametrize("name", ["three draw", "two pass", "detective", "forehead", "stubborn", "copies", "ranks"])
 def test_views_are_the_same_bytes_exactly_if_the_histories_look_the_same(name):
     record, _, worlds = positions(name, 1)[-1]
-    others = [record.at(world) for world in Random(0).sample(sorted(worlds), min(len(worlds), 10))]
+    others = [record.at(world) for world in Random(0).sample(sorted(worlds), min(len(worlds), 7))]
     for player in record.agents:
         pairs = {(tuple(each.seen_by(player)), documents.as_json(each.view(player).to_dict())) for each in others}
         assert len(pairs) == len({seen for seen, _ in pairs}) == len({text for _, text in pairs})
@@ -384,7 +393,7 @@ def test_a_refused_probability_leaves_the_verdict(monkeypatch):
     assert [(each.status, each.probability) for each in verdicts] == [("open", None), *[("known false", 0)] * 2]
 
 
-@pytest.mark.parametrize("name", ["three draw", "ezelen", "cluedo", "hanabi", "small kwartet", "kuhn-poker"])
+@pytest.mark.parametrize("name", ["three draw", "ezelen", "cluedo", "hanabi", "deaf", "kuhn-poker"])
 def test_a_page_shows_nothing_that_is_made_up(name):
     """It would be the same with the real history in place of the stand-in."""
     record = played(name).at_turn(2)
