@@ -21,17 +21,17 @@ function go(change) {
 }
 
 // Each `view` holds only what its viewer may see.
-function handView({ seen = [], received = [], known = [], hidden = 0, unsure }) {
+function handView({ seen = [], received = [], known = [], slots = [], hidden = 0, unsure }) {
   const fresh = [...received];
   const mark = (name) => (fresh.includes(name) && fresh.splice(fresh.indexOf(name), 1) ? "received" : "");
   const cards = [...seen.map((name) => card(name, mark(name))), ...Array.from({ length: hidden }, () => card(null)),
-    ...known.map((name) => card(name, "known"))];
+    ...[...known, ...slots].map((name) => card(name, "known"))];
   if (!cards.length) return el("div.hand", {}, el("span.out", {}, unsure ? "no card is certain" : "no cards"));
   return [el("div.hand", {}, cards), unsure && el("span.out", {}, "and perhaps more")];
 }
 
-function headingView(view, place) {
-  return el("h3", {}, seatName(place), view.toMove?.length === 1 && view.toMove[0] === place && el("span.badge.move", {}, "to move"),
+function headingView(view, place, name = seatName(place)) {
+  return el("h3", {}, name, view.toMove?.length === 1 && view.toMove[0] === place && el("span.badge.move", {}, "to move"),
     view.badges.filter(([owner]) => owner === place).map(([, words]) => el("span.badge", {}, words)),
     view.tasks.filter(([, owner]) => owner === place).map(taskView));
 }
@@ -55,8 +55,8 @@ function tableView(view) {
       el("h3", {}, state.view ? `${state.view} knows` : "True now"),
       el("div.pile", {}, view.facts.length ? view.facts.map((fact) => chip(fact)) : "nothing"));
   }
-  const seatView = (seat, number) => el(`section.seat.seat${number + 1}`, { "aria-label": seatName(seat.place) },
-    headingView(view, seat.place), handView(seat));
+  const seatView = (seat, number) => el(`section.seat.seat${number + 1}`, { "aria-label": seat.name ?? seatName(seat.place) },
+    headingView(view, seat.place, seat.name), handView(seat));
   return el(`div.felt.${view.seats.length > 7 ? "crowded" : `of${view.seats.length}`}`, {}, view.seats.map(seatView), centreView(view));
 }
 

@@ -10,7 +10,8 @@ from typing import Any
 
 from games.cards.events import Event, Played, told
 from games.cards.game import overrides, places_seen_by
-from games.cards.visibility import TABLE
+from games.cards.history import slot_name
+from games.cards.visibility import STOCK, TABLE
 from games.records.card_record import CardRecord
 from games.records.record import Record, history_of
 from games.records.scene import Scene
@@ -57,6 +58,8 @@ def _checked(scene: object, players: Sequence[str]) -> Scene:
             for card, who, label, done in scene.tasks
         ],
         centre=scene.centre and [(str(caption), texts(cards)) for caption, cards in scene.centre],
+        pile=None if scene.pile is None else texts(scene.pile),
+        stock_name=str(scene.stock_name),
         decided=scene.decided,
         secret_badges={player(who): texts(words) for who, words in scene.secret_badges.items()},
         notes={player(who): str(note) for who, note in scene.notes.items()},
@@ -66,7 +69,7 @@ def _checked(scene: object, players: Sequence[str]) -> Scene:
 
 def _view(record: Record, scene: Scene, viewer: str) -> Data:
     if viewer and has_own_sight(record):  # what the scene takes to be public may not be
-        scene = replace(scene, badges={}, tasks=(), centre=[], decided=False)
+        scene = replace(scene, badges={}, tasks=(), centre=[], pile=None, decided=False)
     own = [viewer] if viewer else record.agents
     over = record.payoffs is not None and _follows_from_events(record, viewer, "payoffs")
     view: Data = {
@@ -118,10 +121,11 @@ def _cards(record: CardRecord, scene: Scene, viewer: str) -> Data:
     centre = scene.centre
     if centre is None:
         centre = [(_caption(e), e.cards) for e in events if isinstance(e, Played) and e.target == TABLE]
+    pile = _without(table, Counter(card for _, cards in centre for card in cards)) if scene.pile is None else scene.pile
     return {
-        "seats": seats,
+        "seats": [seat | {"name": scene.stock_name} if seat["place"] == STOCK else seat for seat in seats],
         "centre": centre,
-        "pile": _without(table, Counter(card for _, cards in centre for card in cards)),
+        "pile": pile,
         "toMove": list(record.game.turn(record.state)) if _follows_from_events(record, viewer, "turn") else [],
     }
 
@@ -129,8 +133,13 @@ def _cards(record: CardRecord, scene: Scene, viewer: str) -> Data:
 def _hand(
     record: CardRecord, hands: Mapping[str, Sequence[str]], events: Sequence[Event], viewer: str, place: str
 ) -> Data:
-    """Its cards are `seen`, `known` without being seen, or `hidden`."""
-    if viewer:
+    """Its cards are `seen`, `known` without being seen, or `hidden`. An ordered hand has `slots`: known, or None."""
+    if viewer and place in record.game.ordered_hands:
+        certain = {slot: card for (card, slot), chance in record.chances(viewer).items() if chance == 1}
+        slots = [certain.get(slot_name(place, n)) for n, _ in enumerate(hands[place], 1)]
+        if place not in places_seen_by(record.game, viewer) or None in slots:
+            return {"place": place, "slots": slots}
+    elif viewer:
         known = _known_hand(record, viewer, place)["known"]
         # A step of the game's own may move a card in without telling the watchers.
         if place not in places_seen_by(record.game, viewer) or set(known) != set(hands[place]):
