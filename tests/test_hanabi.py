@@ -161,6 +161,7 @@ def test_a_search_that_stops_early_leaves_common_knowledge_undecided():
 def test_the_panel_agrees_with_formulas_at_full_size(turn):
     played = games.play(games.Hanabi(3), 2).at_turn(turn)
     panel = played.knows(1)
+    assert all(sum(panel.odds(1, slot).values()) == 1 for slot in panel.commonly)
     for slot in 1, 4:
         known = panel.known_to_know["1"][f"2.{slot}"]
         assert played.holds("K_1 K_2 (" + " | ".join(f"card(2, {slot}, {card})" for card in known) + ")")

@@ -1,11 +1,14 @@
 """How a card is shown, in diagrams and on pages."""
 
 import re
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 # Each suit has a sign of its own, so that colour is never needed to tell them apart.
 _SUITS = {"S": ("♠", "black"), "H": ("♥", "red"), "D": ("♦", "red"), "C": ("♣", "black")}
 _CREW = {"P": ("■", "pink"), "B": ("●", "blue"), "G": ("▲", "green"), "Y": ("✚", "yellow"), "R": ("✦", "black")}
+_MORE_COLOURS = {"red": "◆", "purple": "★"}
+_SET_INKS = ["black", "red", "blue", "green", "purple", "yellow"]  # neighbouring sets differ
 INKS = {
     "black": "#1A1A1A",
     "red": "#C1121F",
@@ -13,6 +16,7 @@ INKS = {
     "blue": "#0062A8",
     "green": "#1B7A3D",
     "yellow": "#8F6B00",
+    "purple": "#6B2FA8",
 }
 
 
@@ -22,8 +26,13 @@ class Face(NamedTuple):
     ink: str = "black"
 
 
-def face_of(card: str) -> Face | None:
-    """None for a card of no known deck."""
+def face_of(card: str, groups: Mapping[str, Collection[str]] = {}) -> Face | None:
+    """None for a card of no known deck. The deck's `groups` tell a red R1 from a rocket, and purple from pink."""
+    for colour, sign in _MORE_COLOURS.items():
+        if card in groups.get(colour, ()) and re.fullmatch("[RP][1-9]", card):
+            return Face(card[1], sign, colour)
+    if re.fullmatch("[a-z][1-9]", card):
+        return Face(card[0], card[1], _SET_INKS[ord(card[0]) % len(_SET_INKS)])
     if re.fullmatch("[2-9TJQKA][SHDC]?", card):
         return Face(card[0].replace("T", "10"), *_SUITS.get(card[1:], ()))
     if re.fullmatch("[PBGYR][1-9]", card):

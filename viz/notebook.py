@@ -6,7 +6,7 @@ from formulas.printing import UNICODE
 from formulas.syntax import Node
 from games.catalog.crew.solving import Solution
 from games.playing.simulation import Simulation
-from games.records.panel import Panel, PanelLayout
+from games.records.panel import Panel, layout_of
 from games.records.turns import Timeline
 from kripke import Explanation, Frame, InputError, Refusal, Table, Tableau, WorldSet
 from kripke.explaining.explanation import brief
@@ -48,14 +48,14 @@ def notebook_bundle(thing: object) -> dict[str, str]:
 
 
 def _panel(panel: Panel) -> str:
-    layout = PanelLayout(panel)
+    layout = layout_of(panel)
     lines = "".join(f"<div>{escape(line)}</div>" for line in layout.shared_lines())
     parts = [
         f"<div><b>{escape(head)}</b>{_table(grid) if grid else ''}</div>"
         for head, grid in map(layout.section, panel.cells)
     ]
     players = f'<div style="display:flex;flex-wrap:wrap;gap:1em 2em;margin:1em 0">{"".join(parts)}</div>'
-    return f'<div class="{_PLAIN}">{lines}{players}<small>{layout.key}</small></div>'
+    return f'<div class="{_PLAIN}">{lines}{players}<small>{escape(layout.key)}</small></div>'
 
 
 def _tableau(tableau: Tableau) -> str:

@@ -1,7 +1,7 @@
 """What a diagram shows, apart from how it is drawn."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -80,7 +80,7 @@ class Picture:
 def box_of(structure: Structure, world: int, description: str | None, name: str) -> Box:
     """A world by its description if it has one, and otherwise by its name and values."""
     if description is not None:
-        hands = {line: _hand(line) for line in description.split("\n")}
+        hands = {line: _hand(line, structure.naming.card_groups) for line in description.split("\n")}
         if structure.naming.noun == "world" or any(":" in line and not hand for line, hand in hands.items()):
             return Box("", description.split("\n"), world=name)
         lines = [line for line, hand in hands.items() if not hand]
@@ -97,7 +97,7 @@ def box_of(structure: Structure, world: int, description: str | None, name: str)
     return Box(name, lines, world=name)
 
 
-def _hand(line: str) -> tuple[str, list[Face]] | None:
+def _hand(line: str, groups: Mapping[str, Collection[str]]) -> tuple[str, list[Face]] | None:
     place, cards = hand_in(line) or ("", ["?"])
-    faces = [face for face in map(face_of, cards) if face]
+    faces = [face for card in cards if (face := face_of(card, groups))]
     return (place, faces) if len(faces) == len(cards) else None

@@ -15,7 +15,7 @@ _MATHS = {
     "≠": r"\neq", "≤": r"\leq", "≥": r"\geq", "⟨": r"\langle", "⟩": r"\rangle", "×": r"\times", "·": r"\cdot", "−": "-",
     "♠": r"\spadesuit", "♥": r"\heartsuit", "♦": r"\diamondsuit", "♣": r"\clubsuit", "✓": r"\checkmark",
     "■": r"\blacksquare", "●": r"\bullet", "▲": r"\blacktriangle", "✚": "+", "✦": r"\blacklozenge",
-    "★": r"\bigstar", "☆": r"\star", "⟹": r"\Longrightarrow",
+    "◆": r"\blacklozenge", "★": r"\bigstar", "☆": r"\star", "⟹": r"\Longrightarrow",
     "′": r"{}^\prime", "<": "<", ">": ">", "|": "|", "\\": r"\backslash",
 }  # fmt: skip
 _GREEK = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi - pi rho varsigma sigma tau"

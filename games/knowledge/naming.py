@@ -4,7 +4,7 @@ A world stands for many histories. To *lift* it is to find a real one: not just 
 from a given history, so that a chain through the reduced model becomes a chain of real histories, edge by edge.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from games.cards.event_log import EventLog, portrait
 from games.knowledge.patterns import PUBLIC, Viewer
@@ -39,6 +39,10 @@ class Lifted(Naming):
         if name not in self._found:
             raise Refusal("this model finds only the histories that it has named; ask the record with at=")
         return self._found[name]
+
+    @property
+    def card_groups(self) -> Mapping[str, Collection[str]]:
+        return self._root.game.deck.groups
 
     def caption(self, world: int) -> str:
         return portrait(self.name(world))

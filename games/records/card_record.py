@@ -26,7 +26,7 @@ from kripke.explicit.bits import Bits
 from kripke.explicit.structure import Structure
 from kripke.runtime.limits import metered
 
-EVEN_SHOWS = "The odds assume that a player who could show several cards picks one evenly."
+EVEN_SHOWS = "the odds assume that a player who could show several cards picks one evenly"
 
 
 class CardRecord(Record):

@@ -125,7 +125,7 @@ class PanelLayout:
         yield "Common knowledge: " + (_in_words(self.common_claims()) or nothing)
         if doubts := _in_words(self.undecided_claims()):
             yield "Everyone knows, but it is undecided whether it is common knowledge: " + doubts
-        yield from panel.notes
+        yield from (f"Note: {note}" for note in panel.notes)
 
     def common_claims(self) -> Iterator[Claim]:
         common = self._panel.common.items()

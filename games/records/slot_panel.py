@@ -38,10 +38,7 @@ class SlotLayout(PanelLayout):
         panel, rows = self._slots, list[list[object]]()
         for slot in panel.commonly:
             odds = panel.odds(player, slot)
-            marks = [
-                _short_odds(sum((odds[card] for card in odds if card in cards), Fraction(0)))
-                for cards in panel.marks.values()
-            ]
+            marks = [_short_odds(panel.chance(player, slot, cards)) for cards in panel.marks.values()]
             known = panel.known_to_know[player].get(slot)
             rows.append([slot, *marks, known and self.short(known), self._with_odds(odds)])
         rows.sort(key=lambda row: row[-2] is not None)  # the player's own slots first
@@ -100,6 +97,10 @@ class SlotPanel(Panel):
         """The cards that the player considers possible in the slot."""
         cells = self.cells[str(player)].items()
         return {card: cell.probability for (card, place), cell in cells if place == slot and cell.probability}
+
+    def chance(self, player: str, slot: str, cards: Collection[str]) -> Fraction:
+        """The player's probability that the slot has one of these cards."""
+        return sum((odds for card, odds in self.odds(player, slot).items() if card in cards), Fraction(0))
 
     def as_dict(self) -> dict[str, Any]:
         more = ["known_to_know", "commonly", "perhaps_commonly", "marks"]

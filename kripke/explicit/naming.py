@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -32,6 +32,11 @@ class Naming(ABC):
     def portrait(self, name: str) -> str | None:
         """The same for one real world."""
         return None
+
+    @property
+    def card_groups(self) -> Mapping[str, Collection[str]]:
+        """The suits and such of the cards in the portraits, if they have any."""
+        return {}
 
     def follow(self, name: str, agents: Sequence[str], world: int) -> str:
         """The real world, among those that `world` stands for, that the agents together see from the named one."""
@@ -82,6 +87,10 @@ class Merged(Naming):
         if block < 0:
             raise unknown("world", name, map(self.name, range(len(self.examples))))
         return block
+
+    @property
+    def card_groups(self) -> Mapping[str, Collection[str]]:
+        return self.source.card_groups
 
     def caption(self, world: int) -> str | None:
         return self.source.caption(int(self.examples[world]))

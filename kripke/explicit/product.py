@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -118,6 +118,10 @@ class Product(Naming):
     def follow(self, name: str, agents: Sequence[str], world: int) -> str:
         old = self.before.naming.follow(name.rpartition("/")[0], agents, int(self.origins[world]))
         return f"{old}/{self._event(world)}"
+
+    @property
+    def card_groups(self) -> Mapping[str, Collection[str]]:
+        return self.before.naming.card_groups
 
     def caption(self, world: int) -> str | None:
         return self._described(self.before.naming.caption(int(self.origins[world])), self._event(world))

@@ -55,6 +55,8 @@ def replay_page(source: Record | View, watch: tuple[FormulaLike, ...], live: boo
     formulas, turns = [source.read(each) for each in watch], [source.at_turn(n) for n in range(source.turn + 1)]
     data: Data = {"players": record.agents, "viewer": viewer, "live": live, "watch": [], "faces": _faces(record)}
     data["copies"] = isinstance(record, CardRecord) and len(record.game.deck.pack) > len(set(record.game.deck.pack))
+    if isinstance(record, CardRecord) and record.game.ordered_hands:
+        data["deck"] = record.game.deck.cards
     data["turns"] = [
         panel | {"ownSight": has_own_sight(record), "views": views_of(record.at_turn(turn), viewer)}
         for turn, panel in enumerate(panels_data(turns))
@@ -64,7 +66,7 @@ def replay_page(source: Record | View, watch: tuple[FormulaLike, ...], live: boo
         for turn in turns:
             report("explaining each turn", turn.turn, len(turns))
             data["watch"][-1].append(answer_data(turn, formula))
-    return _page(record.game.display_name.replace("-", " ").title(), data, "replay")
+    return _page(record.game.display_name.replace("-", " ").title(), data, "slots", "replay")
 
 
 def model_page(situation: Situation, title: str) -> Page:
@@ -73,16 +75,16 @@ def model_page(situation: Situation, title: str) -> Page:
 
 def _faces(situation: Situation) -> Data:
     cards = situation.game.deck.cards if isinstance(situation, CardRecord) else getattr(situation, "cards", ())
-    faces = {card: face_of(card) for card in cards}
+    groups = situation.game.deck.groups if isinstance(situation, CardRecord) else {}
+    faces = {card: face_of(card, groups) for card in cards}
     return faces if all(faces.values()) else {}
 
 
-def _page(title: str, data: Data, kind: str) -> Page:
+def _page(title: str, data: Data, *scripts: str) -> Page:
     """The policy lets the page run its own script and nothing else, and reach no other site."""
-    style, shared, own = (
-        files("viz.web").joinpath(name).read_text("utf-8") for name in ("page.css", "shared.js", f"{kind}.js")
-    )
-    script = f'"use strict";\n{shared}\n{own}'
+    names = ["page.css", "shared.js", *(f"{name}.js" for name in scripts)]
+    style, *parts = (files("viz.web").joinpath(name).read_text("utf-8") for name in names)
+    script = "\n".join(['"use strict";', *parts])
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; "
     policy += f"script-src 'sha256-{digest}'"

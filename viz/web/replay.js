@@ -60,9 +60,13 @@ function tableView(view) {
   return el(`div.felt.${view.seats.length > 7 ? "crowded" : `of${view.seats.length}`}`, {}, view.seats.map(seatView), centreView(view));
 }
 
-function cellView([status, exact, since, news]) {
+function percentOf(exact) {
   const [part, whole = 1] = exact.split("/").map(Number);
-  const percent = Math.round((100 * part) / whole);
+  return (100 * part) / whole;
+}
+
+function cellView([status, exact, since, news]) {
+  const percent = Math.round(percentOf(exact));
   const text = { known: "✓", "ruled out": "✗" }[status] ?? (percent < 1 ? "<1%" : percent > 99 ? ">99%" : `${percent}%`);
   const words = status === "possible" ? `possible, with probability ${exact}` : `${status} since turn ${since}`;
   return el(`td.${status.replace(" ", "-")}`, { title: words, style: `--share: ${percent}%` }, text,
@@ -86,11 +90,12 @@ function statesView(current) {
 }
 
 function gridView(now, [player, note, belief]) {
-  const { places, rows } = now.grids[player];
+  if (now.slots) return slotsView(now.slots.players[player], player);
+  const { columns, rows } = now.grids[player];
   const ownHand = now.views[player].seats?.some((seat) => seat.place === player && seat.seen);
   return el("section.grid", {}, el("h3", {}, `${seatName(player)} knows`),
     rows.length ? el("table", {},
-      el("tr", {}, el("td", {}), places.map((place) => el("th", { scope: "col" }, place === "table" ? "on the table" : place && `with ${place}`))),
+      el("tr", {}, el("td", {}), columns.map((words) => el("th", { scope: "col" }, words))),
       rows.map(([names, cells]) => el("tr", {}, el("th", { scope: "row" }, names.map((name) => chip(name))), cells.map(cellView))))
       : el("p.quiet", {}, `Nothing beyond ${ownHand ? "their own hand and " : ""}what is common knowledge.`),
     note && el("p.quiet", {}, note), belief && statesView(belief));
@@ -103,7 +108,8 @@ function commonView(now) {
   if (!facts && pile.length + centre.length > 0) otherwise = now.ownSight ? "no card in a hand" : "only the cards on the table";
   return el("section.common", {},
     el("p", {}, el("b", {}, "Common knowledge"), now.common.length ? now.common.map(claim) : el("span.quiet", {}, otherwise)),
-    !state.view && now.undecided.length > 0 && el("p", {}, el("b", {}, "Known to all, undecided if common"), now.undecided.map(claim)));
+    !state.view && now.undecided.length > 0 && el("p", {}, el("b", {}, "Known to all, undecided if common"), now.undecided.map(claim)),
+    now.notes.map((note) => el("p.quiet", {}, `Note: ${note}.`)));
 }
 
 function watchView(answers, number) {
@@ -113,6 +119,10 @@ function watchView(answers, number) {
   }, { true: "✓", false: "✗", open: "·", refused: "?" }[verdictOf(answer)]);
   return el("div.watch", {}, el("code", {}, answers[0].formula), el("div.timeline", {}, answers.map(button)));
 }
+
+const GRID_KEY = "✓ known, ✗ ruled out, or the rounded probability; hover for the exact one. ▲ ▼ and “new” mark what changed on this turn. ";
+const SLOTS_KEY = "Slot 1, the newest, is on the left. Each small table marks the cards that a slot may have; darker is likelier, and hovering gives the exact odds. ";
+const CARDS_KEY = "A raised card has just been received. A card with a dashed edge is known without being seen. ";
 
 function render() {
   const now = data.turns[state.turn];
@@ -126,7 +136,11 @@ function render() {
   fill(words, view.words, view.result && el("span.badge", {}, view.result));
   fill(table, tableView(view));
   // The claims leave out the cards on the table, which a game's own `sees` may hide.
-  fill(panel, !(state.view && now.ownSight) && commonView(now), el("div.grids", {}, view.notes.map((each) => gridView(now, each))));
+  const grids = view.notes.map((each) => gridView(now, each));
+  if (now.slots) fill(panel, el("div.grids.wide", {}, grids, commonSlotsView(now.slots)));
+  else fill(panel, !(state.view && now.ownSight) && commonView(now), el(view.seats && !faces.size ? "div.grids.wide" : "div.grids", {}, grids));
+  fill(key, now.slots ? SLOTS_KEY : GRID_KEY, view.facts ? "A fact that is not listed is ruled out. " : CARDS_KEY,
+    !now.slots && data.copies && "A cell is about holding at least one card of that rank. ", "The arrow keys, Home and End step through the game.");
   for (const line of watches) {
     line.querySelectorAll("button").forEach((button, turn) => button.setAttribute("aria-current", turn === state.turn));
   }
@@ -140,6 +154,7 @@ const permalink = el("a", { title: "a link to this turn", onclick: (event) => ev
 const eyes = el("select", { onchange: () => go({ view: eyes.value }) }, el("option", { value: "" }, "everything"),
   data.players.map((player) => el("option", { value: player }, `as ${seatName(player)}`)));
 const words = el("p.words", { "aria-live": "polite" });
+const key = el("p.quiet", {});
 const [table, panel, why] = ["table", "panel", "why"].map((id) => el("div", { id }));
 const aside = () => !data.viewer && el("p.quiet.aside", {}, "Formulas are answered about the real game, so this player may not know the verdicts.");
 const watches = data.watch.map(watchView);
@@ -151,11 +166,7 @@ fill(main,
   words, table,
   box && el("section.box", {}, box.label, aside(), box.output),
   watches.length > 0 && el("section.box", {}, watches, aside(), why),
-  panel,
-  el("p.quiet", {}, "✓ known, ✗ ruled out, or the rounded probability; hover for the exact one. ▲ ▼ and “new” mark what changed on this turn. ",
-    data.turns[0].views[widest].facts ? "A fact that is not listed is ruled out. "
-      : "A raised card has just been received. A card with a dashed edge is known without being seen. ",
-    data.copies && "A cell is about holding at least one card of that rank. ", "The arrow keys, Home and End step through the game."));
+  panel, key);
 
 document.onkeydown = (event) => {
   const turn = { ArrowLeft: state.turn - 1, ArrowRight: state.turn + 1, Home: 0, End: last }[event.key];

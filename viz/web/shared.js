@@ -25,7 +25,7 @@ function card(name, ...marks) {
   const [rank, sign, ink] = faces.get(name) ?? [name, "", "black"];
   const court = { K: "♚", Q: "♛", J: "♞" }[rank];
   const label = [name, ...marks.filter(Boolean)].join(", ");
-  return el(["span.card", ink, faces.has(name) ? "" : "named", ...marks].join("."),
+  return el(["span.card", ink, faces.has(name) ? "" : name.length > 7 && !name.includes(" ") ? "named.long" : "named", ...marks].join("."),
     { role: "img", "aria-label": label, title: label },
     el("span.corner", {}, el("b", {}, rank), sign),
     faces.has(name) && el(court ? "span.pip.court" : "span.pip", {}, court ?? (sign || rank)));

@@ -63,7 +63,7 @@ class CluedoRecord(CardRecord):
         doubt, bits = self.worth_asking(who, options, asked=self.game.seats_after(who))
         ranked = sorted(zip(options, (round(each, 3) for each in bits), strict=True), key=lambda pair: -pair[1])
         rows = [[" ".join(cards), worth] for cards, worth in ranked]
-        return Table(["suggestion", "bits"], rows, f"{who} lacks {doubt:.3f} bits about the envelope. {EVEN_SHOWS}")
+        return Table(["suggestion", "bits"], rows, f"{who} lacks {doubt:.3f} bits about the envelope; {EVEN_SHOWS}")
 
     def replay_scene(self) -> Scene:
         """The latest claim, who has passed or shown, and who is out."""

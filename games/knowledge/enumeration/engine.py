@@ -11,13 +11,14 @@ three histories end in one state and look alike, so they are one bundle with a c
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from math import lcm
 
 from formulas.syntax import Atom
+from games.cards.history import CardHistory
 from games.knowledge.contract import Chances, Engine, Question
 from games.knowledge.enumeration.frontier import Frontier
 from games.knowledge.valuation import ADVICE
@@ -148,6 +149,10 @@ class _Worlds(Naming, Valuation):
         if (key := self._frontier.key_of(self._history.moves_named(name))) is None:
             raise InputError(f"the history {name} is not in this model")
         return self._keys.index(key)
+
+    @property
+    def card_groups(self) -> Mapping[str, Collection[str]]:
+        return self._history.game.deck.groups if isinstance(self._history, CardHistory) else {}
 
     def caption(self, world: int) -> str | None:
         return self.portrait(self.name(world))
