@@ -7,10 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from games.knowledge.public_moves.blocks import Blocks
+from games.knowledge.public_moves.blocks import Blocks, distinct_rows
 from games.knowledge.public_moves.tallies import Count
 from kripke.explicit.arrays import Array
-from kripke.explicit.tuples import label_rows
 from kripke.runtime.limits import require_memory, rough
 
 DEAD = -1  # the state after shares that no deal starts with
@@ -73,9 +72,3 @@ class Automaton:
             letters.append(respelling[spelling])
             tables.append(columns.T)
         return Automaton(letters[::-1], tables[::-1], results)
-
-
-def distinct_rows(rows: Array) -> tuple[Array, Array]:
-    """Those, and for each row which of them it is."""
-    labels = label_rows([np.zeros(len(rows), np.uint8), *rows.T[(rows != rows[:1]).any(axis=0)]])
-    return rows[labels.examples()], labels.codes

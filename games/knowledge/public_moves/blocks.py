@@ -18,6 +18,7 @@ from games.knowledge.public_moves.position import Position, Spread
 from games.knowledge.public_moves.tallies import Count
 from games.knowledge.public_moves.tallying import subsets
 from kripke.explicit.arrays import Array
+from kripke.explicit.tuples import label_rows
 from kripke.runtime.checkpoints import checkpoint
 
 MOST_SHARES = 8**4  # of a block, each counted by its weight
@@ -75,6 +76,12 @@ class Block:
             values[:, number] = np.array(list(map(count.rounded, range(held.max() + 1))))[held]
         return values
 
+    def views(self, seats: Sequence[int], part: Block) -> tuple[Array, Array, Array]:
+        """What these places may hold, and which of that they do by share: here, and in a part with fewer shares."""
+        seen = np.concatenate([self.shares, part.shares])[:, :, seats]
+        views, view_of = distinct_rows(seen.reshape(len(seen), -1))
+        return views, view_of[: len(self)], view_of[len(self) :]
+
     def share_in(self, hands: Hands) -> Array:
         return np.array([[hands[place].count(card) for place in self.places] for card in self.cards], np.int8)
 
@@ -83,12 +90,12 @@ class Block:
         if bound.cards.isdisjoint(self.cards):
             return self
         held = self.counted(bound)
-        return self._only((bound.least <= held) & (held <= bound.most))
+        return self.only((bound.least <= held) & (held <= bound.most))
 
     def given(self, hands: Hands, seats: Sequence[int]) -> Block:
-        return self._only((self.shares[:, :, seats] == self.share_in(hands)[:, seats]).all(axis=(1, 2)))
+        return self.only((self.shares[:, :, seats] == self.share_in(hands)[:, seats]).all(axis=(1, 2)))
 
-    def _only(self, kept: Array) -> Block:
+    def only(self, kept: Array) -> Block:
         return self if kept.all() else replace(self, shares=self.shares[kept], weights=self.weights[kept])
 
 
@@ -141,3 +148,12 @@ class Blocks:
     @property
     def cards(self) -> list[str]:
         return [card for block in self.parts for card in block.cards]
+
+
+def distinct_rows(rows: Array) -> tuple[Array, Array]:
+    """Those, and for each row which of them it is."""
+    columns = rows.T[(rows != rows[:1]).any(axis=0)]
+    if (least := columns.min(initial=0)) < 0:  # labelling takes them as digits
+        columns = columns - least
+    labels = label_rows([np.zeros(len(rows), np.uint8), *columns])
+    return rows[labels.examples()], labels.codes

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from fractions import Fraction
+from math import prod
 
 import numpy as np
 
@@ -31,16 +32,17 @@ class Convolution:
 
     def __init__(self, blocks: Blocks, automaton: Automaton, weighted: bool) -> None:
         self._blocks, self._automaton, self._weighted = blocks, automaton, weighted
-        self.keys = [np.zeros(1, np.int64)]
+        self.keys = _sizes_so_far(blocks)
         self.amounts = [np.array([[[1]], [[0]]], np.int64 if weighted else bool)]
-        # What the hands must and may hold by now, if the blocks to come are to fill them.
-        least = np.array(blocks.sizes) - sum(block.sizes.max(axis=0) for block in blocks.parts)
-        most = np.array(blocks.sizes) - sum(block.sizes.min(axis=0) for block in blocks.parts)
+        rows = [len(keys) * (int(table.max()) + 1) for keys, table in zip(self.keys[1:], automaton.tables, strict=True)]
+        limbs = 1 + prod(int(block.weights.sum()) for block in blocks.parts).bit_length() // _BITS
+        # All are kept, for finding deals. The largest has some temporary copies.
+        size = (sum(rows) + 5 * max(rows)) * (8 * limbs if weighted else 1)
+        require_memory(size, f"adding up {rough(max(rows))} kinds of deal")
         for number, block in enumerate(blocks.parts):
-            least, most = least + block.sizes.max(axis=0), most + block.sizes.min(axis=0)
-            self._add(number, block, least, most)
-            if self.amounts[-1].size > 100_000:
-                report("adding up the deals", number, len(blocks.parts))
+            if size > 10_000_000:
+                report("adding up the deals", sum(rows[:number]), sum(rows))
+            self._add(number, block)
 
     @property
     def totals(self) -> list[int]:
@@ -68,22 +70,12 @@ class Convolution:
             key, wanted = before[shares[0]], fits[shares[0]]
         return hands
 
-    def _add(self, number: int, block: Block, least: Array, most: Array) -> None:
-        old, amounts, table = self.keys[-1], self.amounts[-1], self._automaton.tables[number]
+    def _add(self, number: int, block: Block) -> None:
+        keys, amounts, table = self.keys[number + 1], self.amounts[number], self._automaton.tables[number]
         steps, step_of = np.unique(_keys(block.sizes), return_inverse=True)
-        require_memory(32 * len(old) * len(steps), f"adding up {rough(len(old) * len(steps))} kinds of deal")
-        keys = distinct((steps[:, None] + old).ravel())
-        sizes = keys.view(np.int8).reshape(-1, 8)[:, : len(least)]
-        keys = keys[((least <= sizes) & (sizes <= most)).all(axis=1)]
-        sources = _rows(old, keys - steps[:, None])
-
-        shape = len(keys) + 1, int(table.max()) + 1, amounts.shape[2]
-        kept = sum(each.nbytes for each in self.amounts)
-        require_memory(
-            kept + 6 * amounts.itemsize * shape[0] * shape[1] * shape[2],
-            f"adding up {rough(shape[0] * shape[1])} kinds of deal",
-        )
-        following, weights = np.zeros(shape, amounts.dtype), np.zeros((table.shape[1], len(steps)), np.int64)
+        sources = _rows(self.keys[number], keys - steps[:, None])
+        following = np.zeros((len(keys) + 1, int(table.max()) + 1, amounts.shape[2]), amounts.dtype)
+        weights = np.zeros((table.shape[1], len(steps)), np.int64)
         np.add.at(weights, (self._automaton.letters[number], step_of), block.weights)
         for weight, column in zip(weights, table.T, strict=True):
             targets, moved = _moved(amounts, column)
@@ -95,7 +87,6 @@ class Convolution:
                     taken *= weight[step]
                 part += taken
             following[:-1, targets] += part
-        self.keys.append(keys)
         self.amounts.append(_carried(following) if self._weighted else following)
 
 
@@ -122,6 +113,21 @@ def chances_in(blocks: Blocks) -> dict[tuple[str, str], Fraction]:
         parts = np.tensordot(np.array(others, object), by_step.astype(object), 1)
         for card, by_place in zip(block.cards, parts, strict=True):
             found |= {(card, place): Fraction(n, whole) for place, n in zip(block.places, by_place, strict=True) if n}
+    return found
+
+
+def _sizes_so_far(blocks: Blocks) -> list[Array]:
+    """Without those from which the blocks to come plainly cannot fill the hands."""
+    found = [np.zeros(1, np.int64)]
+    least = np.array(blocks.sizes) - sum(block.sizes.max(axis=0) for block in blocks.parts)
+    most = np.array(blocks.sizes) - sum(block.sizes.min(axis=0) for block in blocks.parts)
+    for block in blocks.parts:
+        least, most = least + block.sizes.max(axis=0), most + block.sizes.min(axis=0)
+        steps = distinct(_keys(block.sizes))
+        require_memory(32 * (pairs := len(found[-1]) * len(steps)), f"adding up {rough(pairs)} kinds of deal")
+        keys = distinct((steps[:, None] + found[-1]).ravel())
+        sizes = keys.view(np.int8).reshape(-1, 8)[:, : len(least)]
+        found.append(keys[((least <= sizes) & (sizes <= most)).all(axis=1)])
     return found
 
 

@@ -15,11 +15,12 @@ state.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from games.knowledge.public_moves.automata import Automaton, distinct_rows
-from games.knowledge.public_moves.blocks import Block, Blocks
+from games.knowledge.public_moves.automata import Automaton
+from games.knowledge.public_moves.blocks import Block, Blocks, distinct_rows
 from games.knowledge.public_moves.tallies import Count
 from games.knowledge.public_moves.tallying import subsets
 from kripke.explicit.arrays import Array
@@ -28,11 +29,17 @@ from kripke.runtime.limits import require_memory, rough
 _NEVER = 200  # more cards than there are
 
 
-def doubts(public: Blocks, outer: Blocks, places: Sequence[str], atoms: Sequence[Count]) -> tuple[Automaton, Array]:
-    """An automaton that reads the deals of `outer`, which has some of the shares of `public`, and the valuations.
+class Classes(NamedTuple):
+    """The last states of the automaton are a viewer's classes. Each row is one class and one valuation that it has."""
 
-    Its result says for each valuation whether someone who sees these places considers it possible.
-    """
+    automaton: Automaton
+    within: Array  # by row, the class
+    values: Array  # by row and atom
+    weights: Array | None = None
+
+
+def doubts(public: Blocks, outer: Blocks, places: Sequence[str], atoms: Sequence[Count]) -> Classes:
+    """For someone who sees these places, in the deals of `outer`, which has some of the shares of `public`."""
     seats = list(map(public.places.index, places))
     members = subsets(len(public.places))
     sets = np.flatnonzero(~members[seats].any(axis=0))  # with the empty set, which shows an impossible share
@@ -59,23 +66,24 @@ def doubts(public: Blocks, outer: Blocks, places: Sequence[str], atoms: Sequence
     # A state is how many cards the viewer still lacks, and then the needs.
     start = np.array([size, *np.tile(np.array(public.sizes) @ members[:, sets], len(valuations))], np.int16)
     automaton = Automaton.explored(start, readings, step)
-    return automaton.minimal(automaton.results[:, 1 :: len(sets)] != _NEVER), valuations
+    automaton = automaton.minimal(automaton.results[:, 1 :: len(sets)] != _NEVER)
+    within, possible = np.nonzero(automaton.results)
+    return Classes(automaton, within, valuations[possible])
 
 
 def _reading(
     whole: Block, part: Block, seats: Sequence[int], sets: Array, atoms: Sequence[Count], valuations: Array
 ) -> Array:
     """By share of the part: how many cards the viewer holds, then the most that each set can get in each valuation."""
-    seen = np.concatenate([whole.shares, part.shares])[:, :, seats]
-    views, view_of = distinct_rows(seen.reshape(len(seen), -1))
+    views, of_whole, of_part = whole.views(seats, part)
     here = [number for number, atom in enumerate(atoms) if not atom.cards.isdisjoint(whole.cards)]
     values, value_of = distinct_rows(np.concatenate([whole.values(atoms), valuations])[:, here])
     most = np.full((len(views), len(values), len(sets)), -_NEVER, np.int16)
-    np.maximum.at(most, (view_of[: len(whole)], value_of[: len(whole)]), whole.given_to_sets[:, sets].astype(np.int16))
+    np.maximum.at(most, (of_whole, value_of[: len(whole)]), whole.given_to_sets[:, sets].astype(np.int16))
     by_view = np.column_stack(
         [views.sum(axis=1, dtype=np.int16), most[:, value_of[len(whole) :]].reshape(len(views), -1)]
     )
-    reading: Array = by_view[view_of[len(whole) :]]
+    reading: Array = by_view[of_part]
     return reading
 
 

@@ -32,7 +32,7 @@ from games.cards.history import CardHistory
 from games.knowledge.contract import Bound, CardEngine, Chances, Codes, Question, Support
 from games.knowledge.naming import Lifted
 from games.knowledge.patterns import PUBLIC, Path, Viewer, paths_in
-from games.knowledge.public_moves.beliefs import Belief
+from games.knowledge.public_moves.beliefs import Asked, Belief
 from games.knowledge.public_moves.blocks import Blocks
 from games.knowledge.public_moves.convolution import chances_in
 from games.knowledge.public_moves.groups import card_groups
@@ -79,32 +79,39 @@ class PublicMoves(CardEngine):
         return None
 
     def unfolded(self) -> Structure:
+        if self._nests_probability and self._position.bounds:
+            # Blocks save so much here that kinds of deal would be refused too, and only after filling the memory.
+            return self._unfolded_by_blocks() or self._unfolded_by_kinds()
         with if_it_fits():
             if (found := self._unfolded_by_blocks()) is not None:
                 return found
         return self._unfolded_by_kinds()
 
     def _unfolded_by_blocks(self) -> Structure | None:
-        """Silent beyond depth 2, for P within another operator, and if the position has no blocks that would do."""
+        """Silent beyond depth 2, if the position has no blocks, and if an inner viewer's counts cross."""
         pattern, tallies = self.question.pattern, self._tallies(rounded=True)
         assert pattern is not None
-        paths, blocks = paths_in(pattern), self._blocks(tallies)
-        if blocks is None or any(len(path) > (1 if need is True else 2) for path, need in pattern):
+        paths = paths_in(pattern)
+        if max(map(len, paths)) > 2 or (blocks := self._blocks(tallies)) is None:
             return None
         needs = {path: self._needs(path) for path in paths}
-        asked = {path: (self._places(path[-1]), _counts(tallies, needs[path])) for path in paths[1:]}
-        if not all(hall_is_exact(self._position, atoms) for path, (_, atoms) in asked.items() if len(path) == 2):
+        asked = {
+            path: Asked(self._places(path[-1]), _counts(tallies, needs[path]), (path, True) in pattern)
+            for path in paths[1:]
+        }
+        inner = [each for path, each in asked.items() if len(path) == 2]
+        if not all(each.weighted or hall_is_exact(self._position, each.atoms) for each in inner):
             return None
 
         @cache
         def layer_at(path: Path, log: EventLog) -> tuple[Layer, Belief]:
-            lower = [below for below in paths if below[:-1] == path]
-            belief = Belief(blocks, log.hands, asked[path], [asked[each] for each in lower], (path, True) in pattern)
+            lower = [below for below in paths[1:] if below[:-1] == path]
+            belief = Belief(blocks, log.hands, asked[path], [asked[below] for below in lower])
             codes = self._codes(belief.columns, len(belief), tallies, needs[path])
             layer = Layer(path, codes, np.zeros(len(belief), np.int64), belief.weights, [])
-            for below, (seen, classes, columns) in zip(lower, belief.inner, strict=True):
-                codes = self._codes(columns, len(classes), tallies, needs[below])
-                layer.below.append((Layer(below, codes, classes, None, []), seen))
+            for below, (seen, within, columns, weights) in zip(lower, belief.inner, strict=True):
+                codes = self._codes(columns, len(within), tallies, needs[below])
+                layer.below.append((Layer(below, codes, within, weights, []), seen))
             return layer, belief
 
         def witness(path: Path, base: EventLog, fitting: Callable[[Layer], Array]) -> EventLog:
@@ -119,7 +126,7 @@ class PublicMoves(CardEngine):
         pattern = self.question.pattern
         assert pattern is not None
         paths, tallies = paths_in(pattern), self._tallies(rounded=True)
-        groups = self._groups(weighted=any(need is True and len(path) > 1 for path, need in pattern))
+        groups = self._groups(weighted=self._nests_probability)
         kinds: dict[Path, Kinds] = {}
         layers: dict[Path, Layer] = {(): Layer((), self._actual_codes(tallies), np.zeros(1, np.int64), None, [])}
         for path in paths[1:]:
@@ -181,7 +188,7 @@ class PublicMoves(CardEngine):
         tallies, seen = self._tallies(rounded=True), self._places(viewer)
         deals: Belief | Dealing
         if (blocks := self._blocks(tallies)) is not None:
-            deals = Belief(blocks, log.hands, (seen, _counts(tallies, tallies)))
+            deals = Belief(blocks, log.hands, Asked(seen, _counts(tallies, tallies)))
         else:
             deals = Dealing(self._position.given(log.hands, seen), list(dict.fromkeys(tallies.values())), traced=True)
         rows = random.permutation(len(deals))[:32].tolist()
@@ -254,6 +261,10 @@ class PublicMoves(CardEngine):
             self.history.work[key] = Position.after(self.game, self.log.events)
         position: Position = self.history.work[key]
         return position
+
+    @property
+    def _nests_probability(self) -> bool:
+        return any(need is True and len(path) > 1 for path, need in self.question.pattern or ())
 
     def _blocks(self, tallies: Tallies) -> Blocks | None:
         """With each tally's cards in one block. A feature reads its cards in the order of the deck, so it has none."""
