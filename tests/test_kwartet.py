@@ -1,6 +1,5 @@
 """Kwartet, and the methods that go block by block: against the definition, and against the engine without them."""
 
-from collections import Counter
 from fractions import Fraction
 from functools import cache
 from itertools import groupby
@@ -106,7 +105,7 @@ def test_blocks_give_the_verdicts_of_the_definition(name):
 
 @pytest.mark.parametrize("name", LISTED)
 def test_odds_certainty_and_neighbours_are_those_of_the_definition(name):
-    quick = Counter()
+    quick = set()
     for record, model, worlds in listed(name):
         engine = PublicMoves(Question(history_of(record)))
         for player in None, *record.agents:
@@ -119,12 +118,12 @@ def test_odds_certainty_and_neighbours_are_those_of_the_definition(name):
             assert engine.chances(player) == odds
             for every_turn in False, True:
                 supports = engine.supports(player, every_turn)
-                quick[supports is not None] += 1
+                quick.add(supports is not None)
                 assert supports is None or list(supports)[-1] == certainty.support_of(odds)
             if player is not None:
                 others = engine.neighbours(engine.log, Viewer.of(player), np.random.default_rng(0), 3)
                 assert {worlds[log.name] for log in others} <= seen
-    assert quick[True] and bool(quick[False]) == (name == "crossing")
+    assert False in quick if name == "crossing" else quick == {True}
 
 
 @pytest.mark.parametrize("name", ["kwartet", "gossip"])
@@ -215,5 +214,5 @@ def test_the_full_deck_needs_little_memory_and_keeps_the_laws(players):
 
 def test_a_probability_within_another_is_exact_or_refused_before_the_work():
     assert played(3, 13, 1).at_turn(0).holds("K_1 (~has(2, a1) -> P_2(has(3, a1)) > 1/3)")
-    with by_blocks_alone(), pytest.raises(Refusal, match="adding up .* kinds of deal needs"):
+    with by_blocks_alone(), pytest.raises(Refusal, match=r"adding up .* kinds of deal needs"):
         played(6, 13, 1).at_turn(10).holds("P_1(P_2(has(3, a1)) > 1/4) > 1/2")
