@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from functools import partial
-from itertools import islice
+from itertools import islice, permutations
 
-from formulas import C, atom
+from formulas import C, Formula, K, atom
 from games.knowledge import bounds, certainty, planner
 from games.knowledge.contract import CardEngine, Question
 from games.knowledge.enumeration.engine import Enumeration
@@ -57,11 +57,25 @@ def _settled(engine: CardEngine, claims: Claims) -> dict[Spot, bool | None]:
 
 
 def _is_common(history: History, card: str, place: str, true: bool) -> bool | None:
-    claim = atom("has", place, card)
-    engine = planner.engine_for(Question(history, [formula := C(claim if true else ~claim)]))
+    claim = atom("has", place, card) if true else ~atom("has", place, card)
+    engine = planner.engine_for(Question(history, [formula := C(claim)]))
     if not isinstance(engine, CardEngine):
         return None
     search = partial(bounds.by_sampling, engine, _WALK, near=False)
     methods: list[planner.Method] = [engine.connected, partial(bounds.by_forgetting, engine), search]
     structure = planner.first_of((method, planner.QUICK) for method in methods)
-    return None if structure is None else bounds.holds(structure, formula)
+    if structure is not None:
+        return bounds.holds(structure, formula)
+    return False if engine.connected_is_everything and _fails_two_steps_away(history, claim) else None
+
+
+def _fails_two_steps_away(history: History, claim: Formula) -> bool:
+    """A random walk may miss the few hands with which a player doubts the claim. Unfolding finds them."""
+    for first, second in permutations(history.game.players, 2):
+        engine = planner.engine_for(Question(history, [nested := K(first, K(second, claim))]))
+        assert isinstance(engine, CardEngine)
+        if (structure := planner.first_of([(engine.unfolded, planner.QUICK)])) is None:
+            return False
+        if not bounds.holds(structure, nested):
+            return True
+    return False

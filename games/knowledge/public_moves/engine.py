@@ -12,7 +12,10 @@ Say that three players hold one card each of AS, KS and KH, and 3 is known to ho
 groups are the ace, KS and KH, and four deals fit. Had nothing been known, the kings would be one group, and the six
 deals three kinds: one for each holder of the ace.
 
-`position.py` reads the constraints from the events, `tallying.py` deals, and `kinds.py` is the result.
+`evidence.py` and `position.py` read the constraints from the events, `tallying.py` deals, and `kinds.py` is the result.
+
+Where the constraints leave small sets of cards independent, questions up to depth 2 and the panel go block by block
+instead. See `blocks.py`, and then `beliefs.py`.
 """
 
 from __future__ import annotations
@@ -56,6 +59,7 @@ if TYPE_CHECKING:
 
 Tallies = Mapping[Meaning, Tally]  # of the atoms that may differ between worlds
 _MOST_CARDS, _MOST_PLACES = 120, 8  # a row keeps a signed byte for each set of places
+_PRIVATE = Picked | Passed
 
 
 class PublicMoves(CardEngine):
@@ -70,7 +74,7 @@ class PublicMoves(CardEngine):
         if history.game.ordered_hands:
             return "the hands are ordered"
         for event in history.log.events:
-            if isinstance(event, Picked | Passed):
+            if isinstance(event, _PRIVATE):
                 return "a card has moved, or been shown, in private"
             if (isinstance(event, Fact) and event.cards is None) or (isinstance(event, Played) and event.only_way):
                 return "a move tells something about all kinds at once"
@@ -270,13 +274,11 @@ class PublicMoves(CardEngine):
         """With each tally's cards in one block. A feature reads its cards in the order of the deck, so it has none."""
         if any(isinstance(tally, Feature) for tally in tallies.values()):
             return None
-        if (tied := frozenset(each.cards for each in tallies.values())) not in self._blocks_by_tied:
-            self._blocks_by_tied[tied] = Blocks.of(self._position, tied)
-        return self._blocks_by_tied[tied]
-
-    @cached_property
-    def _blocks_by_tied(self) -> dict[frozenset[frozenset[str]], Blocks | None]:
-        return {}
+        tied = frozenset(tally.cards for tally in tallies.values() if len(tally.cards) > 1)
+        if (key := ("blocks", self.history.turn, tied)) not in self.history.work:
+            self.history.work[key] = Blocks.of(self._position, tied)
+        blocks: Blocks | None = self.history.work[key]
+        return blocks
 
     def _places(self, viewer: Viewer) -> list[str]:
         return viewer.places(self.game)
