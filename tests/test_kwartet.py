@@ -66,7 +66,12 @@ def without_blocks():
 
 
 def by_blocks_alone():
-    return mock.patch.object(PublicMoves, "_unfolded_by_kinds", side_effect=AssertionError("the blocks were silent"))
+    def unfolded(engine):
+        structure = engine._unfolded_by_blocks()
+        assert structure is not None
+        return structure
+
+    return mock.patch.object(PublicMoves, "unfolded", unfolded)
 
 
 def question(record, shape, random):
@@ -198,7 +203,7 @@ def test_the_full_deck_needs_little_memory_and_keeps_the_laws(players):
     record, random = played(players, 13, 1), Random(0)
     for turn in 10, 45:
         now = record.at_turn(turn)
-        with memory_limit("100MB"), by_blocks_alone():
+        with memory_limit("100MB"):
             panel, odds = now.knows(1), now.chances(1)
             card, place = random.choice(
                 [spot for spot, chance in odds.items() if chance < 1 and spot[0] not in now.hands[spot[1]]]
@@ -214,5 +219,5 @@ def test_the_full_deck_needs_little_memory_and_keeps_the_laws(players):
 
 def test_a_probability_within_another_is_exact_or_refused_before_the_work():
     assert played(3, 13, 1).at_turn(0).holds("K_1 (~has(2, a1) -> P_2(has(3, a1)) > 1/3)")
-    with by_blocks_alone(), pytest.raises(Refusal, match=r"adding up .* kinds of deal needs"):
+    with pytest.raises(Refusal, match=r"adding up .* kinds of deal needs"):
         played(6, 13, 1).at_turn(10).holds("P_1(P_2(has(3, a1)) > 1/4) > 1/2")

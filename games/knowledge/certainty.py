@@ -10,6 +10,7 @@ from typing import NamedTuple
 from games.knowledge import planner
 from games.knowledge.contract import Chances, Question, Support
 from games.rules.history import History, Spot
+from kripke.runtime.limits import if_it_fits
 from kripke.runtime.progress import report
 
 
@@ -49,7 +50,8 @@ def support_of(chances: Chances) -> Support:
 
 
 def _supports(history: History, player: str | None, every_turn: bool) -> Iterable[Support]:
-    if (quick := planner.engine_for(Question(history)).supports(player, every_turn)) is not None:
-        return quick
+    with if_it_fits():
+        if (quick := planner.engine_for(Question(history)).supports(player, every_turn)) is not None:
+            return quick
     turns = range(0 if every_turn else history.turn, history.turn + 1)
     return (support_of(planner.chances(history, player, turn)) for turn in turns)

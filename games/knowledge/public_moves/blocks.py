@@ -19,7 +19,7 @@ from games.knowledge.public_moves.tallies import Count
 from games.knowledge.public_moves.tallying import subsets
 from kripke.explicit.arrays import Array
 from kripke.explicit.tuples import label_rows
-from kripke.runtime.checkpoints import checkpoint
+from kripke.runtime.limits import require_memory, rough
 
 MOST_SHARES = 8**4  # of a block, each counted by its weight
 
@@ -123,7 +123,8 @@ class Blocks:
                 settled += spreads
             else:
                 unsettled.append(spreads)
-        checkpoint()
+        listed = sum(prod(len(spread.ways) for spread in spreads) for spreads in unsettled)
+        require_memory(listed * (100 + (3 << len(position.places))), f"listing {rough(listed)} shares of blocks")
         parts = [Block.of(position.places, spreads) for spreads in [settled, *unsettled] if spreads]
         return cls(position.places, position.sizes, [reduce(Block.within, position.bounds, part) for part in parts])
 

@@ -60,6 +60,7 @@ if TYPE_CHECKING:
 Tallies = Mapping[Meaning, Tally]  # of the atoms that may differ between worlds
 _MOST_CARDS, _MOST_PLACES = 120, 8  # a row keeps a signed byte for each set of places
 _PRIVATE = Picked | Passed
+_FEW_KINDS = 20_000_000  # bytes
 
 
 class PublicMoves(CardEngine):
@@ -83,8 +84,10 @@ class PublicMoves(CardEngine):
         return None
 
     def unfolded(self) -> Structure:
-        if self._nests_probability and self._position.bounds:
-            # Blocks save so much here that kinds of deal would be refused too, and only after filling the memory.
+        if not self._position.bounds:  # then like cards form large groups, which is mostly quicker
+            with if_it_fits(_FEW_KINDS):
+                return self._unfolded_by_kinds()
+        elif self._nests_probability:  # if blocks are refused, kinds would be too, but only after filling the memory
             return self._unfolded_by_blocks() or self._unfolded_by_kinds()
         with if_it_fits():
             if (found := self._unfolded_by_blocks()) is not None:
@@ -176,8 +179,8 @@ class PublicMoves(CardEngine):
 
     def chances(self, player: str | None) -> Chances:
         seen = self._seen_by(player)
-        if (blocks := self._blocks({})) is not None:
-            with if_it_fits():
+        with if_it_fits():
+            if (blocks := self._blocks({})) is not None:
                 return chances_in(blocks.given(self.log.hands, seen))
         return Dealing(self._position.given(self.log.hands, seen), (), weighted=True, traced=True).chances()
 
