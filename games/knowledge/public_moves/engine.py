@@ -12,7 +12,10 @@ Say that three players hold one card each of AS, KS and KH, and 3 is known to ho
 groups are the ace, KS and KH, and four deals fit. Had nothing been known, the kings would be one group, and the six
 deals three kinds: one for each holder of the ace.
 
-`position.py` reads the constraints from the events, `tallying.py` deals, and `kinds.py` is the result.
+`evidence.py` and `position.py` read the constraints from the events, `tallying.py` deals, and `kinds.py` is the result.
+
+Where the constraints leave small sets of cards independent, questions up to depth 2 and the panel go block by block
+instead. See `blocks.py`, and then `beliefs.py`.
 """
 
 from __future__ import annotations
@@ -32,7 +35,7 @@ from games.cards.history import CardHistory
 from games.knowledge.contract import Bound, CardEngine, Chances, Codes, Question, Support
 from games.knowledge.naming import Lifted
 from games.knowledge.patterns import PUBLIC, Path, Viewer, paths_in
-from games.knowledge.public_moves.beliefs import Belief
+from games.knowledge.public_moves.beliefs import Asked, Belief
 from games.knowledge.public_moves.blocks import Blocks
 from games.knowledge.public_moves.convolution import chances_in
 from games.knowledge.public_moves.groups import card_groups
@@ -56,6 +59,8 @@ if TYPE_CHECKING:
 
 Tallies = Mapping[Meaning, Tally]  # of the atoms that may differ between worlds
 _MOST_CARDS, _MOST_PLACES = 120, 8  # a row keeps a signed byte for each set of places
+_PRIVATE = Picked | Passed
+_FEW_KINDS = 20_000_000  # bytes
 
 
 class PublicMoves(CardEngine):
@@ -70,7 +75,7 @@ class PublicMoves(CardEngine):
         if history.game.ordered_hands:
             return "the hands are ordered"
         for event in history.log.events:
-            if isinstance(event, Picked | Passed):
+            if isinstance(event, _PRIVATE):
                 return "a card has moved, or been shown, in private"
             if (isinstance(event, Fact) and event.cards is None) or (isinstance(event, Played) and event.only_way):
                 return "a move tells something about all kinds at once"
@@ -79,32 +84,41 @@ class PublicMoves(CardEngine):
         return None
 
     def unfolded(self) -> Structure:
+        if not self._position.bounds:  # then like cards form large groups, which is mostly quicker
+            with if_it_fits(_FEW_KINDS):
+                return self._unfolded_by_kinds()
+        elif self._nests_probability:  # if blocks are refused, kinds would be too, but only after filling the memory
+            return self._unfolded_by_blocks() or self._unfolded_by_kinds()
         with if_it_fits():
             if (found := self._unfolded_by_blocks()) is not None:
                 return found
         return self._unfolded_by_kinds()
 
     def _unfolded_by_blocks(self) -> Structure | None:
-        """Silent beyond depth 2, for P within another operator, and if the position has no blocks that would do."""
+        """Silent beyond depth 2, if the position has no blocks, and if an inner viewer's counts cross."""
         pattern, tallies = self.question.pattern, self._tallies(rounded=True)
         assert pattern is not None
-        paths, blocks = paths_in(pattern), self._blocks(tallies)
-        if blocks is None or any(len(path) > (1 if need is True else 2) for path, need in pattern):
+        paths = paths_in(pattern)
+        if max(map(len, paths)) > 2 or (blocks := self._blocks(tallies)) is None:
             return None
         needs = {path: self._needs(path) for path in paths}
-        asked = {path: (self._places(path[-1]), _counts(tallies, needs[path])) for path in paths[1:]}
-        if not all(hall_is_exact(self._position, atoms) for path, (_, atoms) in asked.items() if len(path) == 2):
+        asked = {
+            path: Asked(self._places(path[-1]), _counts(tallies, needs[path]), (path, True) in pattern)
+            for path in paths[1:]
+        }
+        inner = [each for path, each in asked.items() if len(path) == 2]
+        if not all(each.weighted or hall_is_exact(self._position, each.atoms) for each in inner):
             return None
 
         @cache
         def layer_at(path: Path, log: EventLog) -> tuple[Layer, Belief]:
-            lower = [below for below in paths if below[:-1] == path]
-            belief = Belief(blocks, log.hands, asked[path], [asked[each] for each in lower], (path, True) in pattern)
+            lower = [below for below in paths[1:] if below[:-1] == path]
+            belief = Belief(blocks, log.hands, asked[path], [asked[below] for below in lower])
             codes = self._codes(belief.columns, len(belief), tallies, needs[path])
             layer = Layer(path, codes, np.zeros(len(belief), np.int64), belief.weights, [])
-            for below, (seen, classes, columns) in zip(lower, belief.inner, strict=True):
-                codes = self._codes(columns, len(classes), tallies, needs[below])
-                layer.below.append((Layer(below, codes, classes, None, []), seen))
+            for below, (seen, within, columns, weights) in zip(lower, belief.inner, strict=True):
+                codes = self._codes(columns, len(within), tallies, needs[below])
+                layer.below.append((Layer(below, codes, within, weights, []), seen))
             return layer, belief
 
         def witness(path: Path, base: EventLog, fitting: Callable[[Layer], Array]) -> EventLog:
@@ -119,7 +133,7 @@ class PublicMoves(CardEngine):
         pattern = self.question.pattern
         assert pattern is not None
         paths, tallies = paths_in(pattern), self._tallies(rounded=True)
-        groups = self._groups(weighted=any(need is True and len(path) > 1 for path, need in pattern))
+        groups = self._groups(weighted=self._nests_probability)
         kinds: dict[Path, Kinds] = {}
         layers: dict[Path, Layer] = {(): Layer((), self._actual_codes(tallies), np.zeros(1, np.int64), None, [])}
         for path in paths[1:]:
@@ -165,8 +179,8 @@ class PublicMoves(CardEngine):
 
     def chances(self, player: str | None) -> Chances:
         seen = self._seen_by(player)
-        if (blocks := self._blocks({})) is not None:
-            with if_it_fits():
+        with if_it_fits():
+            if (blocks := self._blocks({})) is not None:
                 return chances_in(blocks.given(self.log.hands, seen))
         return Dealing(self._position.given(self.log.hands, seen), (), weighted=True, traced=True).chances()
 
@@ -181,7 +195,7 @@ class PublicMoves(CardEngine):
         tallies, seen = self._tallies(rounded=True), self._places(viewer)
         deals: Belief | Dealing
         if (blocks := self._blocks(tallies)) is not None:
-            deals = Belief(blocks, log.hands, (seen, _counts(tallies, tallies)))
+            deals = Belief(blocks, log.hands, Asked(seen, _counts(tallies, tallies)))
         else:
             deals = Dealing(self._position.given(log.hands, seen), list(dict.fromkeys(tallies.values())), traced=True)
         rows = random.permutation(len(deals))[:32].tolist()
@@ -255,17 +269,19 @@ class PublicMoves(CardEngine):
         position: Position = self.history.work[key]
         return position
 
+    @property
+    def _nests_probability(self) -> bool:
+        return any(need is True and len(path) > 1 for path, need in self.question.pattern or ())
+
     def _blocks(self, tallies: Tallies) -> Blocks | None:
         """With each tally's cards in one block. A feature reads its cards in the order of the deck, so it has none."""
         if any(isinstance(tally, Feature) for tally in tallies.values()):
             return None
-        if (tied := frozenset(each.cards for each in tallies.values())) not in self._blocks_by_tied:
-            self._blocks_by_tied[tied] = Blocks.of(self._position, tied)
-        return self._blocks_by_tied[tied]
-
-    @cached_property
-    def _blocks_by_tied(self) -> dict[frozenset[frozenset[str]], Blocks | None]:
-        return {}
+        tied = frozenset(tally.cards for tally in tallies.values() if len(tally.cards) > 1)
+        if (key := ("blocks", self.history.turn, tied)) not in self.history.work:
+            self.history.work[key] = Blocks.of(self._position, tied)
+        blocks: Blocks | None = self.history.work[key]
+        return blocks
 
     def _places(self, viewer: Viewer) -> list[str]:
         return viewer.places(self.game)
