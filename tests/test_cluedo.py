@@ -168,6 +168,14 @@ def worlds_of(played, player):
             yield hands, prod((Fraction(1, len(s.among & set(hands[s.source]))) for s in shows), start=Fraction(1))
 
 
+@pytest.mark.parametrize("times", [23, 24, 25, 420])
+def test_suggestions_after_weights_outgrow_a_machine_word_or_a_float(times):
+    """After so many equal shows, 2 almost surely had no choice, and one more changes nothing."""
+    again = {"by": 1, "suggest": "mustard pipe billiard", "shown_by": 2, "card": "pipe"}
+    doubt, (bits,) = record(*[again] * times).worth_asking(1, [["white", "rope", "dining"]], asked=[2, 3, 4])
+    assert (round(doubt, 5), round(bits, 5)) == (6.85727, 0.50218)
+
+
 def test_questions_are_ranked_only_where_no_card_moves():
     with pytest.raises(Refusal, match="one small deal"):
         games.play("zwarte-pieten", 1).worth_asking(1, ["JS"], asked=[2], about=3)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import lcm, prod
 
 import numpy as np
@@ -16,7 +16,7 @@ from games.knowledge.small_hands.covers import Covers, Options
 from games.knowledge.small_hands.engine import seen_by
 from games.knowledge.small_hands.shows import PrivateShows
 from kripke import Refusal
-from kripke.explicit.arrays import Array
+from kripke.explicit.arrays import Array, exact_type
 from kripke.runtime.progress import report
 
 
@@ -40,9 +40,9 @@ def information(
     worth, examples = {}, dict(zip(shapes, questions, strict=True))
     for done, (shape, cards) in enumerate(examples.items()):
         report("weighing the questions", done, len(examples))
-        joint = np.array(list(answers.to(dealer.mask(cards))), float)
+        joint = _odds(answers.to(dealer.mask(cards)))
         worth[shape] = max(_entropy(joint.sum(axis=0)) + _entropy(joint.sum(axis=1)) - _entropy(joint), 0)
-    return _entropy(np.array(list(answers.to(0)), float)), [worth[shape] for shape in shapes]
+    return _entropy(_odds(answers.to(0))), [worth[shape] for shape in shapes]
 
 
 class _Answers:
@@ -62,6 +62,7 @@ class _Answers:
         covers, passed = self._covers, self._covers.ones()
         for others, place in zip(self._others[1:], self._asked, strict=True):
             hands, weights = options = self._belief[place]
+            weights = weights.astype(exact_type(int(weights.max()) * self._whole))
             choices = np.bitwise_count(hands & question).astype(weights.dtype)
             for bit in (1 << number for number in range(question.bit_length()) if question >> number & 1):
                 if (holds := hands & bit != 0).any():
@@ -75,6 +76,13 @@ class _Answers:
     def _by_hand(self, product: Array) -> Array:
         weights: Array = self._covers.exactly(product, ~self._about.hands) * self._about.weights
         return weights
+
+
+def _odds(weights: Iterable[Array]) -> Array:
+    """After many shows a weight can be too large for a float, so divide first."""
+    table = np.array(list(weights))
+    odds: Array = (table / table.sum()).astype(float)
+    return odds
 
 
 def _entropy(weights: Array) -> float:
