@@ -1,9 +1,12 @@
 """Copies, slots, hand-dependent choices, turns of several moves, and what agents are offered."""
 
+from unittest import mock
+
 import pytest
 
 import games
 from games import CardGame, Draw, Give, Holds, Lacks, Pass, Play, PointOut, Reveal, Say, TurnUp
+from games.knowledge import planner
 from kripke import InputError
 
 
@@ -119,3 +122,15 @@ def test_choices_are_public_whatever_their_words():
 
     start = game_with(rules).record(hands="AS KH | KS")
     assert start.then("left").seen_by(2) != start.then("right").seen_by(2)
+
+
+def test_a_game_may_go_on_when_every_card_is_on_the_table():
+    def rules():
+        yield Draw("1", "2")
+        yield TurnUp("1")
+        yield TurnUp("2")
+        yield Say("1", ["done"])
+
+    with mock.patch.object(planner, "QUICK", 0):  # as with a full deck, where the players are made to forget
+        verdict = games.play(game_with(rules, sizes=(2, 2))).check("C (~has(1, A) & count(table, A) = 2)")
+    assert verdict.holds and verdict.method.endswith("forget")

@@ -36,4 +36,4 @@ class Opening:
             elif not event.holds_of(laid_later[event.place], kinds):  # if those cards make it true, it tells nothing
                 return cls(whole, (), rest)
         left = {place: [card for card in whole[place] if card not in laid_later[place]] for place in whole}
-        return cls(left, facts, ())
+        return cls(left, facts, ()) if any(left.values()) else cls(whole, (), rest)  # rows need at least one card
