@@ -200,7 +200,7 @@ class Fishing(CardGame):
 
     def rules(self, sizes):
         for asker, other in "21", "31", "12":
-            card = yield Say(asker, self.deck.cards, needs=lambda card, asker=asker: [Lacks(asker, card)])
+            card = yield Say(asker, self.deck.cards, needs=lambda card: [Lacks(asker, card)])  # noqa: B023
             if (yield Reveal(other, holds=card)):
                 yield Give(other, card, to=asker)
             elif sizes["stock"]:

@@ -6,6 +6,7 @@ import pytest
 
 import games
 from games import CardGame, Draw, Give, Holds, Lacks, Pass, Play, PointOut, Reveal, Say, TurnUp
+from games.cards.events import Fact, Picked, Played
 from games.knowledge import planner
 from kripke import InputError
 
@@ -134,3 +135,48 @@ def test_a_game_may_go_on_when_every_card_is_on_the_table():
     with mock.patch.object(planner, "QUICK", 0):  # as with a full deck, where the players are made to forget
         verdict = games.play(game_with(rules, sizes=(2, 2))).check("C (~has(1, A) & count(table, A) = 2)")
     assert verdict.holds and verdict.method.endswith("forget")
+
+
+@pytest.mark.parametrize("through", ["a lambda", "a list"])
+def test_a_step_sees_the_variables_of_the_rules_as_they_were(through):
+    def rules():
+        yield Draw("2", "stock")
+        wanted = []
+        for rank in "AK":
+            wanted[:] = [rank]
+            yield Play("1", allowed=lambda card: card[0] == rank) if through == "a lambda" else Play("1", follow=wanted)  # noqa: B023
+
+    record = game_with(rules, copies={"KH": 3}).record(["KH", "AH"], hands="AH KS | KH")
+    assert not record.holds("K_2 ~has(1, AS)") and record.at_turn(1).legal == {"1": ["AH"]}
+
+
+@pytest.mark.parametrize(
+    ("event", "message"),
+    [
+        (Fact("1", frozenset(["AS"]), 1, True, slot=2), "has no slots"),
+        (Fact("1", frozenset(["QS"]), 1, False), "the deck's cards"),
+        (Fact("9", frozenset(["AS"]), 1, False), "unknown place"),
+        (Picked("shows", "table", "1", "AS"), "stay there"),
+        (Played("1", ("AS", "AH", "KS")), "the card is not where"),
+    ],
+)
+def test_an_event_that_makes_no_sense_is_named(event, message):
+    class Odd(games.CardStep):
+        tells_all = True
+
+        def run(self, game, hands, move):
+            return [event], None
+
+    def rules():
+        yield Odd()
+
+    with pytest.raises(InputError, match=f"in the rules.*{message}"):
+        games.play(game_with(rules))
+
+
+def test_the_panel_of_slots_that_their_holder_sees():
+    def rules():
+        yield Say("1", ["go"])
+
+    panel = game_with(rules, ordered=True).record(hands="KS AS | KH").knows()
+    assert panel[1, "AS", "1.2"].status == "known" and str(panel[2, "AS", "1.2"]) == "1/3" and "in 2.1" in repr(panel)

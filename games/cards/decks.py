@@ -133,6 +133,11 @@ class Deck:
         """Every physical card, with its copies."""
         return tuple(card for card in self.cards for _ in range(self.copies.get(card, 1)))
 
+    @cached_property
+    def card_set(self) -> frozenset[str]:
+        """The cards, for quick tests."""
+        return frozenset(self.cards)
+
     def sort(self, cards: Iterable[str]) -> tuple[str, ...]:
         """The cards in the order of the deck."""
         return tuple(sorted(cards, key=self._places.__getitem__))

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
 from math import prod
+from operator import methodcaller
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, Self
@@ -18,12 +19,12 @@ from formulas.syntax import Atom
 from games.cards.atoms import Holding, Meaning
 from games.cards.dealing import every_deal, multinomial
 from games.cards.decks import Deck, deck_for, hands_in
-from games.cards.events import Dealt, Event, Hands, Played, applied, told
+from games.cards.events import Dealt, Event, Hands, applied, told
 from games.cards.layout import require_distinct
 from games.cards.notation import Notation
 from games.cards.paused_rules import PausedRules
 from games.cards.paused_rules import Rules as Rules
-from games.cards.steps import CardStep, tells_all
+from games.cards.steps import CardStep, require_sense, tells_all
 from games.cards.visibility import STOCK, TABLE, Visibility
 from games.rules.contract import CHANCE, BadRules, Game, IllegalMove, Move, joint
 from kripke import InputError, Refusal, reading
@@ -140,7 +141,11 @@ class CardGame(Game):
 
     def moves(self, state: CardState, mover: str) -> Sequence[Move]:
         if state._rules is not None:
-            return _step(state).options(self, state.hands, mover) if mover in self.turn(state) else ()
+            return (
+                state._rules.use(lambda step: step.options(self, state.hands, mover))
+                if mover in self.turn(state)
+                else ()
+            )
         sizes = [size for place in self.sizes for size in _heaps(self, place, self.sizes[place])]
         require_memory(2000 * multinomial(sizes), f"listing {rough(multinomial(sizes))} deals")
         dealt = (_dealt_from(self, chain(*heaps)) for heaps in every_deal(self.deck.pack, sizes))
@@ -162,12 +167,13 @@ class CardGame(Game):
         return prod(multinomial([heap.count(card) for heap in heaps]) for card in self.deck.copies)
 
     def interjections(self, state: CardState) -> Mapping[str, Sequence[Move]]:
-        step = state._rules and state._rules.step
-        return step.interjections(self, state.hands) if step else {}
+        if state._rules is None or state._rules.step is None:
+            return {}
+        return state._rules.use(lambda step: step.interjections(self, state.hands))
 
     def after(self, state: CardState, move: Move) -> CardState:
         for known, following in state._latest[:1]:
-            if known is move:
+            if known is move or (type(known) is type(move) and known == move):
                 return following
         state._latest[:] = [(move, following := _run(self, state, move))]
         return following
@@ -194,7 +200,9 @@ class CardGame(Game):
         """Only the step that was chosen counts, and not what is revealed after it."""
         if overrides(self, "sees") and self.sees(state, move, None) != CardGame.sees(self, state, move, None):
             return self.sees(state, move, None)
-        return tuple(event.seen_by(None) for event in _step(state).run(self, state.hands, move)[0])
+        assert state._rules is not None
+        events, _ = state._rules.use(methodcaller("run", self, state.hands, move))
+        return tuple(event.seen_by(None) for event in events)
 
     def chance_move(self, state: CardState, random: Random) -> Move:
         if changed := overrides(self, "moves", "odds"):
@@ -202,7 +210,7 @@ class CardGame(Game):
                 return super().chance_move(state, random)
             warnings.warn(f"the deals are too many to list, so they are dealt without {changed[0]}", stacklevel=1)
         if state._rules is not None:
-            return _step(state).by_chance(self, state.hands, random)
+            return state._rules.use(lambda step: step.by_chance(self, state.hands, random))
         for _ in range(_DEALING_TRIES):
             if _allows(self, deal := _dealt_from(self, random.sample(self.deck.pack, len(self.deck.pack)))):
                 return deal
@@ -211,7 +219,9 @@ class CardGame(Game):
     def read_move(self, state: CardState, written: Any) -> Move:
         if state._rules is not None and type(_step(state)).read is CardStep.read:
             return super().read_move(state, written)
-        move = _read_deal(self, written) if state._rules is None else _step(state).read(self, written)
+        move = (
+            _read_deal(self, written) if state._rules is None else state._rules.use(methodcaller("read", self, written))
+        )
         if overrides(self, "moves", "interjections"):
             self.after(state, move)  # a step names the rule that is broken better than a list of moves does
             with if_it_fits(_FEW_DEALS):
@@ -301,12 +311,14 @@ def _run(game: CardGame, state: CardState, move: Move) -> CardState:
             raise IllegalMove("the game is over")
         if rules.step.may_reject and state._rules is not None:
             vars(game)["_may_reject"] = True
-        happened, answer = rules.step.run(game, hands, move)
+        happened, answer = rules.use(methodcaller("run", game, hands, move))
         for event in happened:
-            if game.ordered_hands and not (isinstance(event, Played) and event.slot):
-                for source in {source for _, source, _ in event.moved()}.intersection(game.ordered_hands):
-                    raise BadRules(f"{rules.step}: the hand of {source} is ordered, so take from it with TurnUp(slot=)")
-            hands = applied(hands, event)
+            try:
+                require_sense(game, event)
+                hands = applied(hands, event)
+            except (InputError, ValueError) as error:
+                problem = error if isinstance(error, InputError) else f"the card is not where '{event}' takes it from"
+                raise BadRules(f"{rules.step}: {problem}") from None
         if opaque is None and not tells_all(rules.step):
             opaque = rules.step
         rules, move = rules.then(answer, hands), None

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Hashable, Mapping
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+import threading
+from collections.abc import Callable, Generator, Hashable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from games.cards.events import Hands
 from games.cards.steps import CardStep
-from games.rules.contract import BadRules
+from games.rules.contract import BadRules, IllegalMove
 from games.rules.inspection import payoffs_of
 from kripke import InputError, reading
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 Rules = Generator[CardStep, Any, Mapping[str, float]]
 Sizes = dict[str, int]
+T = TypeVar("T")
 
 
 class PausedRules:
@@ -25,7 +26,9 @@ class PausedRules:
     def __init__(self, game: CardGame, before: PausedRules | None, answer: Hashable, sizes: Sizes) -> None:
         self._game, self._before, self._answer, self._sizes = game, before, answer, sizes
         self._next: dict[Hashable, PausedRules] = {}
-        self.step: CardStep | None = None
+        self._lock: threading.RLock = before._lock if before else threading.RLock()
+        self._spare: PausedRules | None = None  # stopped at the same step, and never run on
+        self.step: CardStep | None = None  # for its plain fields; to call it, `use` it
         self.payoffs: Mapping[str, float] = {}
         if before is None:
             rules = game.rules(table := dict(sizes))
@@ -47,6 +50,18 @@ class PausedRules:
         except InputError as error:
             raise BadRules(f"{step}: {error}") from None
         self.step = step
+
+    def use(self, call: Callable[[CardStep], T]) -> T:
+        """Call the step while the rules' variables are as they were when they yielded it.
+
+        A step may look at those, through a lambda or a list. So once the rules have run on, a spare takes its place.
+        """
+        with self._lock:
+            if not self._running and self._spare is None:
+                self._spare = self._again()
+            if (step := (self._spare or self).step) is None:
+                raise IllegalMove("the game is over")
+            return call(step)
 
     def then(self, answer: Hashable, hands: Hands) -> PausedRules:
         if answer not in self._next:
@@ -72,11 +87,13 @@ class PausedRules:
         return path[::-1]
 
     def _take(self) -> tuple[Rules, Sizes]:
-        """The generator. It cannot be copied, so a second branch, or thread, runs the rules again from the start."""
-        with suppress(IndexError):
-            return self._running.pop()
+        with self._lock:
+            return (self if self._running else self._again())._running.pop()
+
+    def _again(self) -> PausedRules:
+        """A generator cannot be copied, so the rules are run again from the start."""
         again = None
         for each in self._path():
             again = PausedRules(self._game, again, each._answer, each._sizes)
         assert again is not None
-        return again._running.pop()
+        return again

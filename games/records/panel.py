@@ -144,7 +144,7 @@ class PanelLayout:
     def column(self, place: str) -> str:
         if place == TABLE:
             return "on the table"
-        return place and f"with {place}"
+        return place and (f"in {place}" if self._cards and "." in place else f"with {place}")
 
     def subjects(self, player: str) -> list[str]:
         """Those that are worth a row: neither settled for everyone, nor simply in the player's hand.
@@ -221,7 +221,8 @@ def panel_of(history: History, players: Sequence[str]) -> Panel:
     if not isinstance(history, CardHistory):
         return panel
     hands = {place: history.game.deck.sort(hand) for place, hand in history.states[-1].hands.items()}
-    own = {player: hands[player] for player in players if player in places_seen_by(history.game, player)}
+    plain = [player for player in players if player not in history.game.ordered_hands]  # slots have columns instead
+    own = {player: hands[player] for player in plain if player in places_seen_by(history.game, player)}
     return replace(panel, table=() if overrides(history.game, "sees") else hands[TABLE], _hands=own)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from games.cards.events import HIDDEN, Event, Hands
+from games.cards.events import HIDDEN, Event, Fact, Hands, Passed, Picked, Played
 from games.cards.visibility import TABLE
 from games.rules.contract import CHANCE, BadRules, IllegalMove, Move
 from kripke import InputError, reading
@@ -128,6 +128,28 @@ def require_chooser(game: CardGame, player: str) -> None:
 def require_ordered(game: CardGame, place: str) -> None:
     if place not in game.ordered_hands:
         raise InputError(f"{place} has no slots; with ordered=True the players' hands do")
+
+
+def require_sense(game: CardGame, event: Event) -> None:
+    """A game's own step could make an event that the engines would misread."""
+    if isinstance(event, Fact):
+        require_place(event.place, [*game.sizes, TABLE])
+        if event.slot is not None:
+            require_ordered(game, event.place)
+            reading.whole_number(event.slot, "the slot", least=1)
+        if event.cards is not None and not (isinstance(event.cards, frozenset) and event.cards <= game.deck.card_set):
+            raise InputError(f"a Fact is about a frozenset of the deck's cards, not {reading.shown(event.cards)}")
+    for part in event.picks if isinstance(event, Passed) else [event]:
+        if isinstance(part, Picked | Played):
+            require_place(part.source, game.sizes)
+            require_place(part.target, game.sizes if isinstance(part, Picked) else [*game.sizes, TABLE])
+            slot = part.slot if isinstance(part, Played) else None
+            if part.source in game.ordered_hands and not slot:
+                raise InputError(f"the hand of {part.source} is ordered, so take from it with TurnUp(slot=)")
+            if slot is not None:
+                require_ordered(game, part.source)
+            if part.into_slot != (part.target in game.ordered_hands):
+                raise InputError("set into_slot just where a card goes to an ordered hand")
 
 
 def require_kinds(game: CardGame, size: int) -> None:
