@@ -18,6 +18,9 @@ def cases(*names):
     return [pytest.param(case, id=case.get("name")) for case in map(json.loads, lines)]
 
 
+RECORDS = cases("zwarte-pieten", "ezelen", "dou-dizhu", "crew", "cluedo", "kwartet", "hanabi")
+
+
 def run_case(kripke, case, *flags):
     done = kripke(
         "check",
@@ -43,7 +46,7 @@ def test_expected_answers(kripke, case):
     run_case(kripke, case)
 
 
-@pytest.mark.parametrize("case", cases("zwarte-pieten", "ezelen", "dou-dizhu", "crew")[::2] + cases("openings"))
+@pytest.mark.parametrize("case", RECORDS[::2] + cases("openings"))
 def test_expected_answers_about_records(kripke, case):
     run_case(kripke, case)
 

@@ -236,3 +236,14 @@ def test_common_knowledge_without_the_random_walk():
 def test_the_next_engine_takes_what_this_one_refuses():
     played = games.play(small_games.SMALL["gossip"], 1)
     assert played.check("K_1 has(2, A)", reduce=False).method == "private moves, every history"
+
+
+def test_the_command_ranks_for_a_view_or_for_a_player_of_a_record(kripke):
+    played = games.play("cluedo", 1).at_turn(8)
+    played.save("game.json")
+    played.view(1).save("view.json")
+    best = [{"suggestion": "peacock revolver kitchen", "bits": 0.993}]
+    assert kripke("cluedo", "suggest", "view.json", "--top", "1", "--json").json["suggestions"] == best
+    assert kripke("cluedo", "suggest", "game.json", "--player", "1", "--top", "1", "--json").json["suggestions"] == best
+    assert "--player" in kripke("cluedo", "suggest", "game.json").err
+    assert "view of player 1" in kripke("cluedo", "suggest", "view.json", "--player", "2").err

@@ -94,15 +94,30 @@ def test_stepping_through_a_game(tab, tmp_path):
     assert tab.inner_text(".words").startswith("the deal")
 
 
-@pytest.mark.parametrize("name", ["zwarte-pieten", "ezelen", "dou-dizhu", "crew"])
+@pytest.mark.parametrize("name", ["zwarte-pieten", "ezelen", "dou-dizhu", "crew", "cluedo", "kwartet", "hanabi"])
 def test_each_game_fits_a_phone_and_a_laptop(tab, tmp_path, name):
-    record = games.play(name, 0, agents="random").at_turn(3)
+    record = games.play(name, 0, agents=() if name == "cluedo" else "random").at_turn(3)
     opened(tab, viz.replay(record), tmp_path, "#turn=3")
     assert [label.split(",")[0] for label in hand(tab, 1)] == list(record.hands["1"])
     assert tab.locator(".states .here").count() == 4 * (name == "ezelen")
     for width in 360, 1280:
         tab.set_viewport_size({"width": width, "height": 700})
         assert tab.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_the_page_of_hanabi_shows_three_levels_of_knowledge(tab, tmp_path):
+    record = games.Hanabi(2).record([("clue", "2", "5")], hands=["R5 R2 G3 B4 P5", "Y2 Y5 G4 B3 P2"])
+    opened(tab, viz.replay(record), tmp_path, "#turn=1&view=2")
+    titles = tab.locator('figure[aria-label="slot 2.2"] .yes').evaluate_all("cells => cells.map(cell => cell.title)")
+    assert titles == ["Y5: 1/3", "G5: 1/3", "B5: 1/3", "R5", "Y5", "G5", "B5", "P5"]  # 2's odds, then what is common
+    assert tab.locator('figure[aria-label="slot 1.1"]').count() == 2 and hand(tab, 2) == ["a hidden card"] * 5
+    assert tab.locator(".seat1 .card.red").count() == 2 and "◆" in viz.draw(record).dot
+
+
+def test_the_page_of_cluedo_is_a_notebook(tab, tmp_path):
+    opened(tab, viz.replay(games.play("cluedo", 1).at_turn(2).view(1)), tmp_path, "#turn=2")
+    assert tab.locator("th[scope=col]").all_inner_texts() == ["envelope", "with 2", "with 3", "with 4"]
+    assert tab.locator("th[scope=row]").count() == 16 and "picks one evenly" in tab.locator(".common").inner_text()
 
 
 def test_names_stay_text_in_a_page_and_in_a_notebook(tab, tmp_path):
