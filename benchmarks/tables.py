@@ -36,9 +36,10 @@ def sources(folder):
         files = []
         for seed, game in enumerate(each, 1):
             record = games.play(game, seed)
-            record = record.at_turn(min(record.turn, 80) if name == "own cluedo" else record.turn)
             for number in range(POSITIONS):
-                position = record.at_turn(record.turn * number // (POSITIONS - 1))
+                # Random players of the manual's Cluedo go on for hundreds of turns after all is known.
+                span = min(record.turn, 60) if name == "own cluedo" and number < POSITIONS - 1 else record.turn
+                position = record.at_turn(span * number // (POSITIONS - 1))
                 files.append(folder / f"{name}-{seed}-{number}.json")
                 (position.view(1) if number % 2 else position).save(files[-1])  # every other one is a view
         yield name, files, ["--game", own] if name == "own cluedo" else []

@@ -247,3 +247,10 @@ def test_the_command_ranks_for_a_view_or_for_a_player_of_a_record(kripke):
     assert kripke("cluedo", "suggest", "game.json", "--player", "1", "--top", "1", "--json").json["suggestions"] == best
     assert "--player" in kripke("cluedo", "suggest", "game.json").err
     assert "view of player 1" in kripke("cluedo", "suggest", "view.json", "--player", "2").err
+
+
+def test_since_when_is_what_asking_at_every_turn_gives():
+    played = games.play("cluedo", 2, agents="random")
+    with mock.patch.object(PrivateShows, "supports", return_value=None):
+        wanted = played.then().knows(1).cells
+    assert played.knows(1).cells == wanted and len({cell.since for cell in wanted["1"].values()}) > 5

@@ -140,5 +140,5 @@ def pairs(rows: int, options: int, fits: Callable[[slice], Array]) -> tuple[Arra
         checkpoint()
         table[start : start + step] = fits(slice(start, start + step))
     require_memory(16 * (found := int(np.count_nonzero(table))), f"following {rough(found)} kinds of deal")
-    row, option = np.nonzero(table)
+    row, option = np.divmod(np.flatnonzero(table), max(options, 1))  # far quicker than np.nonzero
     return row, option

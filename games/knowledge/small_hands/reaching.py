@@ -47,9 +47,6 @@ def are_common(dealer: ShowDealer, log: EventLog, claims: Claims) -> dict[Spot, 
                 break
             chances = dealer.chances(here, view)
             found |= {spot: False for spot, true in still_open().items() if chances.get(spot, 0) != true}
-        if still_open():
-            chances = dealer.chances(log, [])
-            found |= {spot: True for spot, true in still_open().items() if chances.get(spot, 0) == true}
     if still_open():
         with if_it_fits(_MEMORY):
             for hands in _reached(dealer, log):
@@ -59,6 +56,10 @@ def are_common(dealer: ShowDealer, log: EventLog, claims: Claims) -> dict[Spot, 
                 if not still_open():
                     break
             found |= dict.fromkeys(still_open(), True)
+    if still_open():
+        with if_it_fits():
+            chances = dealer.chances(log, [])
+            found |= {spot: True for spot, true in still_open().items() if chances.get(spot, 0) == true}
     return found
 
 

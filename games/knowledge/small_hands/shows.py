@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import product
 from math import comb, lcm, prod
 from typing import TYPE_CHECKING, NamedTuple
@@ -21,7 +22,7 @@ from games.cards.dealing import multinomial
 from games.cards.event_log import EventLog
 from games.cards.events import Fact, Passed, Picked, Played, picks_in
 from games.cards.history import CardHistory
-from games.knowledge.contract import Chances, Claims, Question
+from games.knowledge.contract import Chances, Claims, Question, Support
 from games.knowledge.small_hands.covers import Covers, Options, narrowed, union
 from games.knowledge.small_hands.dealer import Dealer, Measure, Part, Parts, Rows, pairs
 from games.knowledge.small_hands.engine import SmallHands
@@ -67,6 +68,21 @@ class PrivateShows(SmallHands):
             self.history.work[key] = ShowDealer(self.log)
         dealer: ShowDealer = self.history.work[key]
         return dealer
+
+    def supports(self, player: str | None, every_turn: bool) -> Iterable[Support] | None:
+        """No card moves, so certainty only grows. Between two turns with the same support, nothing changes."""
+
+        @cache
+        def at(turn: int) -> Support:
+            chances = PrivateShows(Question(self.history.until(turn))).chances(player)
+            return {spot: chance == 1 for spot, chance in chances.items()}
+
+        def after(first: int, last: int) -> list[Support]:
+            if last - first < 2 or at(first) == at(last):
+                return [at(last)] * (last - first)
+            return after(first, middle := (first + last) // 2) + after(middle, last)
+
+        return [at(0), *after(0, self.history.turn)] if every_turn else None
 
     def are_common(self, claims: Claims) -> Mapping[Spot, bool | None] | None:
         if any(pick.witnesses.issuperset(self.game.players) for pick in picks_in(self.log.events)):
