@@ -9,16 +9,21 @@ from formulas.errors import InputError, Refusal
 
 __all__ = ["InputError", "Refusal", "commas", "plural", "unknown"]
 
+_ALIKE = 0.5  # the share of letters in common, from which a name is worth suggesting
+
 
 def unknown(kind: str, name: object, known: Iterable[object], where: str = "") -> InputError:
-    """An error that names the culprit and the nearest known name."""
+    """An error that names the culprit, the known names, and the nearest if that is near."""
     culprit, names = str(name), [str(each) for each in islice(known, 20_000)]
     problem = f"unknown {kind} '{culprit}'" + (f" {where}" if where else "")
     if not names:
         return InputError(f"{problem}; there are none")
-    nearest = max(names, key=lambda each: SequenceMatcher(None, culprit[:80].casefold(), each[:80].casefold()).ratio())
+    likeness = {each: SequenceMatcher(None, culprit[:80].casefold(), each[:80].casefold()).ratio() for each in names}
+    nearest = max(names, key=likeness.__getitem__)
     if any(", " in each for each in names[:12] if ")" not in each):  # a list of these is unclear without quotes
         names = [repr(each) for each in names[:13]]
+    if likeness[nearest] < _ALIKE:
+        return InputError(f"{problem} (known: {commas(names)})")
     listed = f" (known: {commas(names)})" if len(names) > 1 else ""
     return InputError(f"{problem}; the nearest is '{nearest}'{listed}")
 

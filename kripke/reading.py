@@ -26,6 +26,12 @@ def shown(value: object) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 
 
+def quoted(entry: object) -> str:
+    """A move or the like as it was written, for a message. A table is shown as its keys and values."""
+    text = ", ".join(f"{key}: {value}" for key, value in entry.items()) if isinstance(entry, Mapping) else str(entry)
+    return text if len(text) <= 100 else text[:97] + "..."
+
+
 def name(value: object, what: str) -> str:
     if type(value) is str and value.isascii() and (text := value.strip()):  # a large file has millions of these
         return text

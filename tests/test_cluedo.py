@@ -254,3 +254,30 @@ def test_since_when_is_what_asking_at_every_turn_gives():
     with mock.patch.object(PrivateShows, "supports", return_value=None):
         wanted = played.then().knows(1).cells
     assert played.knows(1).cells == wanted and len({cell.since for cell in wanted["1"].values()}) > 5
+
+
+@pytest.mark.parametrize(
+    "written", ["Dr. Orchid with the Lead-Pipe in the dining_room", "white; Lead Pipe; Dining Room"]
+)
+def test_a_suggestion_as_people_write_it(written):
+    assert record().then(written).moves[0].cards == ("white", "pipe", "dining")
+
+
+def test_a_misspelt_name_is_named_whole():
+    with pytest.raises(IllegalMove, match="'Profesor Plum'; the nearest is 'professor plum'"):
+        record().then("Profesor Plum, rope, hall")
+
+
+def test_a_record_of_a_users_own_cluedo_is_not_taken_for_the_built_in_one(kripke):
+    done = kripke("check", {"game": "cluedo", "hands": HANDS, "moves": ["plum pipe hall", "pipe"]}, "true")
+    assert done.status == 2 and "--game" in done.err
+
+
+def test_a_probability_by_itself_gives_its_value(kripke):
+    document = record({"by": 1, "suggest": "plum pipe hall"}).to_dict()
+    assert kripke("check", document, "P_1(has(stock, plum))").out.startswith("3/13   P_1(")
+    assert kripke("check", document, "P_1(K_2 has(2, pipe))", "--json").json["results"][0]["value"] == "1"
+
+
+def test_once_the_envelope_is_known_the_advice_is_to_accuse():
+    assert record({"by": 3, "suggest": "scarlet wrench billiard"}).suggestions(3).caption.endswith("wrench billiard")

@@ -21,7 +21,7 @@ def test_a_choice_that_depends_on_the_hand_tells_the_others():
 
     record = game_with(rules).record(hands="AS KH | KS")
     assert record.legal == {"1": ["AH", "KS"]} and record.then("AH").holds("C has(1, AS)")
-    with pytest.raises(games.IllegalMove, match="'1 says AS' is allowed only if 1 holds none of AS"):
+    with pytest.raises(games.IllegalMove, match="'1 says AS' is allowed only if 1 does not hold AS"):
         record.then("AS")
 
 
@@ -180,3 +180,9 @@ def test_the_panel_of_slots_that_their_holder_sees():
 
     panel = game_with(rules, ordered=True).record(hands="KS AS | KH").knows()
     assert panel[1, "AS", "1.2"].status == "known" and str(panel[2, "AS", "1.2"]) == "1/3" and "in 2.1" in repr(panel)
+
+
+def test_a_give_that_a_reveal_guards_rejects_nothing():
+    game, held = game_with(giving_any_card), Fact("1", frozenset(["AS", "AH"]), 2, True)
+    assert not Give("1", "A").may_reject(game, [held]) and Give("1", "A").may_reject(game, [])
+    assert Give("1", "A").may_reject(game, [Fact("1", held.cards, 1, True)]) and Give("2", "A").may_reject(game, [held])

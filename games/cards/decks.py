@@ -70,7 +70,10 @@ class Deck:
         text = reading.name(written, "a card")
         if text in self._places or text in self.groups:
             return text
-        return self.aliases.get(_folded(text)) or self._by_folded.get(_folded(text)) or text
+        for folded in _folded(text), _folded(re.sub("[-_]", " ", text)):
+            if found := self.aliases.get(folded) or self._by_folded.get(folded):
+                return found
+        return text
 
     def knows(self, written: object) -> bool:
         """Whether this is a card, in any of its spellings."""
@@ -79,7 +82,8 @@ class Deck:
     def card(self, written: object) -> str:
         """The usual name of a card. Raises InputError if there is no such card."""
         if not self.knows(written):
-            raise unknown("card", written, self.cards)
+            long_names = [alias for alias, card in self.aliases.items() if " " in alias and card in self._places]
+            raise unknown("card", written, [*self.cards, *long_names])
         return self.spelling(written)
 
     def hand(self, written: object) -> list[str]:
@@ -88,11 +92,15 @@ class Deck:
         return [self.card(each) for each in listed]
 
     def _split(self, text: str) -> list[str]:
+        text = text if any(";" in card for card in self.cards) else text.replace(";", ",")
         words = split_cards(text)
         if words and self.knows(text):
             return [text]
-        parts = [self._phrases(part) for part in words] if "," in text else [self._phrases(" ".join(words))]
-        return [card for part in parts for phrase in part for card in self._pieces(phrase)]
+        found = []
+        for part in words if "," in text else [" ".join(words)]:
+            cards = [card for phrase in self._phrases(part) for card in self._pieces(phrase)]
+            found += cards if "," not in text or all(map(self.knows, cards)) else [part]  # an error names it whole
+        return found
 
     def _phrases(self, text: str) -> list[str]:
         """The names in a text without commas. A name may have several words, and the longest that fits is taken."""

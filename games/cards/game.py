@@ -309,7 +309,7 @@ def _run(game: CardGame, state: CardState, move: Move) -> CardState:
     while not events or (rules.step is not None and not rules.step.movers):
         if rules.step is None:
             raise IllegalMove("the game is over")
-        if rules.step.may_reject and state._rules is not None:
+        if state._rules is not None and rules.step.may_reject(game, events):
             vars(game)["_may_reject"] = True
         happened, answer = rules.use(methodcaller("run", game, hands, move))
         for event in happened:

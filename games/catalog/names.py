@@ -32,4 +32,6 @@ def is_gdl(source: documents.FilePath) -> bool:
 def usual_name(name: str) -> str:
     """The same for "The Crew" and "crew", and for "DouDizhu" and "dou-dizhu"."""
     usual = re.sub(r"[\s_‐-–-]+", "-", reading.word(name)).removeprefix("the-")
+    if usual == "clue":
+        return "cluedo"
     return next((each for each in (*GAMES, *GDL_EXAMPLES) if each.replace("-", "") == usual.replace("-", "")), usual)

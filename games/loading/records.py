@@ -7,6 +7,7 @@ from typing import Any
 
 from games.cards.decks import hands_in
 from games.cards.notation import is_hidden
+from games.catalog.names import usual_name
 from games.loading.rulebook import GameLike, game_in
 from games.rules.contract import record_class, view_class
 from kripke import InputError, Situation, reading
@@ -14,6 +15,8 @@ from kripke.formats import documents
 
 
 def record_or_view(document: Mapping[str, Any], game: GameLike | None, folder: Path) -> Situation:
+    if game is None:
+        _require_built_in(document)
     hides = _hides_a_hand(document) or documents.entry(document, "sights") is not None
     if documents.entry(document, "player") is None:
         if hides and game is None:
@@ -24,6 +27,17 @@ def record_or_view(document: Mapping[str, Any], game: GameLike | None, folder: P
             return _record(document, game, folder)
     rules = game_in(document, game, folder, view=True)
     return view_class(rules)(rules, document)
+
+
+def _require_built_in(document: Mapping[str, Any]) -> None:
+    """People give these names to rules of their own too, whose moves the built-in game could misread."""
+    if (name := usual_name(str(documents.entry(document, "game")))) in ("cluedo", "kwartet", "hanabi"):
+        for number, move in enumerate(reading.items(documents.entry(document, "moves", []), "moves"), 1):
+            if not isinstance(move, Mapping) or documents.entry(move, "move") is not None:
+                raise InputError(
+                    f"move {number} ({reading.shown(move)}) is not written as the built-in {name} has them, in a table "
+                    "of its own keys; for rules of your own, give --game FILE.py, or game= in Python"
+                )
 
 
 def _record(document: Mapping[str, Any], game: GameLike | None, folder: Path) -> Situation:

@@ -35,7 +35,8 @@ def strategies(game: Game, agents: Strategy | Sequence[Strategy]) -> list[type[A
     listed = reading.items(given, "agents") or [next(iter(game.agents))]
     if len(listed) not in (1, len(game.players)):
         raise InputError(f"give one strategy for all, or one for each of the {plural(len(game.players), 'player')}")
-    found = [each if isinstance(each, type) else game.agents.get(str(each).lower()) for each in listed]
+    named = {**game.agents, "random": game.agents.get("random", Agent)}
+    found = [each if isinstance(each, type) else named.get(str(each).lower()) for each in listed]
     if None in found:
-        raise unknown("strategy", listed[found.index(None)], game.agents, f"for {game.name}")
+        raise unknown("strategy", listed[found.index(None)], named, f"for {game.name}")
     return [each for each in found if each] * (len(game.players) // len(found))

@@ -56,7 +56,7 @@ def _outcomes(game: Game, agents: Sequence[type[Agent]], seed: int, numbers: ran
 
 def _outcome(game: Game, agents: Sequence[type[Agent]], seed: int, number: int) -> Outcome:
     seats = [agents[(seat - number) % len(agents)] for seat in range(len(agents))]
-    random, names = Random(f"{seed}/{number}"), {agent: name for name, agent in game.agents.items()}
+    random, names = Random(f"{seed}/{number}"), {Agent: "random"} | {agent: name for name, agent in game.agents.items()}
     # A subclass may have changed the rules that an inherited shortcut plays by.
     fast = set(seats) == {Agent} and "random_playout" in vars(type(game))
     quickly = game.random_playout(random) if fast else None

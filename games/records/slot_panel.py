@@ -28,7 +28,7 @@ class SlotLayout(PanelLayout):
         yield f"Turn {self._slots.turn}: {self._slots.move}"
         yield from self._slots.notes
         for player, slots in _by_holder(self._slots.commonly).items():
-            yield f"Common knowledge of {player}: " + " | ".join(map(self.commonly, slots))
+            yield f"Common knowledge about the slots of {player}: " + " | ".join(map(self.commonly, slots))
 
     def commonly(self, slot: str) -> str:
         doubts = self._slots.perhaps_commonly.get(slot)
@@ -66,8 +66,8 @@ class SlotLayout(PanelLayout):
     @property
     def key(self) -> str:
         return (
-            "2.1 is the newest card of 2. Common knowledge goes from slot 1 up. RY12 is R1, R2, Y1 or Y2, and odds\n"
-            "are for each of those. Holder knows: the player knows that the slot's holder knows it to be one of these."
+            "2.1 is the newest card of 2. RY12 is R1, R2, Y1 or Y2, with odds for each; any is all not used up.\n"
+            "Holder knows: the player knows that the slot's holder knows it to be one of these."
         )
 
 

@@ -65,7 +65,7 @@ class History:
         start = len(moves)
         for number, written in enumerate(later, 1):
             checkpoint()
-            add(written, f"move {number} ({str(written)[:80]})")
+            add(written, f"move {number} ({reading.quoted(written)})")
         starts = [n for n in range(start, len(moves)) if n == start or not game.continues_turn(states[n])]
         return cls(game, tuple(moves), tuple(states), (*starts, len(moves)))
 

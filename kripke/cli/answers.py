@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from textwrap import indent
 from typing import TYPE_CHECKING, Any
 
-from formulas import Formula
+from formulas import Formula, Term
 from kripke import Refusal, Situation, Verdict
 from kripke.cli import terminal
 from kripke.errors import plural
@@ -24,6 +24,7 @@ class Answer:
     formula: Formula
     situation: Situation
     query: Query | None = None  # of an SMCDEL file
+    term: Term | None = None  # a probability that is asked for its value
     verdict: Verdict | None = None
     states: list[list[int]] | None = None  # for its WHERE?
     refused: str | None = None
@@ -33,7 +34,7 @@ class Answer:
     @property
     def notes(self) -> tuple[str, ...]:
         """On how the text was read, which the parsed formula no longer shows."""
-        return read_with_notes(self.situation, self.text)[1] if self.query is None else ()
+        return read_with_notes(self.situation, self.text)[1] if self.query is None and self.term is None else ()
 
     def find(self, *, count: bool, where: bool, reduce: bool, explain: bool, table: bool, method: bool) -> None:
         try:
@@ -43,6 +44,8 @@ class Answer:
                 require_meaning(self.query)
             verdict = self.situation.check(self.formula, count=count, reduce=reduce)
             self.verdict = replace(verdict, notes=tuple(dict.fromkeys([*self.notes, *verdict.notes])))
+            if self.term is not None:
+                self._data |= {"holds": None, "value": str(self.situation.value(self.term))}
             if self.verdict.details:
                 self._lines.append(self.verdict.details)
             if method:
@@ -81,6 +84,7 @@ class Answer:
         if self.verdict is None:
             return f"refused  {brief(self.text)}"
         word = self.verdict.words if self.states is None else plural(len(self.states), "world")
+        word = self._data.get("value", word)
         width = len("false" if type(self.verdict) is Verdict else "known false")
         lines = [indent(line, " " * (width + 2)) for line in self._lines]
         return "\n".join([f"{word:{width}}  {brief(self.text)}", *lines])

@@ -2,13 +2,15 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import click
 
 import kripke
-from formulas import Formula, FormulaError
+from formulas import Formula, FormulaError, Term
+from formulas.operators import as_term
+from formulas.syntax import Probability
 from kripke import InputError, Situation
 from kripke.cli import many, options, questions, terminal
 from kripke.cli.answers import Answer
@@ -41,6 +43,7 @@ def command(
 
     SOURCE is a file, or a built-in name (see kripke list). A folder, or a pattern in quotes, stands for many files.
     With no formula, an SMCDEL file's own queries are answered.
+    A probability by itself, such as P_1(p), gives its value.
     A FORMULA of - stands for the lines of standard input.
     """
     given = questions.gathered(formulas, files)
@@ -52,7 +55,10 @@ def command(
         situation, answers = opened(source), []
         for question in given:
             with question.located():
-                answers.append(Answer(question.text, _read(situation, question.text, formulas), situation))
+                if not timeline and (term := _probability_in(question.text)) is not None:
+                    answers.append(Answer(question.text, situation.read(term >= 0), situation, term=term))
+                else:
+                    answers.append(Answer(question.text, _read(situation, question.text, formulas), situation))
         if not answers:
             raise InputError(f"give at least one formula, such as 'K_{next(iter(situation.agents), 1)} p'")
         return answers
@@ -117,6 +123,14 @@ def _timeline(answers: list[Answer], expect: bool, as_json: bool) -> None:
         sys.exit(terminal.OVER_LIMIT)
     if expect and not all(map(all, timeline.answers.values())):
         sys.exit(terminal.FALSE)
+
+
+def _probability_in(text: str) -> Term | None:
+    if text.lstrip().startswith("P"):
+        with suppress(InputError):
+            if isinstance(term := as_term(text), Probability):
+                return term
+    return None
 
 
 def _read(situation: Situation, text: str, words: tuple[str, ...]) -> Formula:

@@ -62,7 +62,7 @@ def _text(opened: Callable[[], AbstractContextManager[BinaryIO]], path: FilePath
 def read(path: FilePath) -> dict[str, Any]:
     """The table in a JSON or TOML file."""
     text, suffix = plain_spaces(read_text(path)), Path(path).suffix.lower()
-    is_json = suffix == ".json" or (suffix != ".toml" and text.lstrip().startswith("{"))
+    is_json = suffix.startswith(".json") or (suffix != ".toml" and text.lstrip().startswith("{"))
     with reading.within(path):
         if not text.strip():
             raise InputError("the file is empty")

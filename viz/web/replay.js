@@ -122,7 +122,7 @@ function watchView(answers, number) {
 
 const GRID_KEY = "✓ known, ✗ ruled out, or the rounded probability; hover for the exact one. ▲ ▼ and “new” mark what changed on this turn. ";
 const SLOTS_KEY = "Slot 1, the newest, is on the left. Each small table marks the cards that a slot may have; darker is likelier, and hovering gives the exact odds. ";
-const CARDS_KEY = "A raised card has just been received. A card with a dashed edge is known without being seen. ";
+const CARDS_KEY = "A raised card has just been received. A card with a dashed edge is known, but not in sight. ";
 
 function render() {
   const now = data.turns[state.turn];
@@ -140,7 +140,7 @@ function render() {
   if (now.slots) fill(panel, el("div.grids.wide", {}, grids, commonSlotsView(now.slots)));
   else fill(panel, !(state.view && now.ownSight) && commonView(now), el(view.seats && !faces.size ? "div.grids.wide" : "div.grids", {}, grids));
   fill(key, now.slots ? SLOTS_KEY : GRID_KEY, view.facts ? "A fact that is not listed is ruled out. " : CARDS_KEY,
-    !now.slots && data.copies && "A cell is about holding at least one card of that rank. ", "The arrow keys, Home and End step through the game.");
+    !now.slots && data.copies && "A cell is about holding at least one card of that rank. ", data.viewer && watches.length > 0 && "In a timeline, · is open. ", "The arrow keys, Home and End step through the game.");
   for (const line of watches) {
     line.querySelectorAll("button").forEach((button, turn) => button.setAttribute("aria-current", turn === state.turn));
   }

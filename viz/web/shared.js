@@ -20,12 +20,15 @@ function fill(node, ...children) {
   return node;
 }
 
+// A long word is set smaller, and a very long one upright.
+const namedClass = (name) => (name.includes(" ") || name.length < 8 ? "named" : name.length < 10 ? "named.small" : "named.long");
+
 function card(name, ...marks) {
   if (name === null) return el("span.card.back", { role: "img", "aria-label": "a hidden card" });
   const [rank, sign, ink] = faces.get(name) ?? [name, "", "black"];
   const court = { K: "♚", Q: "♛", J: "♞" }[rank];
   const label = [name, ...marks.filter(Boolean)].join(", ");
-  return el(["span.card", ink, faces.has(name) ? "" : name.length > 7 && !name.includes(" ") ? "named.long" : "named", ...marks].join("."),
+  return el(["span.card", ink, faces.has(name) ? "" : namedClass(name), ...marks].join("."),
     { role: "img", "aria-label": label, title: label },
     el("span.corner", {}, el("b", {}, rank), sign),
     faces.has(name) && el(court ? "span.pip.court" : "span.pip", {}, court ?? (sign || rank)));

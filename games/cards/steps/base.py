@@ -45,9 +45,8 @@ class CardStep:
         """Nobody, for a step that takes no decision and so is no move of its own."""
         return ()
 
-    @property
-    def may_reject(self) -> bool:
-        """Whether it can rule out the move before it, which must then be tried before it is offered to an agent."""
+    def may_reject(self, game: CardGame, before: Sequence[Event]) -> bool:
+        """Whether it can rule out the move that has these events so far. Such moves are tried beforehand."""
         return not self.movers
 
     @property

@@ -8,7 +8,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
-from games.cards.events import HIDDEN, Fact, Hands, Passed, Picked, Played
+from games.cards.events import HIDDEN, Event, Fact, Hands, Passed, Picked, Played
 from games.cards.steps.base import (
     CardStep,
     Choice,
@@ -223,6 +223,13 @@ class Give(CardStep):
         require_place(self.to, [*game.sizes, TABLE])
         self.named(game)
 
+    def may_reject(self, game: CardGame, before: Sequence[Event]) -> bool:
+        """Not if the place has just been revealed to hold these cards."""
+        cards, last = self.named(game), before[-1] if before else None
+        if not isinstance(last, Fact) or (last.place, last.cards, last.true) != (self.place, frozenset(cards), True):
+            return True
+        return last.at_least < (1 if len(cards) == 1 else sum(map(game.deck.pack.count, set(cards))))
+
     def named(self, game: CardGame) -> tuple[str, ...]:
         """The cards themselves. A group stands for one of each of its cards."""
         if isinstance(self.cards, str) and game.deck.spelling(self.cards) in game.deck.groups:
@@ -251,7 +258,9 @@ class TurnUp(CardStep):
     slot: int | None = None
     verb: str = "turns up"
     tells_all = True
-    may_reject = False
+
+    def may_reject(self, game: CardGame, before: Sequence[Event]) -> bool:
+        return False
 
     def check(self, game: CardGame) -> None:
         require_place(self.place, game.sizes)

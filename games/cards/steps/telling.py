@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from games.cards.events import HIDDEN, Fact, Hands, Picked, Said
+from games.cards.events import HIDDEN, Event, Fact, Hands, Picked, Said
 from games.cards.steps.base import (
     CardStep,
     Choice,
@@ -84,8 +84,7 @@ class Reveal(CardStep):
     words: tuple[str, str] | None = None
     tells_all = True
 
-    @property
-    def may_reject(self) -> bool:
+    def may_reject(self, game: CardGame, before: Sequence[Event]) -> bool:
         return self.must_be is not None
 
     @property
@@ -134,6 +133,8 @@ def fact_in_words(game: CardGame, fact: Fact) -> str:
 
 
 def _in_words(game: CardGame, place: str, cards: Collection[str] | None, least: int, true: bool) -> str:
+    if cards is not None and len(cards) == least == 1:
+        return f"{place} {'holds' if true else 'does not hold'} {commas(cards)}"
     what = "a kind" if cards is None else commas(game.deck.sort(cards))
     if not true:
         amount = f"fewer than {least}" if least > 1 else "none"
@@ -151,7 +152,9 @@ class PointOut(CardStep):
     place: str
     cards: Collection[str]
     tells_all = True
-    may_reject = False
+
+    def may_reject(self, game: CardGame, before: Sequence[Event]) -> bool:
+        return False
 
     def check(self, game: CardGame) -> None:
         require_ordered(game, self.place)
@@ -182,7 +185,10 @@ class Remark(CardStep):
 
     words: str
     tells_all = True
-    may_reject = False
+
+    def may_reject(self, game: CardGame, before: Sequence[Event]) -> bool:
+        return False
+
     foregone = True
 
     def run(self, game: CardGame, hands: Hands, move: Move) -> Outcome:

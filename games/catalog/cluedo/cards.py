@@ -17,11 +17,12 @@ _TITLES = {
 }
 _OTHER_NAMES = {
     "scarlet": ["scarlett", "miss scarlett"],
+    "white": ["orchid", "dr orchid", "dr. orchid", "doctor orchid"],  # who takes her place in newer boxes
     "candlestick": ["candle stick"],
     "knife": ["dagger"],
     "pipe": ["lead pipe", "lead piping", "leadpipe"],
     "revolver": ["gun", "pistol"],
-    "wrench": ["spanner"],
+    "wrench": ["spanner", "monkey wrench"],
     "ballroom": ["ball room"],
     "dining": ["dining room", "diningroom"],
     "billiard": ["billiard room", "billiards", "billiards room"],

@@ -22,9 +22,14 @@ _NOBODY = ("none", "nobody", "no one", "-", "", "0", "false")
 def arguments(document: Mapping[str, Any]) -> dict[str, Any]:
     """Those of the game that a record is about."""
     sizes = [len(DECK.hand(hand)) for hand in hands_in(documents.required(document, "hands"))]
-    if reading.items(documents.entry(document, "sizes", sizes), "sizes") != sizes:
+    if numbers(documents.entry(document, "sizes", sizes)) != sizes:
         raise InputError(f"the hands have {sizes} cards, which is not what sizes says")
     return {"sizes": sizes, "cards": documents.entry(document, "cards", CARDS)}
+
+
+def numbers(sizes: object) -> list[Any]:
+    """Like players, they may be written in quotes."""
+    return [int(size) if isinstance(size, str) and size.isdecimal() else size for size in reading.items(sizes, "sizes")]
 
 
 def opening(document: Mapping[str, Any]) -> dict[str, Any]:

@@ -52,7 +52,7 @@ class Cluedo(CardGame):
             raise InputError("the cards must include a suspect, a weapon and a room")
         dealt = len(deck.cards) - len(GROUPS)
         seats = range(reading.whole_number(players, "the number of players") if sizes is None else 0)
-        sizes = [len(range(seat, dealt, players)) for seat in seats] if sizes is None else reading.items(sizes, "sizes")
+        sizes = [len(range(seat, dealt, players)) for seat in seats] if sizes is None else files.numbers(sizes)
         if not 3 <= len(sizes) <= 6:
             raise InputError(f"cluedo is for 3 to 6 players, not {len(sizes)}")
         super().__init__(deck, sizes)

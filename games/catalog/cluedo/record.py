@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from formulas.operators import Name
 from games.cards.events import Fact
 from games.cards.visibility import STOCK
+from games.catalog.cluedo.cards import GROUPS
 from games.catalog.cluedo.claims import ACCUSE, SUGGEST, Claim
 from games.catalog.cluedo.game import Cluedo
 from games.records.card_record import EVEN_SHOWS, CardRecord
@@ -29,12 +31,18 @@ class _NotebookLayout(PanelLayout):
     def column(self, place: str) -> str:
         return "envelope" if place == STOCK else super().column(place)
 
+    def common_claims(self) -> Iterator[tuple[str, list[str]]]:
+        return ((words.replace(STOCK, "the envelope"), cards) for words, cards in super().common_claims())
+
     def section(self, player: str) -> tuple[str, Table | None]:
         heading, grid = super().section(player)
         assert grid is not None
         exact = [self._panel[player, row[0], STOCK].probability for row in grid.rows]
         rows = [[*row, odds if odds.denominator >= 100 else ""] for row, odds in zip(grid.rows, exact, strict=True)]
-        return heading, Table([*grid.header, "envelope, exactly"], rows) if any(row[-1] for row in rows) else grid
+        columns = len(grid.header) + any(row[-1] for row in rows)
+        groups = [[row[:columns] for row in rows if row[0] in cards] for cards in GROUPS.values()]
+        gap: list[object] = [""] * columns
+        return heading, Table([*grid.header, "envelope, exactly"][:columns], [r for g in groups for r in [gap, *g]][1:])
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,6 +62,8 @@ class CluedoRecord(CardRecord):
     def suggestions(self, player: Name) -> Table:
         """Every suggestion, by how many bits its answer is expected to tell the player about the envelope.
 
+        If the player knows the envelope there are none, and the caption says what to accuse.
+
         >>> import games
         >>> games.play("cluedo", seed=1).at_turn(8).suggestions(1).rows[0]
         ['peacock revolver kitchen', 0.993]
@@ -61,6 +71,11 @@ class CluedoRecord(CardRecord):
         who = self._chosen(player)[0]
         options = [claim.cards for claim in self.game.claims[who] if claim.verb == SUGGEST]
         doubt, bits = self.worth_asking(who, options, asked=self.game.seats_after(who))
+        if not doubt:
+            solution = [card for (card, place), odds in self.chances(who).items() if place == STOCK and odds == 1]
+            return Table(
+                ["suggestion", "bits"], [], f"{who} knows the envelope: accuse {self.game.deck.write(solution)}"
+            )
         ranked = sorted(zip(options, (round(each, 3) for each in bits), strict=True), key=lambda pair: -pair[1])
         rows = [[" ".join(cards), worth] for cards, worth in ranked]
         return Table(["suggestion", "bits"], rows, f"{who} lacks {doubt:.3f} bits about the envelope; {EVEN_SHOWS}")

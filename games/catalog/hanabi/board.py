@@ -18,6 +18,7 @@ _RANKS = {rank: [colour[0].upper() + rank for colour in COLOURS] for rank in COP
 DECK = (
     Deck.plain([card for cards in _SUITS.values() for card in cards], _SUITS | _RANKS)
     .aliased({f"{colour} {card[1]}": card for colour, cards in _SUITS.items() for card in cards})
+    .aliased({colour[0]: colour for colour in COLOURS})
     .copied(COPIES)
 )
 

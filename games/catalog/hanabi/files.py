@@ -53,6 +53,8 @@ def move_in(game: CardGame, entry: Mapping[str, Any]) -> tuple[Move, dict[str, A
             raise unknown("player", other, game.players)
         if value not in game.deck.groups:
             raise unknown("colour or rank", value, game.deck.groups)
+        if isinstance(slots := keys.get("slots"), int | str):  # one slot, or text such as "1, 2"
+            keys["slots"] = [int(n) if n.isdecimal() else n for n in str(slots).replace(",", " ").split()]
         return ("clue", other, value), keys
     keys = reading.fields(entry, f"a {verbs[0]}", verbs, ["card", "draws"])
     slot = keys[verbs[0]]

@@ -44,7 +44,10 @@ class HanabiRecord(CardRecord):
 
     def replay_scene(self) -> Scene:
         """The fireworks, the tokens and the discards."""
-        return Scene(centre=[(self._tokens, self._tops)], pile=self.game.deck.sort(self.board.discards))
+        return Scene(
+            centre=[(f"the fireworks, {self._tokens}; below, the discards", self._tops)],
+            pile=self.game.deck.sort(self.board.discards),
+        )
 
     @property
     def _tops(self) -> tuple[str, ...]:

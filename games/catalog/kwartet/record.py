@@ -19,4 +19,4 @@ class KwartetRecord(CardRecord):
 
     def replay_scene(self) -> Scene:
         """Each player's sets."""
-        return Scene(badges={player: ["sets " + " ".join(sets)] for player, sets in self.sets.items() if sets})
+        return Scene(badges={player: ["laid down: " + ", ".join(sets)] for player, sets in self.sets.items() if sets})
