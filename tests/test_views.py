@@ -242,6 +242,7 @@ def load(tmp_path):
         (ezelen(["AS", "?", "?", "KH"], ["AS", "?", "?", "KD"]), 2, [1]),
         (crew("P1", "B2", "P2", "P3", "B1", "P4"), 6, [2]),
         (dou_dizhu("bid 3", "3", "K", "pass", "pass", "KK"), 6, [0, 3]),
+        (dou_dizhu("bid 3", "3", "K", kitty="456") | {"cards": "333444555666", "hands": ["333", "?", "?"]}, 3, []),
         ({"game": "gdl", "rules": "monty-hall", "player": "guest", "sights": [
             [["pick", "3"], {"set": []}], ["noop", {"set": [["open", "3"]]}]]}, 2, [1]),
     ],
@@ -429,3 +430,20 @@ def test_the_commands(kripke):
 def test_a_view_of_cluedo_ranks_the_suggestions_as_its_record_does():
     record = played("cluedo").at_turn(6)
     assert dict(record.view(2).suggestions().rows) == dict(record.suggestions(2).rows)
+
+
+class Scripted(CardGame):
+    """Player 3 sees the hand of 2."""
+
+    def __init__(self, *steps, ordered=False):
+        self.steps = steps
+        super().__init__("AS KS QS JS", [1, 2, 1], watchers={2: [2, 3]}, ordered=ordered)
+
+    def rules(self, sizes):
+        for step in self.steps:  # noqa: UP028, since a tuple takes no answers
+            yield step
+
+
+def test_no_card_can_be_shown_from_among_none():
+    with pytest.raises(Conflict, match="move 1"):
+        Scripted(games.Show("2", "1", among=[])).view(3, ["?"], hands=["?", "AS KS", "QS"])

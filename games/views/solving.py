@@ -38,7 +38,7 @@ class Puzzle:
     def __init__(self, game: CardGame, events: Sequence[Event]) -> None:
         self._game, self._solver = game, Solver(Deadline(inf))
         self._add, self._fresh, self._true = self._solver.add, self._solver.fresh, self._solver.true
-        self._copies = Counter(game.deck.pack)
+        self._copies = {card: game.deck.pack.count(card) for card in game.deck.cards}  # a small deck may have none
         self._slots = {
             place: [self._choice(self._copies) for _ in range(game.sizes[place])] for place in game.ordered_hands
         }
@@ -165,7 +165,7 @@ class Puzzle:
                 self._require(selector, self._held(event.source, kind), size + 1, False)
 
     def _picked(self, selector: int, picks: Sequence[Picked]) -> None:
-        choices = [self._choice(sorted(pick.among or self._copies)) for pick in picks]
+        choices = [self._choice(sorted(self._copies if pick.among is None else pick.among)) for pick in picks]
         for pick, choice in zip(picks, choices, strict=True):
             self._add([-selector, *(each for card, each in choice.items() if pick.card in (card, HIDDEN))])
             if pick.target != pick.source:
@@ -225,7 +225,7 @@ class Puzzle:
 
     def _choice(self, cards: Iterable[str]) -> Choice:
         choice = {card: self._fresh() for card in cards}
-        earlier, *others = choice.values()
+        earlier, *others = choice.values() or [-self._true]
         for literal in others:
             self._add([-earlier, -literal])
             self._add([-earlier, so_far := self._fresh()])
