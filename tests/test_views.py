@@ -447,3 +447,9 @@ class Scripted(CardGame):
 def test_no_card_can_be_shown_from_among_none():
     with pytest.raises(Conflict, match="move 1"):
         Scripted(games.Show("2", "1", among=[])).view(3, ["?"], hands=["?", "AS KS", "QS"])
+
+
+def test_a_show_leaves_a_watched_hand_as_it_is():
+    game = Scripted(games.Show("2", "1"), games.Reveal("2", holds="AS"))
+    record = game.record(["KS"], hands=["JS", "AS KS", "QS"])
+    assert game.view(3, ["?"], hands=["?", "AS KS", "QS"]).story == record.view(3).story

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from games.cards.decks import hands_in
-from games.cards.events import HIDDEN, Dealt, Event, Hands, applied, picks_in
+from games.cards.events import HIDDEN, Dealt, Event, Hands, Picked, applied, picks_in
 from games.cards.game import CardGame, arranged
 from games.cards.notation import Entry, Notation, is_hidden
 from games.cards.paused_rules import PausedRules
@@ -132,7 +132,8 @@ class BlindPlay:
 
     def _follow(self, event: Event) -> None:
         """Keeps the hands as the player sees them. A card that is not where it should be is left to the solver."""
-        if not (moved := list(event.moved())):
+        # A card that is shown stays where it is, and a watcher of that hand may not know which it was.
+        if not (moved := [] if isinstance(event, Picked) and event.target == event.source else list(event.moved())):
             return
         hands = {place: list(hand) for place, hand in self._hands.items()}
         for card, source, _ in moved:
