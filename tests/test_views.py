@@ -20,6 +20,7 @@ from games import CardGame, Choice, Draw, IllegalMove
 from games.cards.events import Fact, Said
 from games.loading.records import record_or_view
 from games.rules.choices import weighted_moves
+from games.rules.contract import BadRules
 from games.views.blind import BlindPlay, sights_in
 from games.views.conflicts import Conflict
 from games.views.solving import Puzzle
@@ -453,3 +454,8 @@ def test_a_show_leaves_a_watched_hand_as_it_is():
     game = Scripted(games.Show("2", "1"), games.Reveal("2", holds="AS"))
     record = game.record(["KS"], hands=["JS", "AS KS", "QS"])
     assert game.view(3, ["?"], hands=["?", "AS KS", "QS"]).story == record.view(3).story
+
+
+def test_a_view_finds_fault_with_the_rules_as_a_record_does():
+    with pytest.raises(BadRules, match="take from it with TurnUp"):
+        Scripted(games.Play("1"), ordered=True).view(3, ["JS"], hands=["?", "AS KS", "QS"])

@@ -11,7 +11,7 @@ from games.cards.events import HIDDEN, Dealt, Event, Hands, Picked, applied, pic
 from games.cards.game import CardGame, arranged
 from games.cards.notation import Entry, Notation, is_hidden
 from games.cards.paused_rules import PausedRules
-from games.cards.steps import CardStep, Outcome, tells_all
+from games.cards.steps import CardStep, Outcome, require_sense, tells_all
 from games.cards.visibility import STOCK, TABLE
 from games.rules.contract import BadRules, IllegalMove, Move
 from kripke import InputError, reading
@@ -111,6 +111,10 @@ class BlindPlay:
             self.seen[-1].events += events
             self.seen[-1].foregone &= step.foregone
             for event in events:
+                try:
+                    require_sense(self._game, event)
+                except InputError as error:
+                    raise BadRules(f"{step}: {error}") from None
                 self._follow(event)
             self._rules = self._rules.then(answer, self._hands)
         raise BadRules(f"{_MOST_STEPS:,} steps in a row take no decision; the last is {self._rules.step}")
