@@ -459,3 +459,27 @@ def test_a_show_leaves_a_watched_hand_as_it_is():
 def test_a_view_finds_fault_with_the_rules_as_a_record_does():
     with pytest.raises(BadRules, match="take from it with TurnUp"):
         Scripted(games.Play("1"), ordered=True).view(3, ["JS"], hands=["?", "AS KS", "QS"])
+
+
+class Pair(games.OldMaid):
+    def __init__(self):
+        super().__init__(3, cards="AS AH KS KH QS QH QD")
+
+
+PIETEN = {"hands": ["AS KS QD", "?", "?"], "discards": ["", "", ""]}
+
+
+@pytest.mark.parametrize(
+    ("game", "keys", "key", "right", "wrong"),
+    [
+        (Pair(), PIETEN, "first", "1", 2),
+        (Pair(), PIETEN, "cards", "QD QH QS KH KS AH AS", "AS AD KS KH QS QH QD"),
+        (games.Kwartet(3, sets=2), {"hands": ["a1 a2 b1", "?", "?"]}, "sizes", [3, 3, 2], [3, 2, 3]),
+        (MORE["landlord"], {"hands": ["333", "?", "?"], "kitty": "66"}, "landlord", "2", 3),
+        (MORE["small hanabi"], {"hands": ["?", "R1 R2"]}, "empty_clues", False, True),
+    ],
+)
+def test_the_keys_of_a_view_must_agree_with_a_game_that_is_given(game, keys, key, right, wrong):
+    assert game.view(1, **keys, **{key: right}).to_dict() == game.view(1, **keys).to_dict()
+    with pytest.raises(InputError, match=f'"{key}": .* unlike the game given'):
+        game.view(1, **keys, **{key: wrong})

@@ -13,7 +13,7 @@ from typing import Any
 
 from games.cards.events import HIDDEN, Event, Said, picks_in
 from games.cards.game import CONTRACT, CardGame, CardState, overrides, steps_between
-from games.cards.notation import Notation, Note
+from games.cards.notation import Notation, Note, given_in
 from games.cards.visibility import STOCK
 from games.records.record import Record
 from games.rules.contract import BadRules, Game, IllegalMove, Move, joint, record_class
@@ -78,6 +78,8 @@ def _notes(before: CardState, after: CardState, move: Move, sight: Sequence[Even
 def fitting(game: Game, player: str, document: Mapping[str, Any]) -> Record:
     """One history that fits, found from the document alone. Raises Conflict if there is none."""
     inspect_once(game)
+    if isinstance(game, CardGame):
+        _require_same_game(game, document)
     if documents.entry(document, SIGHTS) is not None:
         return _from_sights(game, player, document)
     if not isinstance(game, CardGame):
@@ -94,6 +96,20 @@ def fitting(game: Game, player: str, document: Mapping[str, Any]) -> Record:
         _solved(game, play.seen)  # an earlier slip may have put the rules on the wrong track
         raise
     return _replayed(game, player, play.seen, _solved(game, play.seen))
+
+
+def _require_same_game(game: CardGame, document: Mapping[str, Any]) -> None:
+    """A game that is given was not made from keys such as "sizes" and "first", so they could disagree with it."""
+    own, given = game.view_keys(None), given_in(document, *game.notation.keys)
+    usual = own | {"players": len(game.players), "hands": []}
+    if (arguments := game.notation.arguments(usual | given)) is None or arguments == game.notation.arguments(usual):
+        return
+    for kind in type(game).__mro__:  # a subclass may take other arguments
+        with suppress(TypeError):
+            meant = kind(**arguments).view_keys(None)  # as they are written, since a key has many spellings
+            for key in (key for key in given if meant.get(key) != own.get(key)):
+                raise InputError(f'this view has "{key}": {reading.shown(given[key])}, unlike the game given')
+            return
 
 
 def _is_general(key: str, game: CardGame) -> bool:
