@@ -483,3 +483,17 @@ def test_the_keys_of_a_view_must_agree_with_a_game_that_is_given(game, keys, key
     assert game.view(1, **keys, **{key: right}).to_dict() == game.view(1, **keys).to_dict()
     with pytest.raises(InputError, match=f'"{key}": .* unlike the game given'):
         game.view(1, **keys, **{key: wrong})
+
+
+def test_a_view_does_not_make_up_the_turns():
+    class Hushed(Scripted):
+        def rules(self, sizes):
+            yield Draw("2", "3", same_turn=(yield games.Say("2", ["now", "later"])) == "now")
+
+        def sees(self, state, move, player):
+            return None if state.hands and player in ("1", None) else super().sees(state, move, player)
+
+    now, later = (Hushed().record([word, "QS"], hands="JS | AS KS | QS") for word in ("now", "later"))
+    assert (now.view(1).turn, later.view(2).turn) == (1, 2)
+    with pytest.raises(Refusal, match="where each turn ends"):
+        later.view(1)

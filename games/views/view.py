@@ -72,6 +72,8 @@ class View(Turns):
         view = cls(record.game, {"player": who} | document)
         if files.SIGHTS in document and view._record.seen_by(who) != record.seen_by(who):
             raise Refusal("a view cannot tell this game's sights apart; let `sees` give text, numbers and tuples")
+        if files.SIGHTS in document and history_of(view._record).ends != history_of(record).ends:
+            raise Refusal(f"player {who} cannot see where each turn ends, so a view cannot number them; let `sees` say")
         view._actions = named_actions(record)
         return view
 
