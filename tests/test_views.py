@@ -4,7 +4,7 @@ import json
 import pickle
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 from itertools import islice
@@ -497,3 +497,20 @@ def test_a_view_does_not_make_up_the_turns():
     assert (now.view(1).turn, later.view(2).turn) == (1, 2)
     with pytest.raises(Refusal, match="where each turn ends"):
         later.view(1)
+
+
+def test_a_slot_turns_up_only_a_card_that_it_was_drawn_from_among():
+    class DrawAce(Draw):
+        tells_all = True
+
+        def run(self, game, hands, move):
+            (pick,), _ = super().run(game, hands, move)
+            return [replace(pick, among=frozenset(["AS"]))], None
+
+    class Aces(CardGame):
+        def rules(self, sizes):
+            yield DrawAce("2", "stock")
+            yield games.TurnUp("2", slot=1)
+
+    with pytest.raises(Conflict, match="slot 1 of 2 holds QS"):
+        Aces("AS KS QS JS", [1, 1], ordered=True).view(1, [{"move": "?", "answers": ["QS"]}], hands=["KS", "?"])

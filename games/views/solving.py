@@ -149,8 +149,8 @@ class Puzzle:
                 self._take(event.source, choice)
             else:
                 choice = self._slots[event.source].pop(event.slot - 1)
-            self._add([-selector, choice[card]])
-            moving.append(choice if event.target in self._slots else {card: choice[card]})
+            self._add([-selector, moves := choice.get(card, -self._true)])  # a slot may be publicly one of some cards
+            moving.append(choice if event.target in self._slots else {card: moves})
         for choice in moving:
             self._put(event.target, choice)
 
