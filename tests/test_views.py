@@ -4,7 +4,7 @@ import json
 import pickle
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 from itertools import islice
@@ -20,6 +20,7 @@ from games import CardGame, Choice, Draw, IllegalMove
 from games.cards.events import Fact, Said
 from games.loading.records import record_or_view
 from games.rules.choices import weighted_moves
+from games.rules.contract import BadRules
 from games.views.blind import BlindPlay, sights_in
 from games.views.conflicts import Conflict
 from games.views.solving import Puzzle
@@ -242,6 +243,7 @@ def load(tmp_path):
         (ezelen(["AS", "?", "?", "KH"], ["AS", "?", "?", "KD"]), 2, [1]),
         (crew("P1", "B2", "P2", "P3", "B1", "P4"), 6, [2]),
         (dou_dizhu("bid 3", "3", "K", "pass", "pass", "KK"), 6, [0, 3]),
+        (dou_dizhu("bid 3", "3", "K", kitty="456") | {"cards": "333444555666", "hands": ["333", "?", "?"]}, 3, []),
         ({"game": "gdl", "rules": "monty-hall", "player": "guest", "sights": [
             [["pick", "3"], {"set": []}], ["noop", {"set": [["open", "3"]]}]]}, 2, [1]),
     ],
@@ -429,3 +431,86 @@ def test_the_commands(kripke):
 def test_a_view_of_cluedo_ranks_the_suggestions_as_its_record_does():
     record = played("cluedo").at_turn(6)
     assert dict(record.view(2).suggestions().rows) == dict(record.suggestions(2).rows)
+
+
+class Scripted(CardGame):
+    """Player 3 sees the hand of 2."""
+
+    def __init__(self, *steps, ordered=False):
+        self.steps = steps
+        super().__init__("AS KS QS JS", [1, 2, 1], watchers={2: [2, 3]}, ordered=ordered)
+
+    def rules(self, sizes):
+        for step in self.steps:  # noqa: UP028, since a tuple takes no answers
+            yield step
+
+
+def test_no_card_can_be_shown_from_among_none():
+    with pytest.raises(Conflict, match="move 1"):
+        Scripted(games.Show("2", "1", among=[])).view(3, ["?"], hands=["?", "AS KS", "QS"])
+
+
+def test_a_show_leaves_a_watched_hand_as_it_is():
+    game = Scripted(games.Show("2", "1"), games.Reveal("2", holds="AS"))
+    record = game.record(["KS"], hands=["JS", "AS KS", "QS"])
+    assert game.view(3, ["?"], hands=["?", "AS KS", "QS"]).story == record.view(3).story
+
+
+def test_a_view_finds_fault_with_the_rules_as_a_record_does():
+    with pytest.raises(BadRules, match="take from it with TurnUp"):
+        Scripted(games.Play("1"), ordered=True).view(3, ["JS"], hands=["?", "AS KS", "QS"])
+
+
+class Pair(games.OldMaid):
+    def __init__(self):
+        super().__init__(3, cards="AS AH KS KH QS QH QD")
+
+
+PIETEN = {"hands": ["AS KS QD", "?", "?"], "discards": ["", "", ""]}
+
+
+@pytest.mark.parametrize(
+    ("game", "keys", "key", "right", "wrong"),
+    [
+        (Pair(), PIETEN, "first", "1", 2),
+        (Pair(), PIETEN, "cards", "QD QH QS KH KS AH AS", "AS AD KS KH QS QH QD"),
+        (games.Kwartet(3, sets=2), {"hands": ["a1 a2 b1", "?", "?"]}, "sizes", [3, 3, 2], [3, 2, 3]),
+        (MORE["landlord"], {"hands": ["333", "?", "?"], "kitty": "66"}, "landlord", "2", 3),
+        (MORE["small hanabi"], {"hands": ["?", "R1 R2"]}, "empty_clues", False, True),
+    ],
+)
+def test_the_keys_of_a_view_must_agree_with_a_game_that_is_given(game, keys, key, right, wrong):
+    assert game.view(1, **keys, **{key: right}).to_dict() == game.view(1, **keys).to_dict()
+    with pytest.raises(InputError, match=f'"{key}": .* unlike the game given'):
+        game.view(1, **keys, **{key: wrong})
+
+
+def test_a_view_does_not_make_up_the_turns():
+    class Hushed(Scripted):
+        def rules(self, sizes):
+            yield Draw("2", "3", same_turn=(yield games.Say("2", ["now", "later"])) == "now")
+
+        def sees(self, state, move, player):
+            return None if state.hands and player in ("1", None) else super().sees(state, move, player)
+
+    now, later = (Hushed().record([word, "QS"], hands="JS | AS KS | QS") for word in ("now", "later"))
+    assert (now.view(1).turn, later.view(2).turn) == (1, 2)
+    with pytest.raises(Refusal, match="where each turn ends"):
+        later.view(1)
+
+
+def test_a_slot_turns_up_only_a_card_that_it_was_drawn_from_among():
+    class DrawAce(Draw):
+        tells_all = True
+
+        def run(self, game, hands, move):
+            (pick,), _ = super().run(game, hands, move)
+            return [replace(pick, among=frozenset(["AS"]))], None
+
+    class Aces(CardGame):
+        def rules(self, sizes):
+            yield DrawAce("2", "stock")
+            yield games.TurnUp("2", slot=1)
+
+    with pytest.raises(Conflict, match="slot 1 of 2 holds QS"):
+        Aces("AS KS QS JS", [1, 1], ordered=True).view(1, [{"move": "?", "answers": ["QS"]}], hands=["KS", "?"])

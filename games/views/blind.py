@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from games.cards.decks import hands_in
-from games.cards.events import HIDDEN, Dealt, Event, Hands, applied, picks_in
+from games.cards.events import HIDDEN, Dealt, Event, Hands, Picked, applied, picks_in
 from games.cards.game import CardGame, arranged
 from games.cards.notation import Entry, Notation, is_hidden
 from games.cards.paused_rules import PausedRules
-from games.cards.steps import CardStep, Outcome, tells_all
+from games.cards.steps import CardStep, Outcome, require_sense, tells_all
 from games.cards.visibility import STOCK, TABLE
 from games.rules.contract import BadRules, IllegalMove, Move
 from kripke import InputError, reading
@@ -111,6 +111,10 @@ class BlindPlay:
             self.seen[-1].events += events
             self.seen[-1].foregone &= step.foregone
             for event in events:
+                try:
+                    require_sense(self._game, event)
+                except InputError as error:
+                    raise BadRules(f"{step}: {error}") from None
                 self._follow(event)
             self._rules = self._rules.then(answer, self._hands)
         raise BadRules(f"{_MOST_STEPS:,} steps in a row take no decision; the last is {self._rules.step}")
@@ -132,7 +136,8 @@ class BlindPlay:
 
     def _follow(self, event: Event) -> None:
         """Keeps the hands as the player sees them. A card that is not where it should be is left to the solver."""
-        if not (moved := list(event.moved())):
+        # A card that is shown stays where it is, and a watcher of that hand may not know which it was.
+        if not (moved := [] if isinstance(event, Picked) and event.target == event.source else list(event.moved())):
             return
         hands = {place: list(hand) for place, hand in self._hands.items()}
         for card, source, _ in moved:
