@@ -311,6 +311,10 @@ def test_a_view_with_one_card_changed_fits_exactly_if_the_rules_allow_it(name):
         (cluedo(game=None), 'needs the key "game"'),
         (cluedo(hands=["?", "?", "?"]), "sees the hand of 1"),
         (cluedo(hands=["plum rope", "?", "?"]), 'not 2; if they were dealt otherwise, give the "sizes"'),
+        (cluedo(players=3), "but there are 4 hands"),
+        (kwartet((2, "a3", True), (3, "a4", True)), 'needs "lays": true'),
+        (pieten("AH"), 'goes in "discards"'),
+        (ezelen() | {"hands": ["AS AH AD AC", "?", "?", "?"]}, 'give the "winners"'),
         (kwartet((2, "a3")), 'give "got"'),
         (kwartet((2, "a3", False, True)), 'nothing happens here that "lays"'),
         (kwartet((1, "a3", False)), "must ask another player"),
@@ -334,6 +338,10 @@ def test_a_view_with_one_card_changed_fits_exactly_if_the_rules_allow_it(name):
 def test_a_view_has_what_its_player_saw_and_no_more(document, message, load):
     with pytest.raises(InputError, match=re.escape(message)):
         load(document)
+
+
+def test_a_view_may_say_how_many_play(load):
+    assert load(cluedo(*NOTES, players=4)).to_dict() == load(cluedo(*NOTES)).to_dict()
 
 
 @pytest.mark.parametrize(

@@ -59,6 +59,7 @@ class Notation:
     """
 
     keys: ClassVar[Sequence[str]] = ("answers", "opening")  # of the file, besides those of every view
+    reminder: ClassVar[str] = ""  # of a key for several cards held at once, if leaving it out says that there are none
 
     def __init__(self, game: CardGame, player: str) -> None:
         self.game, self.player = game, player

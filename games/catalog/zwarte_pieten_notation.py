@@ -14,6 +14,7 @@ from kripke import InputError, reading
 
 class ZwartePietenNotation(Notation):
     keys = ("cards", "sizes", "first", "discards")
+    reminder = 'Every pair that is laid down goes in "discards", as in {"card": "?", "discards": "7S 7C"}'
 
     @staticmethod
     def arguments(document: Mapping[str, Any]) -> dict[str, Any]:

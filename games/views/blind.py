@@ -43,7 +43,7 @@ class BlindPlay:
         self.seen: list[SeenMove] = []
 
     def read(self, document: Mapping[str, Any]) -> None:
-        keys = ["game", "settings", "moves", STOCK, *self._notation.keys]
+        keys = ["game", "settings", "players", "moves", STOCK, *self._notation.keys]
         fields = documents.fields(document, "a view", ["player", "hands"], keys)
         dealt = self._dealt(fields)
         self._hands, self.seen = applied({}, dealt), [SeenMove(0, events=[dealt])]
@@ -63,7 +63,7 @@ class BlindPlay:
             except BadRules:
                 raise
             except InputError as error:
-                raise IllegalMove(f"move {number} ({str(written)[:80]}) is illegal: {error}") from None
+                raise IllegalMove(f"move {number} ({reading.quoted(written)}) is illegal: {error}") from None
         self._notation.finish()
 
     @property
@@ -74,6 +74,8 @@ class BlindPlay:
         game, written = self._game, hands_in(fields["hands"])
         if len(written) != len(game.players):
             raise InputError(f"the game has {plural(len(game.players), 'player')}, but there are {len(written)} hands")
+        if reading.whole_number(fields.get("players", len(written)), "players") != len(written):
+            raise InputError(f'"players" is {fields["players"]}, but there are {len(written)} hands')
         given = dict(zip(game.players, written, strict=True)) | {STOCK: fields.get(STOCK, HIDDEN)}
         if STOCK not in game.sizes and STOCK in fields:
             raise InputError("this game has no stock")

@@ -52,7 +52,9 @@ def conflict_in(game: CardGame, seen: Sequence[SeenMove]) -> Conflict:
         problem += ", which conflicts with" if need else "\n  It conflicts with"
         problem += "".join(f"\n    {in_words(group)}" for group in reasons)
     elif need:
-        problem += ", which the cards in the deck do not allow"
+        problem += ", which no deal allows"
+    if isinstance(fact := events[last], Fact) and not fact.true and fact.at_least > 1 and game.notation.reminder:
+        problem += f"\n  {game.notation.reminder}"
     return Conflict(problem, entries[last], sorted({entries[group[0]] for group in reasons}))
 
 

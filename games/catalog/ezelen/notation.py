@@ -17,6 +17,7 @@ def usual_cards(players: int) -> list[str]:
 
 class EzelenNotation(Notation):
     keys = ("cards", "winners")
+    reminder = 'If somebody has won, give the "winners", as in {"pass": ["AS", "?", "?", "KH"], "winners": [2]}'
 
     @staticmethod
     def arguments(document: Mapping[str, Any]) -> dict[str, Any]:

@@ -17,6 +17,7 @@ USUAL_SETS = 13
 
 class KwartetNotation(Notation):
     keys = ("sets", "sizes", "laid")
+    reminder = 'A move that completes a set needs "lays": true, and a set that was dealt whole goes in "laid"'
 
     @staticmethod
     def arguments(document: Mapping[str, Any]) -> dict[str, Any]:
