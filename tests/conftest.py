@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import sys
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -69,3 +70,27 @@ def kripke(capsys, monkeypatch, tmp_path):
         return Outcome(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    sync_api = pytest.importorskip("playwright.sync_api")
+    names = [os.environ.get("KRIPKE_BROWSER", ""), "chromium", "chromium-browser", "google-chrome"]
+    if not (path := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip("needs Chromium on the path, or named in KRIPKE_BROWSER")
+    with sync_api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def tab(browser):
+    page, problems = browser.new_page(), []
+    page.on("pageerror", problems.append)
+    page.on("dialog", problems.append)
+    page.on(
+        "request",
+        lambda request: request.url.startswith(("file:", "data:", "http://127.0.0.1:")) or problems.append(request),
+    )
+    yield page
+    page.close()
+    assert not problems

@@ -2,6 +2,7 @@
 
 from viz.diagram import Diagram, draw
 from viz.plots import Plot, plot
-from viz.web.pages import Page, replay
+from viz.web.document import Page
+from viz.web.pages import replay
 
 __all__ = ["Diagram", "Page", "Plot", "draw", "plot", "replay"]

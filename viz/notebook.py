@@ -14,7 +14,7 @@ from kripke.logic.decisions import Decision, model_behind
 from kripke.tables import cell_text
 from viz.diagram import Diagram, Drawable, draw
 from viz.plots import Plot
-from viz.web.pages import Page
+from viz.web.document import Page
 
 _PLAIN = "tex2jax_ignore mathjax_ignore"  # keeps MathJax from reading a $ in a name as mathematics
 

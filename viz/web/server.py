@@ -14,9 +14,10 @@ from games.views.view import View
 from kripke import InputError, Refusal, Situation, memory_limit, reading, time_limit
 from kripke.runtime.limits import memory_allowed, metered
 from viz.diagram import draw, worlds_in
-from viz.web.knowledge import answer_data
-from viz.web.pages import model_page, replay_page
+from viz.web.answers import answer_data
+from viz.web.pages import replay_page
 from viz.web.scenes import Data
+from viz.web.workbench import model_page
 
 if TYPE_CHECKING:
     from werkzeug.serving import BaseWSGIServer
