@@ -11,12 +11,15 @@ from types import SimpleNamespace
 from unittest import mock
 
 import click
+import numpy as np
 import pytest
 
 import games
 import kripke as library
 from kripke import Refusal, memory_limit, on_progress, time_limit
+from kripke.explicit import arrays
 from kripke.runtime import limits, progress
+from kripke.runtime.checkpoints import watched_by
 
 ROOT = Path(__file__).parent.parent
 NOUGHTS = ROOT / "benchmarks/noughts.gdl"
@@ -166,3 +169,11 @@ def test_windows_leaves_the_arguments_alone(kripke):
     windows = SimpleNamespace(**vars(os) | {"name": "nt"})
     with mock.patch.multiple(click.core, os=windows, _expand_args=mock.Mock(side_effect=AssertionError)):
         assert kripke("check", "sally-anne", "~ basket").out == "false  ~ basket\n"
+
+
+def test_a_large_copy_passes_checkpoints(monkeypatch):
+    monkeypatch.setattr(arrays, "_CHUNK", 4)
+    table, rows, passed = np.arange(30).reshape(10, 3), np.arange(10)[::-1], []
+    with watched_by(lambda: passed.append(True)):
+        assert (arrays.taken(table, rows) == table[rows]).all()
+    assert len(passed) == 3

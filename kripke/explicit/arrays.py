@@ -34,6 +34,17 @@ def chunks(size: int) -> Iterator[slice]:
         yield slice(start, min(start + _CHUNK, size))
 
 
+def taken(array: Array, rows: Array) -> Array:
+    """`array[rows]`, with checkpoints. `take` copies short rows several times faster than indexing does."""
+    if len(rows) <= _CHUNK:
+        checkpoint()
+        return array.take(rows, 0)
+    found = np.empty((len(rows), *array.shape[1:]), array.dtype)
+    for chunk in chunks(len(rows)):
+        found[chunk] = array.take(rows[chunk], 0)
+    return found
+
+
 def index_type(count: int) -> np.dtype[Any]:
     """The smallest type that holds 0 to count."""
     return np.min_scalar_type(count) if count < 1 << 32 else np.dtype(np.int64)

@@ -12,10 +12,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kripke.explicit.arrays import Array
+from kripke.explicit.arrays import Array, taken
 from kripke.explicit.labels import Labels
 from kripke.explicit.tuples import label_rows, packed
-from kripke.runtime.checkpoints import checkpoint
 
 GONE, UNDEALT = 0, 1  # places; a slot is GONE once its card lies on the table, or if it never had one
 
@@ -41,14 +40,13 @@ class Rows:
         return len(self.places)
 
     def at(self, rows: Array) -> Rows:
-        """By their numbers. `take` copies short rows several times faster than indexing does."""
-        checkpoint()
-        trail = self.trail and Trail(*(each.take(rows, 0) for each in vars(self.trail).values()))
+        """By their numbers."""
+        trail = self.trail and Trail(*(taken(each, rows) for each in vars(self.trail).values()))
         return Rows(
-            self.places.take(rows, 0),
-            [colours.take(rows, 0) for colours in self.colours],
-            [classes.take(rows) for classes in self.classes],
-            None if self.amounts is None else self.amounts.take(rows, 0),
+            taken(self.places, rows),
+            [taken(colours, rows) for colours in self.colours],
+            [taken(classes, rows) for classes in self.classes],
+            None if self.amounts is None else taken(self.amounts, rows),
             trail,
         )
 

@@ -13,7 +13,7 @@ import numpy as np
 from games.cards.atoms import Holding
 from games.cards.event_log import EventLog
 from games.knowledge.contract import Chances
-from kripke.explicit.arrays import Array, exact_type
+from kripke.explicit.arrays import Array, exact_type, taken
 from kripke.explicit.labels import Labels
 from kripke.explicit.tuples import label_rows
 from kripke.runtime.checkpoints import checkpoint
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from numpy.random import Generator
 
 _AT_ONCE = 1 << 20  # pairs
+_PER_PAIR = 76  # bytes, for its two numbers and the least row that it becomes
 
 
 class Part(NamedTuple):
@@ -80,9 +81,9 @@ class Rows:
 
     def at(self, rows: Array) -> Rows:
         require_memory(self.nbytes // max(len(self), 1) * len(rows), f"following {rough(len(rows))} kinds of deal")
-        parts = {part: column[rows] for part, column in self.parts.items()}
-        codes = {atom: column[rows] for atom, column in self.codes.items()}
-        return Rows(self.source[rows], parts, codes, self.amounts[rows])
+        parts = {part: taken(column, rows) for part, column in self.parts.items()}
+        codes = {atom: taken(column, rows) for atom, column in self.codes.items()}
+        return Rows(taken(self.source, rows), parts, codes, taken(self.amounts, rows))
 
     def having(
         self, parts: Parts | None = None, codes: Mapping[Holding, Array] | None = None, times: Array | None = None
@@ -91,7 +92,7 @@ class Rows:
         amounts = self.amounts
         if times is not None:
             kind = exact_type(int(amounts.max(initial=0)) * int(times.max(initial=0)) * len(self))
-            amounts = amounts.astype(kind) * times.astype(kind)
+            amounts = amounts.astype(kind, copy=False) * times.astype(kind, copy=False)
         return Rows(self.source, {**self.parts, **(parts or {})}, {**self.codes, **(codes or {})}, amounts)
 
     def labels(self, parts: Collection[Part], atoms: Collection[Holding] = ()) -> Labels:
@@ -136,9 +137,15 @@ def pairs(rows: int, options: int, fits: Callable[[slice], Array]) -> tuple[Arra
     """The rows and options that go together. `fits` says so for a slice of the rows, against all the options."""
     require_memory(rows * options, f"trying {rough(options)} hands in {rough(rows)} kinds of deal")
     table, step = np.empty((rows, options), bool), max(_AT_ONCE // max(options, 1), 1)
-    for start in range(0, rows, step):
-        checkpoint()
+    starts, found = range(0, rows, step), 0
+    for start in starts:
         table[start : start + step] = fits(slice(start, start + step))
-    require_memory(16 * (found := int(np.count_nonzero(table))), f"following {rough(found)} kinds of deal")
-    row, option = np.divmod(np.flatnonzero(table), max(options, 1))  # far quicker than np.nonzero
+        found += int(np.count_nonzero(table[start : start + step]))
+        require_memory(_PER_PAIR * found, f"following {rough(found)} kinds of deal")
+    row, option, done = np.empty(found, np.int64), np.empty(found, np.int64), 0
+    for start in starts:
+        checkpoint()
+        cells = np.flatnonzero(table[start : start + step]) + start * options  # far quicker than np.nonzero
+        row[done : done + len(cells)], option[done : done + len(cells)] = np.divmod(cells, max(options, 1))
+        done += len(cells)
     return row, option

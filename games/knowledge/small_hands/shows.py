@@ -28,7 +28,7 @@ from games.knowledge.small_hands.dealer import Dealer, Measure, Part, Parts, Row
 from games.knowledge.small_hands.engine import SmallHands
 from games.knowledge.small_hands.reaching import are_common
 from games.rules.history import Spot
-from kripke.explicit.arrays import Array, exact, exact_type
+from kripke.explicit.arrays import Array, exact, exact_type, taken
 from kripke.explicit.tuples import label_rows
 from kripke.runtime.limits import require_effort, require_memory, require_total, rough
 from kripke.runtime.progress import report
@@ -227,7 +227,7 @@ class ShowDealer(Dealer):
             return found
 
         row, option = pairs(len(rows), len(options.hands), fits)
-        return rows.at(row).having({part: options.hands[option]}, times=options.weights[option])
+        return rows.at(row).having({part: taken(options.hands, option)}, times=taken(options.weights, option))
 
     def _summed(self, rows: Rows, summed: Mapping[str, Options], atoms: Sequence[Holding]) -> Rows:
         """Rows in which the same cards were shown from the summed hands share one sum."""
