@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
-from formulas import TRUE, Formula, after
+from formulas import TRUE, E, Formula, after
 from formulas.operators import FormulaLike
 from formulas.syntax import Atom, Node, Variable
 from formulas.vocabulary import Vocabulary
@@ -23,8 +23,13 @@ from kripke.errors import commas, plural
 from kripke.explicit.evaluation import Evaluation
 from kripke.explicit.structure import Structure
 from kripke.formats import documents
+from kripke.runtime.limits import if_it_fits
 
 Cards = Iterable[str | int] | str
+
+_FEW_DEALS = 5000  # a diagram lists these, and then chooses among them
+_FOR_EVERY_PLAYER = 16  # worlds
+_WORTH_DRAWING = 20_000_000  # bytes
 
 
 class Deal(Situation):
@@ -170,12 +175,20 @@ class Deal(Situation):
             self._whole.append(Reduction(self._layout, singly, places, (), self._layout.first_deal(), atoms))
         return self._whole[0]
 
+    def _every_world(self) -> Structure | None:
+        few = multinomial(list(self._layout.sizes.values())) <= _FEW_DEALS
+        return self._structure([], reduce=False) if few else None
+
     def _overview(self, roots: Sequence[Node], limit: int) -> Structure:
         if multinomial(list(self._layout.sizes.values())) <= limit:
             return self._structure(roots, reduce=False)
-        structure = self._structure(roots or [Atom("has", (place, self.cards[0])) for place in self._layout.sizes])
-        hint = f"With no formula given, this follows one card, {self.cards[0]}."
-        return structure if roots else replace(structure, notes=(hint,))
+        if not roots:
+            structure = self._structure([Atom("has", (place, self.cards[0])) for place in self._layout.sizes])
+            return replace(structure, notes=(f"With no formula given, this follows one card, {self.cards[0]}.",))
+        with if_it_fits(_WORTH_DRAWING):  # every player's doubts, whoever the formula names
+            if len((everyone := self._structure([*roots, E(TRUE)])).worlds) <= min(limit, _FOR_EVERY_PLAYER):
+                return everyone
+        return self._structure(roots)
 
     def _holding(self, symbol: Atom | Variable) -> Holding:
         return Holding.of(symbol, self._layout.deck, self.agents)

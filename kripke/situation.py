@@ -284,9 +284,15 @@ class Situation(Displayed, ABC):
         """The structure to draw for these formulas, if any, when a diagram holds `limit` worlds."""
         return self._structure(roots)
 
+    def _every_world(self) -> Structure | None:
+        """Unreduced, if the overview would merge worlds although they are few enough to list at once."""
+        return None
+
     def _drawn(self, formula: Formula | None, limit: int) -> tuple[Structure, Bits | None]:
-        """That structure, and where the formula holds."""
-        structure = self._overview([] if formula is None else [formula], limit)
+        """One of those two structures, and where the formula holds."""
+        structure = self._every_world()
+        if structure is None or (formula is not None and len(structure.worlds) > limit):
+            structure = self._overview([] if formula is None else [formula], limit)
         return structure, None if formula is None else Evaluation(structure).truth(formula)
 
     def _seen_from(self, world: Any) -> Self:
@@ -333,6 +339,10 @@ class Updated(Situation):
 
     def _overview(self, roots: Sequence[Node], limit: int) -> Structure:
         return updated(self._before._overview([self._action, *roots], limit), self._action)
+
+    def _every_world(self) -> Structure | None:
+        before = self._before._every_world()
+        return None if before is None else updated(before, self._action)
 
     def _require_symbol(self, symbol: Atom | Variable) -> None:
         self._before._require_symbol(symbol)

@@ -3,22 +3,31 @@
 import json
 import shutil
 import subprocess
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from threading import Lock
+from typing import Any
 
 from formulas import Action
 from formulas.operators import FormulaLike
 from kripke import Explanation, InputError, Situation, Tableau, WorldSet, reading
 from kripke.display import Displayed
+from kripke.explaining.explanation import structure_behind
+from kripke.formats import drawing
 from kripke.formats.documents import FilePath, as_path, write_bytes
 from kripke.logic.decisions import Decision, model_behind, model_noun
 from kripke.model import structure_of
 from kripke.situation import read_action, structure_to_draw
 from kripke.worlds import structure_and_bits
-from viz import actions, dot, explanations, models, tikz
-from viz.picture import Picture
+from viz import explanations
+from viz.diagrams import actions, dot, models, ranks, tikz
+from viz.diagrams.geometry import CENTIMETRE
+from viz.diagrams.sequence import in_sequence
+from viz.diagrams.style import Style
+from viz.picture import Box, Picture
 
+LAYOUTS = drawing.LAYOUTS
 FORMATS = ("svg", "png", "pdf", "dot", "tex")
 NO_RENDERER = (
     "drawing needs Graphviz. Run `pip install 'pygraphviz>=2'`, which includes it, or install it for the whole system "
@@ -39,11 +48,14 @@ class Diagram(Displayed):
         return dot.source_of(self._picture)
 
     def render(self, format: str = "svg") -> bytes:
-        """The contents of a file: "svg", "png", "pdf", "dot", or "tex" for TikZ. All but "dot" need Graphviz."""
+        """The contents of a file: "svg", "png", "pdf", "dot", or "tex" for TikZ. Images need Graphviz."""
         if format not in FORMATS:
             raise InputError(f"cannot draw as '{format}'; the formats are .{', .'.join(FORMATS)}")
         if format == "tex":
-            return tikz.source_of(self._picture, json.loads(self._laid_out("json0"), strict=False)).encode()
+            picture = self._picture
+            if not picture.placed:
+                picture = ranks.placed(picture, json.loads(self._laid_out("json0"), strict=False))
+            return tikz.source_of(picture).encode()
         return self.dot.encode() if format == "dot" else self._laid_out(format)
 
     def _laid_out(self, format: str) -> bytes:
@@ -69,9 +81,32 @@ class Diagram(Displayed):
         return "<Diagram>"
 
 
+def _boxes(diagram: Diagram) -> list[Box]:
+    return [box for box in diagram._picture.boxes if box.kind == "world"]
+
+
 def worlds_in(diagram: Diagram) -> list[str]:
     """The name of the world in each box."""
-    return [box.world for box in diagram._picture.boxes]
+    return [box.world for box in _boxes(diagram)]
+
+
+def positions_in(diagram: Diagram) -> dict[str, tuple[float, float]]:
+    """As `draw` takes them."""
+    points = {box.world: box.at / CENTIMETRE for box in _boxes(diagram)}
+    return {world: (round(point.real, 2), round(point.imag, 2)) for world, point in points.items()}
+
+
+def members_in(diagram: Diagram) -> list[tuple[Sequence[str], int]]:
+    """For each box, some of the worlds that it stands for, and the number of them all."""
+    return [(box.members, box.count) for box in _boxes(diagram)]
+
+
+def captions_in(diagram: Diagram) -> list[str]:
+    return diagram._picture.key(width=10_000)
+
+
+def colours_in(diagram: Diagram) -> dict[str, str]:
+    return {agent: diagram._picture.colour_of(agent) for agent in diagram._picture.agents}
 
 
 Drawable = Situation | WorldSet | Explanation | Action | Decision
@@ -83,47 +118,85 @@ def draw(
     *,
     then: Action | str | None = None,
     max_worlds: int = 40,
+    layout: str | None = None,
+    positions: Mapping[Any, Sequence[float]] | None = None,
+    labels: Mapping[Any, str] | str | None = None,
+    colours: Mapping[Any, str] | None = None,
+    legend: bool | str | None = None,
+    ghosts: bool | None = None,
 ) -> Diagram:
     """A situation with a formula's worlds marked, a set of worlds, a reason, an action, or a decision's model.
 
     With `then`, a situation before and after that action, side by side.
-
     A model of more than `max_worlds` is drawn as its quotient if that fits, and otherwise in part.
+
+    The other arguments override the table "drawing" of a model file. A world goes by its name or by its label.
+
+    - `layout`: "row", "cube", "levels", "grid", "ring", "tree", "clusters" or "spring". By default, the one that suits.
+    - `positions`: by world, x and y in centimetres.
+    - `labels`: by world, its text. Or for all, "names", "values", "bits" or "none".
+    - `colours`: by agent or world, a name such as "red", or "#RRGGBB".
+    - `legend`: False for none, or the text to put below the agents' colours.
+    - `ghosts`: whether worlds that were ruled out stay, faintly. By default they do with `then`.
 
     >>> from kripke import Model
     >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": ["h"], "b": []}, actual="heads")
-    >>> diagram = draw(coin, "K_a h", then="! h")
+    >>> diagram = draw(coin, "K_a h", then="! h", positions={"heads": (0, 2), "tails": (0, 0)}, colours={"b": "red"})
     >>> diagram.save("coin.dot")
     >>> "after [! h]" in diagram.dot
     True
     """
     limit = reading.whole_number(max_worlds, "max_worlds", least=1)
+    choices = {"layout": layout, "positions": positions, "labels": labels, "colours": colours}
+    given = drawing.read(choices | {"legend": legend, "ghosts": ghosts})
     if isinstance(thing, Situation):
-        formula = None if highlight is None else thing.read(highlight)
-        picture = models.picture_of(*structure_to_draw(thing, formula, limit), formula, limit)
-        if then is not None:
-            action = read_action(thing, then)
-            later_picture = models.picture_of(*structure_to_draw(thing.update(action), formula, limit), formula, limit)
-            later_picture.captions = [c.replace(f"[{action}] leaves", "it leaves") for c in later_picture.captions]
-            picture = picture.then(later_picture, f"after [{picture.written(action, 70)}]")
+        picture, style = _of_situation(thing, highlight, then, limit, given)
     elif highlight is not None or then is not None:
         raise InputError("only a model, deal or record can have a formula highlighted or an action applied")
     elif isinstance(thing, WorldSet):
-        picture = models.picture_of(*structure_and_bits(thing), None, limit)
+        structure, marked = structure_and_bits(thing)
+        picture = models.picture_of(structure, marked, None, limit, style := Style(given, structure.drawing))
     elif isinstance(thing, Explanation):
-        picture = explanations.picture_of(thing)
+        picture, style = _of_explanation(thing, given)
     elif isinstance(thing, Action):
-        picture = actions.picture_of(thing)
+        picture = actions.picture_of(thing, style := Style(given))
     elif isinstance(thing, Decision):
-        if (model := model_behind(thing)) is None:
-            raise InputError(f"there is no model to draw: the formula is {thing.verdict}")
-        picture = models.picture_of(structure_of(model), None, None, limit)
-        claim = f"{picture.written(thing.formula, 200)} is {str(thing.holds).lower()} at w0"
-        kind = f"smallest {model_noun(thing)}" if thing.smallest else model_noun(thing)
-        picture.captions.insert(0, f"A {kind} in {thing.logic}:\n{claim}")
-        picture.captions += thing.notes
+        picture = _of_decision(thing, limit, style := Style(given))
     elif isinstance(thing, Tableau):
         raise InputError("a tableau is text, not a diagram: print it, or let a notebook show it as a tree")
     else:
         raise InputError(f"cannot draw {reading.shown(thing)}; open a source with games.load first")
+    style.require_all_matched()
     return Diagram(picture)
+
+
+def _of_situation(
+    situation: Situation, highlight: FormulaLike | None, then: Action | str | None, limit: int, given: Mapping[str, Any]
+) -> tuple[Picture, Style]:
+    formula = None if highlight is None else situation.read(highlight)
+    structure, marked = structure_to_draw(situation, formula, limit)
+    picture = models.picture_of(structure, marked, formula, limit, style := Style(given, structure.drawing))
+    if then is None:
+        return picture, style
+    action, style.ghosts = read_action(situation, then), style.ghosts is not False
+    later = models.picture_of(*structure_to_draw(situation.update(action), formula, limit), formula, limit, style)
+    later.captions = [caption.replace(f"[{action}] leaves", "it leaves") for caption in later.captions]
+    return in_sequence(picture, later, f"after [{picture.written(action, 70)}]"), style
+
+
+def _of_explanation(explanation: Explanation, given: Mapping[str, Any]) -> tuple[Picture, Style]:
+    for key in given.keys() - {"colours", "legend"}:
+        raise InputError(f"a reason is drawn as its chain, so it takes colours for agents and a legend, but no {key}")
+    picture, style = explanations.picture_of(explanation), Style(given, structure_behind(explanation).drawing)
+    picture.colours, picture.legend = style.by_agent(picture.agents), given.get("legend", True)
+    return picture, style
+
+
+def _of_decision(decision: Decision, limit: int, style: Style) -> Picture:
+    if (model := model_behind(decision)) is None:
+        raise InputError(f"there is no model to draw: the formula is {decision.verdict}")
+    picture = models.picture_of(structure_of(model), None, None, limit, style)
+    claim = f"{picture.written(decision.formula, 200)} is {str(decision.holds).lower()} at w0"
+    kind = f"smallest {model_noun(decision)}" if decision.smallest else model_noun(decision)
+    picture.captions = [f"A {kind} in {decision.logic}:\n{claim}", *picture.captions, *decision.notes]
+    return picture

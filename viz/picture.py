@@ -1,39 +1,118 @@
-"""What a diagram shows, apart from how it is drawn."""
+"""What a diagram shows, apart from the language that it is written in."""
 
 import textwrap
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
-from formulas.printing import LATEX, UNICODE
+from formulas.printing import UNICODE
 from formulas.syntax import Node
 from kripke.building.valuations import describe
 from kripke.explaining.explanation import brief
 from kripke.explicit.structure import Structure
+from viz.diagrams.lettering import LINE, SMALL, width_of
 from viz.faces import Face, face_of, hand_in
 
+# Okabe and Ito's palette, which survives colour blindness, with darker stand-ins for its two palest colours.
+PALETTE = ["#0072B2", "#D55E00", "#009E73", "#AA4499", "#997700", "#332288", "#882255", "#555555"]
+SHARED, FAINT, MARKED = "#222222", "#B0B0B0", "#FFF0B3"
+DOUBLE_BORDER = 8 + 8j
+_DASHES = ["solid", "dashed", "dotted"]
 _MOST_VALUES = 12
+
+Hand = tuple[str, Sequence[Face]]
 
 
 @dataclass
 class Box:
-    """A world."""
+    """A world. A *ghost* is one that was ruled out, and a *fork* is a dot where a tree of histories branches."""
 
     title: str
     lines: Sequence[str]
     actual: bool = False
     marked: bool = False
     notes: Sequence[str] = ()  # what an explanation found here
-    hands: Sequence[tuple[str, Sequence[Face]]] = ()
+    hands: Sequence[Hand] = ()
     world: str = ""  # its name
+    kind: Literal["world", "ghost", "fork"] = "world"
+    at: complex = 0j
+    side_by_side: bool = False  # whether the hands share one line, without their owners' names
+    tags: Sequence[tuple[str, str]] = ()  # agents, and the signs of the classes that this world is in
+    fill: str | None = None
+    members: Sequence[str] = ()  # some of the worlds that it stands for
+    count: int = 1  # of all those
+
+    @property
+    def lists_hands(self) -> bool:
+        """Whether it has a line for each hand, which then line up on the left."""
+        return not self.side_by_side and bool(self.hands or (self.lines and hand_in(self.lines[0])))
+
+    @property
+    def shade(self) -> str | None:
+        """The user's colour is thinned to a third, so that the label stays readable."""
+        if self.marked or self.fill is None:
+            return MARKED if self.marked else None
+        return "#" + bytes(170 + part // 3 for part in bytes.fromhex(self.fill[1:])).hex().upper()
+
+    @property
+    def size(self) -> complex:
+        """With the second border, if it has one."""
+        if self.kind == "fork":
+            return 5 + 5j
+        hands = [sum(width_of(rank + sign, 10) + 7 for rank, sign, _ in faces) for _, faces in self.hands]
+        if self.side_by_side:
+            hands = [sum(hands) + 6 * (len(hands) - 1)]
+        elif hands:
+            hands = [1.05 * max(hands) + max(width_of(f"{place}: ") for place, _ in self.hands)] * len(hands)
+        texts = [width_of(line) for line in [*self.lines, *self.notes]]
+        texts += [1.08 * width_of(self.title)] if self.title else []
+        texts += [width_of("  ".join(f"{agent}:{sign}" for agent, sign in self.tags), SMALL)] if self.tags else []
+        width = max([*hands, *texts, 10]) + (26 if self.marked else 14)
+        height = max(LINE * len(texts) + 20 * len(hands), LINE) + (12 if len(hands) > 1 else 8)
+        return complex(width, height) + (DOUBLE_BORDER if self.actual else 0)
 
 
 @dataclass
 class Link:
+    """A *stub* leads to worlds that are not drawn, a *ghost* is a line that was, and a *branch* is a move in a tree."""
+
     source: int
     target: int
     agents: Sequence[str]
     heads: Literal["none", "forward", "both"]
+    kind: Literal["relation", "stub", "ghost", "branch"] = "relation"
+    words: str = ""  # a label other than the agents
+    tip: complex | None = None  # where it ends, from the centre of the target, if not at its border
+    bend: float = 0  # in degrees to the left; for a loop, the direction in which it sticks out
+    label_at: float | None = 0.5  # the share of the way at which the label stands, if there is one
+
+    @property
+    def label(self) -> str:
+        return self.words or ",".join(self.agents)
+
+    @property
+    def is_loop(self) -> bool:
+        return self.source == self.target and self.tip is None
+
+
+@dataclass
+class Area:
+    """An agent's shaded class or cluster, or else a frame. Each corner is a box and the way from its centre."""
+
+    corners: Sequence[tuple[int, complex]]
+    agent: str | None = None
+    label: str = ""
+
+
+@dataclass
+class Text:
+    """Words that stand free, at some way from the centre of a box."""
+
+    words: str
+    box: int
+    way: complex
+    agent: str | None = None  # whose colour it has
+    size: float = SMALL
 
 
 @dataclass
@@ -44,37 +123,58 @@ class Picture:
     frames: list[tuple[str, Sequence[int]]] = field(default_factory=list)
     mark: str = ""  # what a marked box means
     captions: list[str] = field(default_factory=list)
-    in_sequence: bool = False  # whether the two frames are a model before and after an update
-    maths: dict[str, str] = field(default_factory=dict)  # LaTeX for the formulas that its text has
+    maths: dict[str, Node] = field(default_factory=dict)  # the formulas that its text has
+    in_boxes: bool = False  # whether the boxes' lines may have those, as an event's do
+    placed: bool = False  # whether the boxes have their places. If not, Graphviz ranks them from left to right
+    areas: list[Area] = field(default_factory=list)
+    texts: list[Text] = field(default_factory=list)
+    colours: Mapping[str, str] = field(default_factory=dict)  # the user's choices, by agent
+    legend: bool | str = True
 
     def written(self, formula: Node, limit: int) -> str:
-        if not (text := brief(formula, limit, UNICODE)).endswith(" ..."):
-            self.maths[text] = LATEX.write(formula)
+        self.maths[text := brief(formula, limit, UNICODE)] = formula
         return text
+
+    def colour_of(self, agent: str) -> str:
+        return self.colours.get(agent) or PALETTE[self.agents.index(agent) % len(PALETTE)]
+
+    def pen_of(self, link: Link) -> tuple[str, str]:
+        """Its colour and its dashes."""
+        if link.kind in ("ghost", "branch") or not link.agents:
+            return (FAINT, "dashed") if link.kind == "ghost" else ("#777777", "solid")
+        first, *others = link.agents
+        dashes = "solid" if others else _DASHES[self.agents.index(first) // len(PALETTE) % len(_DASHES)]
+        return SHARED if others else self.colour_of(first), "dotted" if link.kind == "stub" else dashes
+
+    def outline(self, area: Area) -> list[complex]:
+        return [self.boxes[box].at + way for box, way in area.corners]
+
+    @property
+    def has_shared_lines(self) -> bool:
+        return any(len(link.agents) > 1 and link.kind == "relation" for link in self.links)
 
     @property
     def drawn_agents(self) -> list[str]:
-        drawn = {agent for link in self.links for agent in link.agents}
+        drawn: set[str | None] = {agent for link in self.links for agent in link.agents}
+        drawn.update([each.agent for each in self.areas], [each.agent for each in self.texts])
+        drawn.update(agent for box in self.boxes for agent, _ in box.tags)
         return [agent for agent in self.agents if agent in drawn]
 
-    @property
-    def key(self) -> list[str]:
+    def key(self, width: int = 90) -> list[str]:
         """The lines below the agents' colours."""
-        captions = [line for caption in "\n".join(self.captions).splitlines() for line in textwrap.wrap(caption, 90)]
-        return [f"✓ and shaded: {self.mark}", *captions] if self.mark else captions
+        captions = [self.legend] if isinstance(self.legend, str) else self.captions
+        # A formula stays on one line, so that it is still found and set as one.
+        kept = "\n".join(captions)
+        for formula in sorted(self.maths, key=len, reverse=True):
+            kept = kept.replace(formula, formula.replace(" ", "\0"))
+        lines = [each for line in kept.splitlines() for each in _evenly(line, width)]
+        return ([f"✓ and shaded: {self.mark}"] if self.mark else []) + [line.replace("\0", " ") for line in lines]
 
-    def then(self, later: "Picture", label: str) -> "Picture":
-        """The two side by side."""
-        size, boxes = len(self.boxes), [*self.boxes, *later.boxes]
-        links = [*self.links, *(replace(k, source=k.source + size, target=k.target + size) for k in later.links)]
-        frames: list[tuple[str, Sequence[int]]] = [("before", range(size)), (label, range(size, len(boxes)))]
-        captions = [
-            caption if caption in other.captions else f"{when}: {caption}"
-            for when, own, other in (("Before", self, later), ("After", later, self))
-            for caption in own.captions
-        ]
-        captions = list(dict.fromkeys(captions))
-        return replace(self, boxes=boxes, links=links, frames=frames, captions=captions, in_sequence=True)
+
+def _evenly(sentence: str, width: int) -> list[str]:
+    """In lines of about the same length."""
+    even = len(sentence) // (len(sentence) // width + 1) + 10
+    return textwrap.wrap(sentence, max(even, 1), break_long_words=False, break_on_hyphens=False)
 
 
 def box_of(structure: Structure, world: int, description: str | None, name: str) -> Box:
@@ -86,18 +186,22 @@ def box_of(structure: Structure, world: int, description: str | None, name: str)
         lines = [line for line, hand in hands.items() if not hand]
         return Box("", lines, hands=[hand for hand in hands.values() if hand], world=name)
     values = describe((symbol, structure.valuation.column(symbol)[world]) for symbol in structure.valuation.symbols)
+    return Box(name, in_lines(values), world=name)
+
+
+def in_lines(values: Sequence[str]) -> list[str]:
     if len(values) > _MOST_VALUES:
         values = [*values[:_MOST_VALUES], f"and {len(values) - _MOST_VALUES} more"]
-    lines = []
+    lines: list[str] = []
     for value in values:
         if lines and len(lines[-1] + value) <= 16:
             lines[-1] += ", " + value
         else:
             lines.append(value)
-    return Box(name, lines, world=name)
+    return lines
 
 
-def _hand(line: str, groups: Mapping[str, Collection[str]]) -> tuple[str, list[Face]] | None:
+def _hand(line: str, groups: Mapping[str, Collection[str]]) -> Hand | None:
     place, cards = hand_in(line) or ("", ["?"])
     faces = [face for card in cards if (face := face_of(card, groups))]
     return (place, faces) if len(faces) == len(cards) else None

@@ -96,8 +96,7 @@ class CardRecord(Record):
         question = Question(self._history, roots)
         if not isinstance(planner.engine_for(question), CardEngine):
             return super()._overview(roots, limit)
-        note = f"Only the doubts of {commas(question.followed)} are drawn."
-        return replace(planner.connected(question), notes=(note if question.followed else "No doubts are drawn.",))
+        return planner.connected(question)
 
     def _drawn(self, formula: s.Formula | None, limit: int) -> tuple[Structure, Bits | None]:
         """The actual history and a few that each player considers possible."""
@@ -108,7 +107,8 @@ class CardRecord(Record):
         seen = [engine.neighbours(engine.log, Viewer.of(player), random, 3) for player in viewers]
         in_turn = [log for each in zip_longest(*seen) for log in each if log is not None]
         logs = list(dict.fromkeys([engine.log, *in_turn]))[: min(limit, 1 + max(2 * len(viewers), 4))]
-        note = f"The actual history, and some that {commas(viewers)} cannot tell from it: the neighbourhood, in part."
+        note = f"The actual history, and some that {commas(viewers)} cannot tell from it."
+        note += " Every player may have further doubts, which are not drawn."
         structure = replace(bounds.sample(engine, logs, self.agents), notes=(note,))
         if formula is None:
             return structure, None

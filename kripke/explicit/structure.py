@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from kripke.explicit.bits import Bits
 from kripke.explicit.naming import Merged, Naming
 from kripke.explicit.relations import Relation
 from kripke.explicit.valuation import Borrowed, Valuation
+
+_STAGES_UP_TO = 100_000  # worlds
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,8 @@ class Structure:
     regions: Mapping[str, Sequence[str]] = field(default_factory=dict)  # named sets of worlds for diagrams to frame
     notes: tuple[str, ...] = ()  # what users should know, such as that an update left S5
     method: str = "listed worlds"  # how it was made, for a verdict to say
+    drawing: Mapping[str, Any] = field(default_factory=dict)  # the user's wishes; see formats/drawing.py
+    earlier: tuple[Structure, ...] = ()  # see `stages`
 
     @property
     def size(self) -> int:
@@ -53,6 +58,11 @@ class Structure:
     def reduced(self) -> bool:
         """Whether a world may stand for many."""
         return self.counts is not None or self.losses.counts
+
+    @property
+    def stages(self) -> tuple[Structure, ...]:
+        """If it is small, this structure before each announcement, oldest first. Diagrams keep their layout."""
+        return tuple(each for each in self.earlier if each.naming is self.naming)
 
     def relation(self, agent: str) -> Relation:
         if agent not in self.agents:
@@ -97,7 +107,10 @@ class Structure:
         return _total(self.weights, worlds)
 
     def restricted(self, worlds: Bits) -> Structure:
-        return replace(self, worlds=worlds, actual={w: name for w, name in self.actual.items() if w in worlds})
+        stages, actual = self.stages, {world: name for world, name in self.actual.items() if world in worlds}
+        if self.size <= _STAGES_UP_TO and (not stages or len(self.worlds) < len(stages[-1].worlds)):
+            stages += (replace(self, earlier=()),)
+        return replace(self, worlds=worlds, actual=actual, earlier=stages)
 
     def at(self, worlds: Array) -> Structure:
         """A copy with just these worlds, numbered in this order."""

@@ -13,7 +13,7 @@ from kripke.worlds import WorldSet
 if TYPE_CHECKING:
     import networkx as nx
 
-_GRAPH_KEYS = ("actual", "atoms", "counts", "weights", "regions", "reduced", "actions")
+_GRAPH_KEYS = ("actual", "atoms", "counts", "weights", "regions", "reduced", "actions", "drawing")
 
 
 def to_graph(structure: Structure) -> nx.MultiDiGraph[str]:

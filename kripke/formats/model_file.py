@@ -11,10 +11,10 @@ from kripke.errors import InputError, unknown
 from kripke.explicit.arrays import exact
 from kripke.explicit.relations import Clusters, Relation
 from kripke.explicit.structure import Losses, Structure
-from kripke.formats import documents
+from kripke.formats import documents, drawing
 from kripke.worlds import WorldSet
 
-_OPTIONAL = ["agents", "actual", "atoms", "counts", "weights", "regions", "actions", "reduced"]
+_OPTIONAL = ["agents", "actual", "atoms", "counts", "weights", "regions", "actions", "reduced", "drawing"]
 
 
 def to_structure(document: Mapping[str, Any]) -> Structure:
@@ -30,6 +30,7 @@ def to_structure(document: Mapping[str, Any]) -> Structure:
     )
     regions = _regions(structure, fields.get("regions", {}))
     structure = replace(structure, counts=counts, weights=weights, regions=regions)
+    structure = replace(structure, drawing=drawing.in_model(fields.get("drawing", {}), structure))
     structure = _reduced(structure, fields["reduced"]) if "reduced" in fields else structure
     with reading.within("actual"):
         return with_actual(structure, None if fields.get("actual") == [] else fields.get("actual"))
@@ -83,6 +84,8 @@ def extras(whole: Structure, names: list[str]) -> dict[str, Any]:
     if whole.regions:
         present = set(names)
         found["regions"] = {label: [n for n in members if n in present] for label, members in whole.regions.items()}
+    if whole.drawing and (wishes := drawing.restricted(whole.drawing, set(names), whole.agents)):
+        found["drawing"] = wishes
     return found
 
 

@@ -1,0 +1,96 @@
+"""The picture of a model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from formulas import Formula
+from kripke.explicit.bits import Bits
+from kripke.explicit.structure import Structure
+from viz.diagrams.parts import part_of
+from viz.diagrams.relations import add_relations, area_around
+from viz.diagrams.routing import route
+from viz.diagrams.stages import Stage, stage_of
+from viz.diagrams.style import Style
+from viz.picture import Area, Box, Link, Picture
+
+
+def picture_of(structure: Structure, marked: Bits | None, formula: Formula | None, limit: int, style: Style) -> Picture:
+    notes = structure.notes
+    structure, shown, marked, left_out = part_of(structure, marked, formula, limit)
+    picture = _drawn(structure, shown, marked, limit, style)
+    if structure.stages and not (style.ghosts or style.positions) and any(box.tags for box in picture.boxes):
+        # The old places are not worth keeping if new ones let lines be drawn.
+        afresh = _drawn(replace(structure, earlier=()), shown, marked, limit, style)
+        picture = picture if any(box.tags for box in afresh.boxes) else afresh
+    picture.captions = [*notes, *left_out, *picture.captions]
+    if any(box.marked for box in picture.boxes):
+        picture.mark = "in the set" if formula is None else picture.written(formula, 80)
+    elif marked is not None:
+        none = (
+            "The set has none of these."
+            if formula is None
+            else f"{picture.written(formula, 80)} is false in all of these."
+        )
+        picture.captions.insert(0, none)
+    route(picture)
+    return picture
+
+
+def _drawn(structure: Structure, shown: Sequence[int], marked: Bits | None, limit: int, style: Style) -> Picture:
+    stage = stage_of(structure, shown, limit, style)
+    picture = Picture(structure.agents, placed=True, colours=style.by_agent(structure.agents), legend=style.legend)
+    picture.captions += stage.captions
+    for world in shown:
+        is_marked = marked is not None and world in marked
+        picture.boxes.append(replace(stage.boxes[world], actual=world in structure.actual, marked=is_marked))
+    spread = add_relations(picture, structure, shown, stage.shaded)
+    numbers = {world: number for number, world in enumerate(shown)}
+    if style.ghosts and len(stage.boxes) > len(shown):
+        _add_ghosts(picture, stage, numbers)
+    _add_tree(picture, stage, numbers)
+    for box in picture.boxes[len(shown) :]:
+        box.at *= spread
+    if structure.counts is None:
+        _add_regions(picture, structure.regions, len(shown))
+    return picture
+
+
+def _add_ghosts(picture: Picture, stage: Stage, numbers: dict[int, int]) -> None:
+    """With the lines that they had, so that the old figure can still be made out."""
+    earlier, worlds = Picture(picture.agents, list(map(replace, stage.boxes.values()))), list(stage.boxes)
+    add_relations(earlier, stage.structure, worlds, stage.shaded)
+    gone = [world for world in worlds if world not in numbers]
+    numbers.update({world: len(picture.boxes) + place for place, world in enumerate(gone)})
+    picture.boxes += [replace(stage.boxes[world], kind="ghost", fill=None) for world in gone]
+    pairs = {tuple(sorted([worlds[link.source], worlds[link.target]])) for link in earlier.links if link.tip is None}
+    for a, b in sorted(pairs):
+        if a != b and (a in gone or b in gone):
+            picture.links.insert(0, Link(numbers[a], numbers[b], (), "none", "ghost"))
+    picture.captions.append("Dashed worlds have been ruled out.")
+
+
+def _add_tree(picture: Picture, stage: Stage, numbers: Mapping[int, int]) -> None:
+    """The branches that lead to a world in the picture."""
+    places = {place: numbers[world] for place, world in enumerate(stage.boxes) if world in numbers}
+    above, waiting = {branch.target: branch for branch in stage.branches}, list(places)
+    while waiting:
+        if branch := above.get(waiting.pop()):
+            if branch.source not in places:
+                places[branch.source] = len(picture.boxes)
+                picture.boxes.append(Box("", [], kind="fork", at=stage.forks[branch.source - len(stage.boxes)]))
+                waiting.append(branch.source)
+            picture.links.append(Link(places[branch.source], places[branch.target], (), "none", "branch", branch.moves))
+    if stage.branches:
+        picture.captions.append("Each box ends a history, whose moves stand on the grey branches.")
+
+
+def _add_regions(picture: Picture, regions: Mapping[str, Sequence[str]], size: int) -> None:
+    """A frame around each. If that would take in other worlds, its own worlds name it instead."""
+    for label, names in regions.items():
+        if not (inside := [number for number in range(size) if picture.boxes[number].world in names]):
+            continue
+        if area := area_around(picture, inside, range(size), 13):
+            picture.areas.append(Area(area.corners, None, label))
+        else:
+            for number in inside:
+                picture.boxes[number].lines = [*picture.boxes[number].lines, f"in {label}"]

@@ -1,0 +1,213 @@
+"""Showing each agent's relation among placed boxes, in the plainest way that does not tangle.
+
+| Relation | Shown as |
+| S5 | lines; or shaded areas for large classes; or, if those would cover other worlds, tags |
+| K45 | a shaded area for each cluster, with one arrow into it from each world that believes it |
+| any other | every arrow |
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from kripke.errors import commas
+from kripke.explicit.bits import Bits
+from kripke.explicit.relations import Clusters
+from kripke.explicit.structure import Structure
+from viz.diagrams import geometry, tags
+from viz.diagrams.geometry import Pair
+from viz.diagrams.shape import Shape, members
+from viz.picture import Area, Link, Picture
+
+_ALL_LOOPS_UP_TO = 6  # worlds
+_LONGEST_BAND = 12
+_PADDING = (5, 8, 11)  # of each agent's areas, so that their outlines do not coincide
+
+
+def add_relations(picture: Picture, structure: Structure, shown: Sequence[int], shaded: Collection[str]) -> float:
+    """The boxes of the picture are the shown worlds. Returns the factor by which they had to spread."""
+    shape, captions, spread = Shape.of(structure, shown), picture.captions, 1.0
+    while True:  # tags make the boxes larger, so then all else is drawn anew
+        spread *= _make_room(picture)
+        picture.links, picture.areas, picture.texts, picture.captions = [], [], [], list(captions)
+        drawing, tagged = _Relations(picture, shape, structure.naming.noun), dict(picture.boxes[0].tags)
+        for agent, relation in structure.relations.items():
+            if agent not in shape.classes:
+                drawing.add_arrows(agent, isinstance(relation, Clusters))
+            elif agent not in tagged:
+                drawing.add_classes(agent, agent in shaded)
+        drawing.add_links()
+        if len(picture.boxes[0].tags) == len(tagged):
+            break
+    drawing.add_stubs(structure, shown)
+    sure = [agent for agent in drawing.shape.classes if agent not in picture.drawn_agents]
+    if sure and len(shown) > 1:
+        picture.captions.append(f"These boxes all look different to {commas(map(drawing.called, sure))}.")
+    return spread
+
+
+def _make_room(picture: Picture) -> float:
+    """For ticks and tags, which the layout did not expect."""
+    points, sizes = np.array([(box.at, box.size) for box in picture.boxes]).T
+    factor = max(geometry.growth(points, sizes, 20 + 20j if picture.boxes[0].tags else 0j), 1)
+    for box in picture.boxes:
+        box.at *= factor
+    return factor
+
+
+def area_around(picture: Picture, boxes: Sequence[int], others: Sequence[int], padding: float) -> Area | None:
+    """None if it would touch one of the others."""
+    largest = geometry.bounds(picture.boxes[box].size for box in boxes)[1]  # so that a band is even
+    corners = [(box, way) for box in boxes for way in geometry.corners(largest + 2 * padding * (1 + 1j))]
+    area = Area([corners[n] for n in geometry.hull([picture.boxes[box].at + way for box, way in corners])])
+    outside = [picture.boxes[box] for box in others if box not in boxes]
+    centres, sizes = np.array([box.at for box in outside], complex), np.array([box.size for box in outside], complex)
+    return None if geometry.touches(picture.outline(area), centres, sizes + 2 + 2j).any() else area
+
+
+class _Relations:
+    def __init__(self, picture: Picture, shape: Shape, noun: str) -> None:
+        self.picture, self.shape, self._noun = picture, shape, noun
+        boxes = picture.boxes[: len(shape)]
+        self._points, self._sizes = np.array([box.at for box in boxes]), np.array([box.size for box in boxes])
+        self._lines: dict[str, set[Pair]] = {}  # of the agents in S5
+        self._arrows: dict[Pair, list[str]] = {}
+        self._shaded: list[str] = []
+        self._tagged: list[str] = []
+
+    def add_classes(self, agent: str, shaded: bool) -> None:
+        classes = [each for each in members(self.shape.classes[agent]) if len(each) > 1]
+        by_margin = shaded and bool(classes) and tags.fit_the_margin(self.picture, self.shape, agent)
+        # Bands of several rows that cross bands of several columns would look like blocks.
+        broad = by_margin and len(self.shape.classes) > 2 and max(map(len, classes)) > _LONGEST_BAND
+        if shaded and classes and not broad and self._shade(agent, classes):
+            self._say("The worlds in a shaded area look alike to its agent.")
+        elif by_margin:
+            self._tagged.append(agent)
+        else:
+            self._lines[agent] = {pair for each in classes for pair in self._joining(each)}
+
+    def add_arrows(self, agent: str, clustered: bool) -> None:
+        sees = self.shape.sees[agent].copy()
+        views = [sees[group[0]].nonzero()[0].tolist() for group in members([tuple(row) for row in sees.tolist()])]
+        clusters = [view for view in views if len(view) > 1]
+        if clustered and clusters and (areas := self._shade(agent, clusters)):
+            self._say("Within a shaded cluster its agent has all arrows. An arrow into it leads to each of its worlds.")
+            for cluster, area in zip(clusters, areas, strict=True):
+                for source in set(sees[:, cluster[0]].nonzero()[0].tolist()) - set(cluster):
+                    self.picture.links.append(self._into(source, cluster, area))
+                sees[:, cluster] = False
+        for source, target in np.argwhere(sees).tolist():
+            self._arrows.setdefault((source, target), []).append(agent)
+
+    def add_links(self) -> None:
+        self._untangle()
+        tags.add_tags(self.picture, self.shape, self._tagged)
+        links, s5 = self.picture.links, list(self.shape.classes)
+        # Beside an agent whose loops matter, a missing loop would suggest that a world is not considered possible.
+        with_loops = len(self.shape) <= (1 if self.shape.is_s5 else _ALL_LOOPS_UP_TO)
+        for agent, classes in self.shape.classes.items() if with_loops else ():
+            for world, own in enumerate(classes):
+                if agent not in self._shaded or classes.count(own) == 1:
+                    self._arrows.setdefault((world, world), []).append(agent)
+        for (source, target), agents in sorted(self._arrows.items()):
+            back = self._arrows.get((target, source), []) if source != target else []
+            if one_way := [agent for agent in self.shape.sees if agent in agents and agent not in back]:
+                links.append(Link(source, target, one_way, "forward"))
+            if source < target and (two_way := [agent for agent in agents if agent in back]):
+                links.append(Link(source, target, two_way, "both"))
+        drawn = sorted(set[Pair]().union(*self._lines.values()))
+        links += [Link(*pair, [a for a in self._lines if self.shape.sees[a][pair]], "none") for pair in drawn]
+        if s5 and not with_loops:
+            whose = "S5" if self.shape.is_s5 else f"S5 for {commas(s5)}"
+            self._say(f"{whose}: {'lines go both ways, and ' if drawn else ''}loops are left out.")
+        elif drawn:
+            self._say("A line without heads goes both ways.")
+        every = {(a, b) for agent in self._lines for a, b in np.argwhere(np.triu(self.shape.sees[agent], 1)).tolist()}
+        if every - set(drawn):
+            self._say("Worlds joined by a path of one agent's lines look alike to that agent too.")
+
+    def add_stubs(self, structure: Structure, shown: Sequence[int]) -> None:
+        """Without them, a world at the edge of a part would look as if its agents were sure."""
+        if not (hidden := structure.worlds - Bits.of(shown, structure.size)):
+            return
+        stubs, remoteness = dict[int, list[str]](), abs(self._points - self._points.mean())
+        for agent, relation in structure.relations.items():
+            doubting = relation.diamond(hidden)
+            for each in members(self.shape.classes.get(agent, range(len(shown)))):
+                if shown[each[0]] in doubting:
+                    stubs.setdefault(max(each, key=remoteness.__getitem__), []).append(agent)
+        for world, agents in stubs.items():
+            words = f"{len(agents)} agents" if len(agents) > 3 else ""
+            self.picture.links.append(Link(world, world, agents, "none", "stub", words, tip=0j))
+        if stubs:
+            self._say("A dotted line leads on to worlds that are not drawn.")
+
+    def called(self, agent: str) -> str:
+        """A bare number could be taken for a card or a value."""
+        return f"{'agent' if self._noun == 'world' else 'player'} {agent}" if agent.isdecimal() else agent
+
+    def _say(self, caption: str) -> None:
+        if caption not in self.picture.captions:
+            self.picture.captions.append(caption)
+
+    def _shade(self, agent: str, groups: Sequence[Sequence[int]]) -> list[Area]:
+        """For all the groups or for none."""
+        padding, areas = _PADDING[min(len(self._shaded), len(_PADDING) - 1)], list[Area]()
+        for group in groups:
+            if (area := area_around(self.picture, group, range(len(self.shape)), padding)) is None:
+                return []
+            points = np.array(self.picture.outline(area))
+            if any(geometry.touches(self.picture.outline(other), points, 0 * points).any() for other in areas):
+                return []
+            areas.append(Area(area.corners, agent, self.called(agent)))
+        self._shaded.append(agent)
+        self.picture.areas += areas
+        return areas
+
+    def _into(self, source: int, cluster: Sequence[int], area: Area) -> Link:
+        start, middle = self._points[source], self._points[cluster].mean()
+        tip = geometry.entry(self.picture.outline(area), start, (middle + self._nearest(start, cluster)) / 2)
+        target = min(cluster, key=lambda world: abs(self._points[world] - tip))
+        return Link(source, target, [area.agent or ""], "forward", tip=complex(tip - self._points[target]))
+
+    def _nearest(self, point: complex, worlds: Sequence[int]) -> complex:
+        """The middle of the nearest worlds, so that an arrow does not seem to single one out."""
+        return complex(np.mean(sorted(self._points[list(worlds)], key=lambda each: abs(each - point))[:2]))
+
+    def _is_triangle(self, worlds: Sequence[int]) -> bool:
+        points, sizes = self._points[list(worlds)], self._sizes[list(worlds)]
+        return len(worlds) == 3 and not geometry.run_over(points, sizes, [(0, 1), (1, 2), (0, 2)])
+
+    def _joining(self, worlds: Sequence[int]) -> Iterator[Pair]:
+        """A triangle whole. Of a larger class, the edges of its cube, and the shortest lines that connect it."""
+        drawn = set[Pair]().union(*self._lines.values())
+        part = {world: world for world in worlds}
+
+        def length(pair: Pair) -> float:
+            hidden = geometry.run_over(self._points, self._sizes, [pair]) if len(worlds) <= 12 else 0
+            return float(abs(self._points[pair[0]] - self._points[pair[1]])) * (0.5 if pair in drawn else 1 + hidden)
+
+        for a, b in sorted(combinations(worlds, 2), key=lambda pair: (not self._is_edge(pair), length(pair))):
+            if part[a] != part[b] or self._is_edge((a, b)) or self._is_triangle(worlds):
+                yield a, b
+                part = {world: part[a] if joined == part[b] else joined for world, joined in part.items()}
+
+    def _is_edge(self, pair: Pair) -> bool:
+        bits = self.shape.bits
+        return bits is not None and bits.shape[1] <= 5 and (bits[pair[0]] != bits[pair[1]]).sum() == 1
+
+    def _untangle(self) -> None:
+        """The agent whose lines add most to a tangle gets tags instead. The edges of a cube are easy to follow."""
+
+        def tangle(without: str | None = None) -> int:
+            pairs = {pair for agent, own in self._lines.items() if agent != without for pair in own}
+            return geometry.tangle(self._points, self._sizes, [pair for pair in pairs if not self._is_edge(pair)])
+
+        # The lines of a large class are a mere path, which is harder to follow than the lines of pairs.
+        large = [agent for agent in self._lines if max(map(len, members(self.shape.classes[agent]))) > 4]
+        for agents, most in (large, len(self.shape) / 3), (list(self._lines), 12 + 1.5 * len(self.shape)):
+            while (left := [agent for agent in agents if agent in self._lines]) and tangle() > most:
+                del self._lines[agent := min(left, key=tangle)]
+                self._tagged.append(agent)
