@@ -62,6 +62,15 @@ def touches(polygon: Sequence[complex], centres: Array, sizes: Array) -> Array:
     return meets
 
 
+def meet(first: Sequence[complex], second: Sequence[complex]) -> bool:
+    """Two convex polygons do, unless one lies wholly beyond a side of the other."""
+    return not any(
+        all(cross(end - start, point - start) < -abs(end - start) for point in those)
+        for these, those in [(first, second), (second, first)]
+        for start, end in sides(these)
+    )
+
+
 def entry(polygon: Sequence[complex], outside: complex, inside: complex) -> complex:
     """Where the way from one point to the other enters the convex polygon."""
     heights = [

@@ -158,8 +158,7 @@ class _Relations:
         for group in groups:
             if (area := area_around(self.picture, group, range(len(self.shape)), padding)) is None:
                 return []
-            points = np.array(self.picture.outline(area))
-            if any(geometry.touches(self.picture.outline(other), points, 0 * points).any() for other in areas):
+            if any(geometry.meet(self.picture.outline(area), self.picture.outline(other)) for other in areas):
                 return []
             areas.append(Area(area.corners, agent, self.called(agent)))
         self._shaded.append(agent)

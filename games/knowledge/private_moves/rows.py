@@ -15,8 +15,11 @@ import numpy as np
 from kripke.explicit.arrays import Array, taken
 from kripke.explicit.labels import Labels
 from kripke.explicit.tuples import label_rows, packed
+from kripke.runtime.checkpoints import checkpoint
 
 GONE, UNDEALT = 0, 1  # places; a slot is GONE once its card lies on the table, or if it never had one
+
+_WORTH_A_CHECKPOINT = 1_000_000  # values
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,8 @@ def across(operation: np.ufunc, values: Array) -> Array:
     """Fold the last axis, column by column: NumPy's own reductions are slow on short rows."""
     values = values.view(np.uint8) if values.dtype == bool else values
     result: Array = values[..., 0].copy()
+    if values.size > _WORTH_A_CHECKPOINT:
+        checkpoint()
     for column in range(1, values.shape[-1]):
         operation(result, values[..., column], out=result)
     return result
