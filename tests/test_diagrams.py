@@ -31,7 +31,7 @@ def groups(diagram, kind):
 
 
 def text_of(element):
-    return "".join(text.text or "" for text in element.iter(SVG + "text")).replace("\xa0", " ").strip()
+    return "".join(part for text in element.iter(SVG + "text") for part in text.itertext()).replace("\xa0", " ").strip()
 
 
 def said(diagram):
@@ -128,7 +128,7 @@ def test_deals_are_drawn_as_hands():
 def test_formulas_have_real_subscripts(renderer):
     model = Model.from_observations({"u": ["K_x"], "v": []}, {"anne": ["'K_x'"], "b": []})
     svg = ElementTree.fromstring(viz.draw(model, "K_anne 'K_x' | C{anne,b} false").render())
-    assert [text.text for text in svg.iter(SVG + "text") if text.get("baseline-shift") == "sub"] == ["anne", "anne,b"]
+    assert [text.text for text in svg.iter(SVG + "tspan") if text.get("dy") == "3"] == ["anne", "anne,b"]
 
 
 def test_names_stay_text_in_tikz():

@@ -1,9 +1,12 @@
 """Every example in the README and the docs runs, and prints what the page says."""
 
 import doctest
+import os
 import re
 import shlex
+import shutil
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -16,6 +19,15 @@ FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 def words_of(command):
     return shlex.split(command.replace("\\\n", " "))
+
+
+def drawn_in(svg):
+    """Its letters and its parts, which are the same in every version of Graphviz."""
+    parts = list(ElementTree.parse(svg).iter())
+    letters = "".join(text for part in parts if part.tag.endswith("}text") for text in part.itertext())
+    return sorted("".join(letters.split())), sorted(
+        part.get("id") for part in parts if part.get("class") in ("node", "edge")
+    )
 
 
 @pytest.mark.parametrize(
@@ -36,6 +48,10 @@ def test_examples(page, kripke, monkeypatch, tmp_path):
             for command, expected in COMMAND.findall(text):
                 done = kripke(*words_of(command))
                 assert doctest.OutputChecker().check_output(expected, done.out + done.err, FLAGS), done.out + done.err
+    for picture in re.findall(r"\(gallery/(.*?)\)", page.read_text("utf-8")) if page.stem == "gallery" else ():
+        if os.environ.get("KRIPKE_REDRAW"):
+            shutil.copy(picture, page.parent / "gallery")
+        assert drawn_in(Path(picture)) == drawn_in(page.parent / "gallery" / picture), "set KRIPKE_REDRAW=1"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -204,7 +204,7 @@ def test_a_belief_is_one_arrow_into_a_cluster():
 def test_histories_are_a_tree():
     picture = viz.draw(games.play("kuhn-poker", 1).at_turn(2))._picture
     tree = nx.DiGraph((link.source, link.target) for link in picture.links if link.kind == "branch")
-    assert nx.is_arborescence(tree) and len(tree) == 1 + 6 + 12
+    assert nx.is_arborescence(tree) and [box.kind for box in picture.boxes].count("fork") == 1 + 6
     assert {picture.boxes[node].kind for node in tree if not tree.out_degree(node)} == {"world"}
 
 

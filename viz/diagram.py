@@ -54,24 +54,11 @@ class Diagram(Displayed):
         if format == "tex":
             picture = self._picture
             if not picture.placed:
-                picture = ranks.placed(picture, json.loads(self._laid_out("json0"), strict=False))
+                picture = ranks.placed(picture, json.loads(_rendered(self.dot, "json0"), strict=False))
             return tikz.source_of(picture).encode()
-        return self.dot.encode() if format == "dot" else self._laid_out(format)
-
-    def _laid_out(self, format: str) -> bytes:
-        options = ["-Gdpi=144"] if format == "png" else []
-        if program := shutil.which("dot"):
-            done = subprocess.run([program, f"-T{format}", *options], input=self.dot.encode(), capture_output=True)
-            if done.returncode:
-                raise InputError(f"Graphviz failed: {done.stderr.decode(errors='replace').strip()[:300]}")
-            return done.stdout
-        try:
-            import pygraphviz
-        except ImportError:
-            raise InputError(NO_RENDERER) from None
-        with _LIBRARY:
-            graph = pygraphviz.AGraph(string=self.dot)
-            return bytes(graph.draw(format=format, prog="dot", args=" ".join(options)))
+        if format == "svg":
+            return dot.with_lowered_marks(_rendered(dot.for_svg(self.dot), format).decode()).encode()
+        return self.dot.encode() if format == "dot" else _rendered(self.dot, format)
 
     def save(self, path: FilePath) -> None:
         """The extension picks the format: .svg, .png, .pdf, .dot, or .tex for TikZ."""
@@ -79,6 +66,21 @@ class Diagram(Displayed):
 
     def __repr__(self) -> str:
         return "<Diagram>"
+
+
+def _rendered(source: str, format: str) -> bytes:
+    options = ["-Gdpi=144"] if format == "png" else []
+    if program := shutil.which("dot"):
+        done = subprocess.run([program, f"-T{format}", *options], input=source.encode(), capture_output=True)
+        if done.returncode:
+            raise InputError(f"Graphviz failed: {done.stderr.decode(errors='replace').strip()[:300]}")
+        return done.stdout
+    try:
+        import pygraphviz
+    except ImportError:
+        raise InputError(NO_RENDERER) from None
+    with _LIBRARY:
+        return bytes(pygraphviz.AGraph(string=source).draw(format=format, prog="dot", args=" ".join(options)))
 
 
 def _boxes(diagram: Diagram) -> list[Box]:

@@ -25,7 +25,7 @@ Hand = tuple[str, Sequence[Face]]
 
 @dataclass
 class Box:
-    """A world. A *ghost* is one that was ruled out, and a *fork* is a dot where a tree of histories branches."""
+    """A world. A *ghost* is one that was ruled out, and a *fork* and a *knee* are joints in a tree of histories."""
 
     title: str
     lines: Sequence[str]
@@ -34,13 +34,17 @@ class Box:
     notes: Sequence[str] = ()  # what an explanation found here
     hands: Sequence[Hand] = ()
     world: str = ""  # its name
-    kind: Literal["world", "ghost", "fork"] = "world"
+    kind: Literal["world", "ghost", "fork", "knee"] = "world"
     at: complex = 0j
     side_by_side: bool = False  # whether the hands share one line, without their owners' names
     tags: Sequence[tuple[str, str]] = ()  # agents, and the signs of the classes that this world is in
     fill: str | None = None
     members: Sequence[str] = ()  # some of the worlds that it stands for
     count: int = 1  # of all those
+
+    @property
+    def is_joint(self) -> bool:
+        return self.kind in ("fork", "knee")
 
     @property
     def lists_hands(self) -> bool:
@@ -57,8 +61,8 @@ class Box:
     @property
     def size(self) -> complex:
         """With the second border, if it has one."""
-        if self.kind == "fork":
-            return 5 + 5j
+        if self.is_joint:
+            return 5 + 5j if self.kind == "fork" else 0j
         hands = [sum(width_of(rank + sign, 10) + 7 for rank, sign, _ in faces) for _, faces in self.hands]
         if self.side_by_side:
             hands = [sum(hands) + 6 * (len(hands) - 1)]

@@ -15,17 +15,18 @@ from viz.picture import DOUBLE_BORDER, FAINT, MARKED, SHARED, Area, Box, Link, P
 
 _FONT = "Helvetica,Arial,sans-serif"
 _HEAD = 7.5  # the length of an arrow's
+_LOWER, _RAISE = '<font point-size="10"><sub>', "</sub></font>"
 ROUNDING = 9  # of an area's corners
 
 
 def source_of(picture: Picture) -> str:
     graph = graphviz.Digraph("model")
-    graph.attr(fontname=_FONT, fontsize=str(SMALL), pad="0.15", tooltip=" ")
+    graph.attr(fontname=_FONT, fontsize=str(SMALL), pad="0.15", bgcolor="white", tooltip=" ")
     graph.attr("node", shape="box", style="rounded,filled", fillcolor="white", fontname=_FONT, fontsize=str(SIZE))
     graph.attr("node", margin="0" if picture.placed else "0.08,0.05", width="0.45", height="0.35", tooltip=" ")
     graph.attr("edge", fontname=_FONT, fontsize=str(SMALL), arrowsize="0.7", penwidth="1.3", tooltip=" ")
     for number, (box, name) in enumerate(zip(picture.boxes, names_of(picture), strict=True)):
-        label = "" if box.kind == "fork" else _label(box, picture)
+        label = "" if box.is_joint else _label(box, picture)
         graph.node(f"w{number}", label, id=name, **_looks(box), **(_place(box) if picture.placed else {}))
     for number, link in enumerate(picture.links):
         graph.edge(f"w{link.source}", f"w{link.target}", id=f"link{number}", **_line(link, picture))
@@ -34,6 +35,20 @@ def source_of(picture: Picture) -> str:
     else:
         _leave_to_graphviz(graph, picture)
     return str(graph.source)
+
+
+def for_svg(source: str) -> str:
+    """With invisible marks around the subscripts, for `with_lowered_marks` to act on.
+
+    Graphviz would place each piece of such a line apart, which goes wrong in a browser's fonts.
+    """
+    return source.replace(_LOWER, "\u2063").replace(_RAISE, "\u2064")
+
+
+def with_lowered_marks(svg: str) -> str:
+    return svg.replace("\u2063", '<tspan dy="3" font-size="10">').replace(
+        "\u2064", '</tspan><tspan dy="-3">&#8203;</tspan>'
+    )
 
 
 def names_of(picture: Picture) -> list[str]:
@@ -95,7 +110,7 @@ def _sentence(text: str, picture: Picture) -> str:
     for part, formula in parts_of(text, picture):
         for piece, lowered in [(part, False)] if formula is None else with_subscripts(part, formula):
             if piece:
-                pieces.append(f'<font point-size="10"><sub>{_text(piece)}</sub></font>' if lowered else _text(piece))
+                pieces.append(f"{_LOWER}{_text(piece)}{_RAISE}" if lowered else _text(piece))
     return "".join(pieces) or " "
 
 
@@ -113,8 +128,8 @@ def _stacked(lines: Iterable[str], attributes: str = 'cellpadding="1"') -> str:
 
 
 def _looks(box: Box) -> dict[str, str]:
-    if box.kind == "fork":
-        return {"shape": "circle", "fillcolor": "#777777", "color": "#777777"}
+    if box.is_joint:
+        return {"shape": "point", "fillcolor": "#777777", "color": "#777777"}
     if box.kind == "ghost":
         return {"style": "rounded,filled,dashed", "color": FAINT, "fontcolor": "#909090"}
     looks = {"peripheries": "2"} if box.actual else {}
@@ -141,7 +156,7 @@ def _label(box: Box, picture: Picture) -> str:
         rows.append(f'<td><font point-size="{SMALL}">{"  ".join(tags)}</font></td>')
     rows = rows or ["<td> </td>"]
     if picture.mark and box.marked:
-        rows[0] += "<td> ✓</td>"
+        rows[0] += "<td>&#160;✓</td>"
     return "<" + _table(rows, 'cellpadding="0"' if picture.placed else 'cellpadding="1"') + ">"
 
 
@@ -209,9 +224,9 @@ def _shading(area: Area, picture: Picture) -> str:
 def _legend(picture: Picture, width: int) -> list[str]:
     if picture.legend is False:
         return []
-    keys = [f"{_inked(picture.colour_of(agent), '━━')} {_text(agent)}" for agent in picture.drawn_agents]
+    keys = [f"{_inked(picture.colour_of(agent), '━━')}&#160;{_text(agent)}" for agent in picture.drawn_agents]
     if picture.has_shared_lines:
-        keys.append(f"{_inked(SHARED, '━━')} several agents")
+        keys.append(f"{_inked(SHARED, '━━')}&#160;several agents")
     if any(box.actual for box in picture.boxes):
         keys.append("double border: actual")
     lines = ["      ".join(keys[start : start + 8]) for start in range(0, len(keys), 8)]

@@ -11,7 +11,7 @@ from viz.diagrams.relations import add_relations, area_around
 from viz.diagrams.routing import route
 from viz.diagrams.stages import Stage, stage_of
 from viz.diagrams.style import Style
-from viz.picture import Area, Box, Link, Picture
+from viz.picture import Area, Link, Picture
 
 
 def picture_of(structure: Structure, marked: Bits | None, formula: Formula | None, limit: int, style: Style) -> Picture:
@@ -77,7 +77,7 @@ def _add_tree(picture: Picture, stage: Stage, numbers: Mapping[int, int]) -> Non
         if branch := above.get(waiting.pop()):
             if branch.source not in places:
                 places[branch.source] = len(picture.boxes)
-                picture.boxes.append(Box("", [], kind="fork", at=stage.forks[branch.source - len(stage.boxes)]))
+                picture.boxes.append(replace(stage.joints[branch.source - len(stage.boxes)]))
                 waiting.append(branch.source)
             picture.links.append(Link(places[branch.source], places[branch.target], (), "none", "branch", branch.moves))
     if stage.branches:

@@ -46,7 +46,7 @@ def label_spot(picture: Picture, link: Link) -> complex:
     if link.kind == "stub":
         return curve[-1] + border(size_of(link.label), link.tip or 1)
     spot = complex(on_curve(curve, np.array(link.label_at or 0.5)))
-    return spot + border(size_of(link.label), _unit(link.bend)) if link.is_loop else spot
+    return spot + border(size_of(link.label) + 4j, _unit(link.bend)) if link.is_loop else spot
 
 
 def extent(picture: Picture) -> tuple[complex, complex]:
@@ -66,12 +66,13 @@ def route(picture: Picture) -> None:
     for link in sorted(lines[:_MOST_ROUTED], key=lambda link: (link.kind != "branch", page.length(link))):
         page.add_line(link, sum({other.source, other.target} == {link.source, link.target} for other in lines) > 1)
     named = sorted((link for link in links if link.kind == "relation"), key=page.length, reverse=True)
-    ink, earlier = sum(len(link.label) for link in named), Counter[str]()
-    for link in named:
+    # Where the names would crowd the picture, two lines of each colour have one. A lone agent then needs none.
+    alone, earlier = len(picture.drawn_agents) == 1, Counter[str]()
+    crowded = len(named) > 12 if alone else sum(len(link.label) for link in named) > _MOST_LETTERS
+    for link in named if crowded else ():
         earlier[link.label] += 1
-        # Where the names would crowd the picture, a few lines of each colour have one.
-        if ink > (_MOST_LETTERS if len(picture.drawn_agents) > 1 else 12) and earlier[link.label] > 2:
-            link.label_at = link.label_at if len(link.agents) > 1 else None
+        if len(link.agents) == 1 and (alone or earlier[link.label] > 2):
+            link.label_at = None
     for link in links:
         if not link.label:
             link.label_at = None
@@ -149,8 +150,8 @@ class _Page:
             self._blocks.append((label_spot(self._picture, link), size_of(link.label)))
 
     def add_label(self, link: Link) -> None:
-        size, shares = size_of(link.label), [0.72, 0.62, 0.8] if link.kind == "branch" else _SHARES
-        spots = {share: label_spot(self._picture, replace(link, label_at=share)) for share in shares}
+        size = size_of(link.label)
+        spots = {share: label_spot(self._picture, replace(link, label_at=share)) for share in _SHARES}
         link.label_at = min(spots, key=lambda share: self._crowding(spots[share], size + 9 + 9j, link))
         self._blocks.append((spots[link.label_at], size))
 

@@ -13,6 +13,8 @@ from kripke.explicit.arrays import Array
 from kripke.explicit.columns import Value
 from kripke.explicit.relations import Clusters
 from kripke.explicit.structure import Structure
+from kripke.runtime.checkpoints import checkpoint
+from kripke.runtime.limits import require_memory
 from viz.diagrams.geometry import Pair
 
 Partition = tuple[int, ...]  # the number of each world's class, in order of first appearance
@@ -28,6 +30,7 @@ class Shape:
     @classmethod
     def of(cls, structure: Structure, worlds: Sequence[int]) -> Shape:
         numbers, size = np.array(worlds), len(worlds)
+        require_memory(100 * size**2, f"laying out {size:,} worlds")
         sources, targets = np.repeat(numbers, size), np.tile(numbers, size)
         relations, valuation = structure.relations, structure.valuation
         return cls(
@@ -117,5 +120,6 @@ def distances(steps: Array) -> Array:
     found = np.where(steps, 1.0, np.inf)
     np.fill_diagonal(found, 0)
     for middle in range(len(steps)):
+        checkpoint()
         np.minimum(found, found[:, middle, None] + found[middle], out=found)
     return found

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 import numpy as np
@@ -23,6 +23,7 @@ from viz.picture import DOUBLE_BORDER, Box
 
 _ROOM_FOR_LINES = 46 + 42j
 _ROOM_IN_A_TABLE = 20 + 20j
+_FAN = 34
 _TABLE_FROM = 65  # worlds
 _MOST_COPIES = 6  # earlier actions whose layout is followed
 
@@ -36,8 +37,8 @@ class Stage:
     boxes: dict[int, Box]  # by world
     captions: list[str]
     shaded: Collection[str] = ()  # the agents whose classes are shown as areas, where that can be done
-    forks: Sequence[complex] = ()
-    branches: Sequence[Branch] = ()
+    joints: list[Box] = field(default_factory=list)  # of a tree, numbered after the worlds
+    branches: list[Branch] = field(default_factory=list)
 
 
 def stage_of(structure: Structure, shown: Sequence[int], limit: int, style: Style, depth: int = 0) -> Stage:
@@ -125,14 +126,22 @@ def _as_tree(stage: Stage, plan: Plan) -> Array:
         stage.boxes[world] = replace(box, title="", lines=[line for line in box.lines if line != box.world])
     sizes = np.array([box.size for box in stage.boxes.values()])
     moves = np.array([size_of(branch.moves) for branch in plan.branches])
-    across = max(sizes.real.max() + _gap(stage).real, 2 * moves.real.max() + 8)
-    if across * len(sizes) <= 900:
+    across = max(sizes.real.max() + _gap(stage).real, moves.real.max() + 12)
+    if hanging := across * len(sizes) <= 900:
         down = trees.downwards(plan).points
-        points = down.real * across + 1j * down.imag * (sizes.imag.max() / 2 + moves.imag.max() + 55)
+        points = down.real * across + 1j * down.imag * (sizes.imag.max() / 2 + moves.imag.max() + _FAN + 24)
     else:
-        between = max(sizes.imag.max() + 30, 2 * moves.imag.max() + 8)
-        points = plan.points.real * (sizes.real.max() / 2 + 2 * moves.real.max() + 30) + 1j * plan.points.imag * between
-    stage.forks, stage.branches = points[len(sizes) :].tolist(), plan.branches
+        between = max(sizes.imag.max() + 24, moves.imag.max() + 8)
+        points = (
+            plan.points.real * (sizes.real.max() / 2 + moves.real.max() + _FAN + 24) + 1j * plan.points.imag * between
+        )
+    # A branch fans out to a knee and then runs straight, so that its label is clear of the others.
+    stage.joints = [Box("", [], kind="fork", at=point) for point in points[len(sizes) :].tolist()]
+    for source, target, words in plan.branches:
+        start, end, knee = points[source], points[target], len(sizes) + len(stage.joints)
+        at = complex(end.real, start.imag - _FAN) if hanging else complex(start.real + _FAN, end.imag)
+        stage.joints.append(Box("", [], kind="knee", at=at))
+        stage.branches += [Branch(source, knee, ""), Branch(knee, target, words)]
     leaves: Array = points[: len(sizes)]
     return leaves
 

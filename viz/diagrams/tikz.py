@@ -38,6 +38,7 @@ _STYLES = [
     "marked/.style={fill=kripkemarked}",
     "ghost/.style={world, dashed, draw=black!30, text=black!45}",
     "fork/.style={circle, fill=black!55, inner sep=1.8pt}",
+    "knee/.style={coordinate}",
     "on line/.style={fill=white, inner sep=1.5pt, align=center, font=\\small}",
     "beside/.style={inner sep=2.5pt, align=center, font=\\small}",
     f"area/.style={{draw=#1!60, fill=#1, fill opacity=0.13, rounded corners={ROUNDING}pt}}",
@@ -99,7 +100,7 @@ class _Writer:
     def node(self, number: int) -> str:
         box = self._picture.boxes[number]
         style = [box.kind, *(word for word, wanted in [("actual", box.actual), ("marked", box.marked)] if wanted)]
-        if box.kind != "fork":
+        if not box.is_joint:
             size = box.size - (DOUBLE_BORDER / 2 if box.actual else 0)
             style += [f"minimum width={size.real:.0f}pt", f"minimum height={size.imag:.0f}pt"]
         if box.lists_hands:
