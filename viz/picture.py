@@ -52,6 +52,12 @@ class Box:
         return not self.side_by_side and bool(self.hands or (self.lines and hand_in(self.lines[0])))
 
     @property
+    def card_width(self) -> int:
+        return (
+            round(max((width_of(rank + sign, 10) for _, faces in self.hands for rank, sign, _ in faces), default=0)) + 6
+        )
+
+    @property
     def shade(self) -> str | None:
         """The user's colour is thinned to a third, so that the label stays readable."""
         if self.marked or self.fill is None:
@@ -63,11 +69,11 @@ class Box:
         """With the second border, if it has one."""
         if self.is_joint:
             return 5 + 5j if self.kind == "fork" else 0j
-        hands = [sum(width_of(rank + sign, 10) + 7 for rank, sign, _ in faces) for _, faces in self.hands]
+        hands: list[float] = [len(faces) * (self.card_width + 2) for _, faces in self.hands]
         if self.side_by_side:
             hands = [sum(hands) + 6 * (len(hands) - 1)]
         elif hands:
-            hands = [1.05 * max(hands) + max(width_of(f"{place}: ") for place, _ in self.hands)] * len(hands)
+            hands = [max(hands) + max(width_of(f"{place}: ") for place, _ in self.hands)] * len(hands)
         texts = [width_of(line) for line in [*self.lines, *self.notes]]
         texts += [1.08 * width_of(self.title)] if self.title else []
         texts += [width_of("  ".join(f"{agent}:{sign}" for agent, sign in self.tags), SMALL)] if self.tags else []
@@ -127,6 +133,7 @@ class Picture:
     frames: list[tuple[str, Sequence[int]]] = field(default_factory=list)
     mark: str = ""  # what a marked box means
     captions: list[str] = field(default_factory=list)
+    conventions: list[str] = field(default_factory=list)  # captions that say how to read its signs
     maths: dict[str, Node] = field(default_factory=dict)  # the formulas that its text has
     in_boxes: bool = False  # whether the boxes' lines may have those, as an event's do
     placed: bool = False  # whether the boxes have their places. If not, Graphviz ranks them from left to right
@@ -166,7 +173,7 @@ class Picture:
 
     def key(self, width: int = 90) -> list[str]:
         """The lines below the agents' colours."""
-        captions = [self.legend] if isinstance(self.legend, str) else self.captions
+        captions = [self.legend] if isinstance(self.legend, str) else [*self.captions, *dict.fromkeys(self.conventions)]
         # A formula stays on one line, so that it is still found and set as one.
         kept = "\n".join(captions)
         for formula in sorted(self.maths, key=len, reverse=True):

@@ -247,6 +247,7 @@ class View(Turns):
         fitting = structure.relation(self.player).image(structure.asked()) & structure.worlds
         shown = Bits.of(islice(fitting, limit), structure.size)
         note = f"Some histories that fit the view of {self.player}, who cannot tell which is real."
+        note += " The doubts that lead to other histories are not drawn."
         structure = replace(structure, worlds=shown, actual={}, notes=(note,))
         return structure, None if formula is None or marked is None else marked & shown
 

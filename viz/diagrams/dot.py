@@ -8,7 +8,7 @@ import graphviz
 
 from viz.diagrams.formulas import parts_of, with_subscripts
 from viz.diagrams.geometry import sides
-from viz.diagrams.lettering import LINE, SIZE, SMALL, visible, width_of
+from viz.diagrams.lettering import LINE, SIZE, SMALL, visible
 from viz.diagrams.routing import curve_of, extent, label_spot
 from viz.faces import INKS, Face
 from viz.picture import DOUBLE_BORDER, FAINT, MARKED, SHARED, Area, Box, Link, Picture
@@ -162,7 +162,7 @@ def _label(box: Box, picture: Picture) -> str:
 
 def _card(face: Face, box: Box) -> str:
     words, ink = face.rank + face.sign, FAINT if box.kind == "ghost" else INKS[face.ink]
-    size = f'fixedsize="true" width="{width_of(words, 10) + 6:.0f}" height="18"'
+    size = f'fixedsize="true" width="{box.card_width}" height="18"'
     text = f'<font color="{ink}" point-size="10">{words}</font>'
     return f'<td border="1" color="#AAAAAA" bgcolor="white" {size}>{text}</td>'
 

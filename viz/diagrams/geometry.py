@@ -8,6 +8,7 @@ import numpy as np
 from kripke.explicit.arrays import Array
 
 CENTIMETRE = 72 / 2.54
+_HOPELESS = 800  # lines, whose crossings are not worth counting
 Pair = tuple[int, int]
 
 
@@ -115,6 +116,8 @@ def run_over(points: Array, sizes: Array, pairs: Sequence[Pair]) -> int:
 
 def tangle(points: Array, sizes: Array, pairs: Sequence[Pair]) -> int:
     """How hard those lines are to follow."""
+    if len(pairs) > _HOPELESS:
+        return len(pairs) ** 2
     return crossings(points, pairs) + 3 * run_over(points, sizes, pairs)
 
 

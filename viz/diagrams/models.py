@@ -66,7 +66,7 @@ def _add_ghosts(picture: Picture, stage: Stage, numbers: dict[int, int]) -> None
     for a, b in sorted(pairs):
         if a != b and (a in gone or b in gone):
             picture.links.insert(0, Link(numbers[a], numbers[b], (), "none", "ghost"))
-    picture.captions.append("Dashed worlds have been ruled out.")
+    picture.conventions.append("Dashed worlds have been ruled out.")
 
 
 def _add_tree(picture: Picture, stage: Stage, numbers: Mapping[int, int]) -> None:
@@ -81,7 +81,7 @@ def _add_tree(picture: Picture, stage: Stage, numbers: Mapping[int, int]) -> Non
                 waiting.append(branch.source)
             picture.links.append(Link(places[branch.source], places[branch.target], (), "none", "branch", branch.moves))
     if stage.branches:
-        picture.captions.append("Each box ends a history, whose moves stand on the grey branches.")
+        picture.conventions.append("Each box ends a history, whose moves stand on the grey branches.")
 
 
 def _add_regions(picture: Picture, regions: Mapping[str, Sequence[str]], size: int) -> None:

@@ -30,7 +30,8 @@ def add_relations(picture: Picture, structure: Structure, shown: Sequence[int], 
     shape, captions, spread = Shape.of(structure, shown), picture.captions, 1.0
     while True:  # tags make the boxes larger, so then all else is drawn anew
         spread *= _make_room(picture)
-        picture.links, picture.areas, picture.texts, picture.captions = [], [], [], list(captions)
+        picture.links, picture.areas, picture.texts, picture.conventions = [], [], [], []
+        picture.captions = list(captions)
         drawing, tagged = _Relations(picture, shape, structure.naming.noun), dict(picture.boxes[0].tags)
         for agent, relation in structure.relations.items():
             if agent not in shape.classes:
@@ -42,7 +43,7 @@ def add_relations(picture: Picture, structure: Structure, shown: Sequence[int], 
             break
     drawing.add_stubs(structure, shown)
     sure = [agent for agent in drawing.shape.classes if agent not in picture.drawn_agents]
-    if sure and len(shown) > 1:
+    if sure and 1 < len(shown) == len(structure.worlds) and structure.naming.noun != "history":
         picture.captions.append(f"These boxes all look different to {commas(map(drawing.called, sure))}.")
     return spread
 
@@ -121,7 +122,7 @@ class _Relations:
         links += [Link(*pair, [a for a in self._lines if self.shape.sees[a][pair]], "none") for pair in drawn]
         if s5 and not with_loops:
             whose = "S5" if self.shape.is_s5 else f"S5 for {commas(s5)}"
-            self._say(f"{whose}: {'lines go both ways, and ' if drawn else ''}loops are left out.")
+            self.picture.captions.append(f"{whose}: {'lines go both ways, and ' if drawn else ''}loops are left out.")
         elif drawn:
             self._say("A line without heads goes both ways.")
         every = {(a, b) for agent in self._lines for a, b in np.argwhere(np.triu(self.shape.sees[agent], 1)).tolist()}
@@ -148,9 +149,8 @@ class _Relations:
         """A bare number could be taken for a card or a value."""
         return f"{'agent' if self._noun == 'world' else 'player'} {agent}" if agent.isdecimal() else agent
 
-    def _say(self, caption: str) -> None:
-        if caption not in self.picture.captions:
-            self.picture.captions.append(caption)
+    def _say(self, convention: str) -> None:
+        self.picture.conventions.append(convention)
 
     def _shade(self, agent: str, groups: Sequence[Sequence[int]]) -> list[Area]:
         """For all the groups or for none."""
@@ -206,7 +206,9 @@ class _Relations:
 
         # The lines of a large class are a mere path, which is harder to follow than the lines of pairs.
         large = [agent for agent in self._lines if max(map(len, members(self.shape.classes[agent]))) > 4]
-        for agents, most in (large, len(self.shape) / 3), (list(self._lines), 12 + 1.5 * len(self.shape)):
-            while (left := [agent for agent in agents if agent in self._lines]) and tangle() > most:
-                del self._lines[agent := min(left, key=tangle)]
-                self._tagged.append(agent)
+        if large and tangle() > len(self.shape) / 3:
+            self._lines = {agent: lines for agent, lines in self._lines.items() if agent not in large}
+            self._tagged += large
+        while tangle() > 12 + 1.5 * len(self.shape):
+            del self._lines[agent := min(self._lines, key=tangle)]
+            self._tagged.append(agent)

@@ -181,7 +181,8 @@ def _copies(stage: Stage, product: Product, before: Stage, sizes: Array, gap: co
             down + 0.25 * cell.real,
         ]
         points = min((points + numbers * way for way in ways), key=lambda p: tangle(p, sizes, stage.shape.pairs[:300]))
-    roomy: Array = points * max(growth(points, sizes, gap / 2), 1)
+    joined = [growth(points[[a, b]], sizes[[a, b]], 0.8 * gap) for a, b in list(_lines(stage))[:200]]
+    roomy: Array = points * max(growth(points, sizes, gap / 2), 1, *joined)
     return roomy
 
 

@@ -30,9 +30,9 @@ def add_tags(picture: Picture, shape: Shape, agents: Sequence[str]) -> None:
                 box.tags = [(agent, sign), *box.tags]
         picture.texts += [Text(f"{agent}:{signs[first]}", first, way, agent) for first, way in ways.items()]
     if agents or boxes[0].tags:
-        picture.captions.append("Worlds with the same tag look alike to the agent before its colon.")
+        picture.conventions.append("Worlds with the same tag look alike to the agent before its colon.")
     if any(fit_the_margin(picture, shape, agent) for agent in agents):
-        picture.captions.append("A tag in the margin is for its whole row or column.")
+        picture.conventions.append("A tag in the margin is for its whole row or column.")
 
 
 def fit_the_margin(picture: Picture, shape: Shape, agent: str) -> bool:

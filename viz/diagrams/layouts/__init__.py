@@ -18,9 +18,9 @@ _NEEDS = {
 
 def automatic(shape: Shape) -> Plan:
     """The first that suits, from the most telling to the most general."""
-    parts = members(np.isfinite(distances(shape.joined)).argmax(axis=1).tolist())
-    if products.fills_a_cube(shape, 1) and (plan := products.cube(shape)):
+    if products.fills_a_cube(shape, 1) and (plan := products.cube(shape) or products.grid(shape)):
         return plan
+    parts = members(np.isfinite(distances(shape.joined)).argmax(axis=1).tolist())
     if all(figures.is_path(shape.part(part)) for part in parts) and (len(parts) == 1 or len(shape) > 2 * len(parts)):
         return packed([figures.row(shape.part(part)) for part in parts], parts)
     if plan := products.plane(shape) or (products.cube(shape) if products.fills_a_cube(shape, 0.6) else None):

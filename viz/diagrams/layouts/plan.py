@@ -8,6 +8,8 @@ import numpy as np
 from kripke.explicit.arrays import Array
 from viz.diagrams.geometry import Pair, bounds, growth, run_over
 
+_WIDEST_RIGID = 190  # with wider boxes, a regular figure would be mostly empty
+
 
 class Branch(NamedTuple):
     """Of a tree of histories. The forks are numbered after the worlds."""
@@ -26,7 +28,7 @@ class Plan(NamedTuple):
     def scaled(self, sizes: Array, gap: complex, lines: Sequence[Pair]) -> Array:
         """The places for boxes of these sizes, with at least the gap between neighbours."""
         cell = complex(sizes.real.max(), sizes.imag.max()) + gap
-        if not self.rigid:
+        if not self.rigid or cell.real > _WIDEST_RIGID:
             points: Array = self.points.real * cell.real + 1j * self.points.imag * cell.imag
             points *= max(growth(points, sizes, gap / 2), 1)
         else:

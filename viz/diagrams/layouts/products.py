@@ -68,11 +68,11 @@ def grid(shape: Shape, least: float = 0) -> Plan | None:
     def fill(axes: Axes) -> float:
         return len(shape) / float((axes[0].max() + 1) * (axes[1].max() + 1))
 
-    def merit(axes: Axes) -> tuple[bool, int, float, float]:
+    def merit(axes: Axes) -> tuple[bool, float, float]:
         doubts = [classes for classes in shape.classes.values() if max(classes) < len(shape) - 1]
         lined_up = sum(any(decides(axis.tolist(), classes) for axis in axes) for classes in doubts)
         short, long = sorted([axes[0].max() + 1.1, axes[1].max() + 1])  # of two that are as good, the wider wins
-        return long <= 6 * short, lined_up, fill(axes), -long
+        return long <= 6 * short, lined_up + 2 * fill(axes), -long
 
     choices = [axes for axes in _axes(shape) if fill(axes) >= least]
     if not (choices := [axes for axes in choices if all(0 < axis.max() < len(shape) - 1 for axis in axes)]):

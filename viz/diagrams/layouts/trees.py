@@ -46,7 +46,7 @@ def clusters(shape: Shape, inner: Callable[[Shape], Plan]) -> Plan:
 def histories(shape: Shape) -> Plan | None:
     """The worlds are the leaves, and histories that begin alike share their first branches."""
     paths = [tuple(name.split(_BETWEEN_MOVES)) for name in shape.names]
-    if len(set(paths)) < max(len(paths), 2) or len(set(map(len, paths))) > 1:
+    if len(set(paths)) < len(paths) or len(set(map(len, paths))) > 1:
         return None
     beginnings = [{path[:length] for path in paths} for length in range(len(paths[0]) + 1)]
     # Moves at which nothing forks share the branch of the move before them.
