@@ -91,7 +91,7 @@ class Shape:
         """A row for each world, if all variables have two values and together they tell the worlds apart."""
         if any(len(set(values)) > 2 for values in self.variables) or not self.tells_apart(self.variables):
             return None
-        return np.array([[value == max(values, key=str) for value in values] for values in self.variables]).T
+        return np.array([np.array(values, object) == max(values, key=str) for values in self.variables]).T
 
     def tells_apart(self, columns: Sequence[Sequence[Hashable]]) -> bool:
         return len(set(zip(*columns, strict=True))) == len(self)
