@@ -153,6 +153,10 @@ class Dealing:
         pairs, which = np.unique(column.astype(np.int64) * span + held, return_inverse=True)
         numbers = self._states[feature] = dict[Hashable, int]()
         following = [feature.step(states[pair // span], card, pair % span) for pair in pairs.tolist()]
+        if card == [spread.card for spread in self.position.spreads if spread.card in feature.cards][-1]:
+            # From here on only the value matters. Rows that stayed apart would be one kind of deal, listed twice.
+            by_value = {bool(feature.value(state)): state for state in following}
+            following = [by_value[bool(feature.value(state))] for state in following]
         return np.array([numbers.setdefault(state, len(numbers)) for state in following], np.uint32)[which]
 
     def _merge(self, spread: Spread, source: Array, way: Array, columns: list[Array], reach: Array) -> None:
