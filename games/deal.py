@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from formulas import TRUE, Formula, after
 from formulas.operators import FormulaLike
-from formulas.syntax import Atom, Node, Variable
+from formulas.syntax import Action, Atom, Node, Telling, Variable
 from formulas.vocabulary import Vocabulary
 from games.cards.atoms import Holding, interchangeable
 from games.cards.dealing import multinomial
@@ -147,6 +147,13 @@ class Deal(Situation):
         for announced in self._announced:
             structure = structure.restricted(Evaluation(structure).truth(announced))
         return structure
+
+    def _last_update(self) -> tuple[Situation, Action] | None:
+        if not self._announced:
+            return None
+        before = copy.copy(self)
+        before._announced = self._announced[:-1]
+        return before, Telling("!", None, self._announced[-1])
 
     def _reduced(self, roots: Sequence[Node], local: bool) -> Reduction:
         vocabulary = Vocabulary.of([*self._announced, *roots], self.agents)

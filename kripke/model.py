@@ -61,6 +61,8 @@ class Model(Situation):
     True
     """
 
+    _origin: tuple[Structure, Action] | None = None  # if an update made it
+
     def __init__(
         self,
         worlds: Worlds,
@@ -72,9 +74,11 @@ class Model(Situation):
         self._own = with_actual(with_relations(listed_worlds(worlds, atoms), relations), actual)
 
     @classmethod
-    def _of(cls, structure: Structure, named: Actions | None = None) -> Self:
+    def _of(
+        cls, structure: Structure, named: Actions | None = None, origin: tuple[Structure, Action] | None = None
+    ) -> Self:
         model = cls.__new__(cls)
-        model._own, model._actions = structure, named or {}
+        model._own, model._actions, model._origin = structure, named or {}, origin
         return model
 
     @classmethod
@@ -222,7 +226,7 @@ class Model(Situation):
         return WorldSet(self._own, self._own.relation(normal(agent)).image(start) & self._own.worlds)
 
     def at(self, world: Any) -> Self:
-        return self._of(with_actual(self._own, world), self._actions)
+        return self._of(with_actual(self._own, world), self._actions, self._origin)
 
     def announce(self, formula: FormulaLike) -> Self:
         return self.update(Telling("!", None, as_formula(formula)))
@@ -230,7 +234,8 @@ class Model(Situation):
     @metered()
     def update(self, action: Action | str) -> Self:
         """The product update. If it leaves S5 or KD45, the new model's `notes` say so."""
-        return self._of(updated(self._own, read_action(self, action)), self._actions)
+        parsed = read_action(self, action)
+        return self._of(updated(self._own, parsed), self._actions, (self._own, parsed))
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -280,6 +285,9 @@ class Model(Situation):
 
     def _structure(self, roots: Sequence[Node], *, reduce: bool = True, local: bool = False) -> Structure:
         return self._own
+
+    def _last_update(self) -> tuple[Situation, Action] | None:
+        return self._origin and (self._of(self._origin[0], self._actions), self._origin[1])
 
     def _require_symbol(self, symbol: Atom | Variable) -> None:
         try:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -21,7 +22,7 @@ from kripke.building.actions import Actions, define, resolve
 from kripke.building.updates import updated
 from kripke.display import Displayed
 from kripke.errors import InputError, Refusal, commas, plural, unknown
-from kripke.explaining.explanation import Explanation, brief
+from kripke.explaining.explanation import Explanation, Since, brief
 from kripke.explicit.bits import Bits
 from kripke.explicit.columns import Value
 from kripke.explicit.evaluation import Evaluation
@@ -247,10 +248,28 @@ class Situation(Displayed, ABC):
         >>> coin.explain("K_b h", at="heads").chain
         (Step(agents=('b',), world='tails'),)
         """
+        situation = self._seen_from(at)
+        found = situation._reason(self.read(formula))
+        return replace(found, since=situation._since(found))
+
+    def _reason(self, formula: Formula) -> Explanation:
+        """Why it is so now, whatever came before."""
         from kripke.explaining.explainer import explain
 
-        situation, parsed = self._seen_from(at), self.read(formula)
-        return explain(situation._structure([parsed], local=bool(situation.actual)), parsed)
+        # A reason states values, so they must be exact, and not just good enough for the comparisons.
+        variables = [node for node in formula.walk() if isinstance(node, Variable)]
+        return explain(self._structure([formula, *variables], local=bool(self.actual)), formula)
+
+    def _since(self, found: Explanation) -> Since | None:
+        if (last := self._last_update()) is None:
+            return None
+        from kripke.explaining.announcements import since_announcement
+
+        return since_announcement(found, *last, self, reason_in)
+
+    def _last_update(self) -> tuple[Situation, Action] | None:
+        """The situation that this one came from, and how."""
+        return None
 
     @metered()
     def table(self, *formulas: FormulaLike) -> Table:
@@ -334,6 +353,9 @@ class Updated(Situation):
     def _overview(self, roots: Sequence[Node], limit: int) -> Structure:
         return updated(self._before._overview([self._action, *roots], limit), self._action)
 
+    def _last_update(self) -> tuple[Situation, Action]:
+        return self._before, self._action
+
     def _require_symbol(self, symbol: Atom | Variable) -> None:
         self._before._require_symbol(symbol)
 
@@ -350,6 +372,11 @@ def read_with_notes(situation: Situation, formula: FormulaLike) -> tuple[Formula
     """As `Situation.read`. The notes say how a doubtful spelling was read, and where the answer may mislead."""
     parsed, notes, _ = in_model(formula, situation.agents, situation._checked)
     return parsed, (*notes, *one_box([parsed]))
+
+
+def reason_in(situation: Situation, formula: Formula) -> Explanation:
+    """As `Situation.explain`, without the search for what made it so."""
+    return situation._reason(formula)
 
 
 def read_action(situation: Situation, action: Action | str) -> Action:

@@ -1,23 +1,36 @@
-"""The picture of an explanation: its chains, and the worlds that a box ranged over."""
+"""The picture of an explanation: its chains, the worlds that a box ranged over, and what the deciding move removed."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 
 from formulas import syntax as s
 from formulas.actions import action_of
-from kripke import Explanation
-from kripke.explaining.explanation import structure_behind
-from viz.picture import Link, Picture, box_of
+from kripke import Explanation, InputError, Step
+from kripke.explaining.explanation import Since, contrasts, examples_in, headline, reworded, structure_behind
+from kripke.explicit.structure import Structure
+from viz.faces import hand_in
+from viz.picture import Box, Link, Picture, box_of
 
 _LONGEST_CHAIN = 12
+_EXAMPLES = 3
+_FEW_CARDS = 3  # that have come into one hand, for a note to name them
+_WIDTH = 44  # of a note
 
 
 def picture_of(explanation: Explanation) -> Picture:
-    drawing = _Drawing(Picture(structure_behind(explanation).agents))
-    drawing.picture.captions.append(f"Why {drawing.claim(explanation, 100)}")
-    start, picture = drawing.box(explanation, explanation.world), drawing.picture
+    structure = structure_behind(explanation)
+    drawing = _Drawing(picture := Picture(structure.agents))
+    picture.captions.append(f"Why {drawing.claim(explanation, 100)}")
+    start = drawing.box(structure, explanation.world)
     if explanation.setting:
         picture.captions.append(f"It starts at {explanation.setting}, which need not be the real one.")
     else:
-        picture.boxes[start].actual = explanation.world in structure_behind(explanation).actual.values()
+        picture.boxes[start].actual = explanation.world in structure.actual.values()
     drawing.add(explanation, start, "")
+    if explanation.since is not None:
+        _Drawing(picture).add_since(explanation.since)
     if any(link.heads == "forward" for link in picture.links):
         picture.captions.append("An arrow leads to what its agent considers possible.")
     picture.captions = list(dict.fromkeys(picture.captions))
@@ -25,6 +38,8 @@ def picture_of(explanation: Explanation) -> Picture:
 
 
 class _Drawing:
+    """The worlds of one moment. Each is drawn once, so no arrow leads to a copy of its own start."""
+
     def __init__(self, picture: Picture) -> None:
         self.picture = picture
         self._places: dict[str, int] = {}
@@ -32,53 +47,132 @@ class _Drawing:
     def claim(self, explanation: Explanation, limit: int) -> str:
         return f"{self.picture.written(explanation.formula, limit)} is {str(explanation.holds).lower()}"
 
-    def box(self, explanation: Explanation, name: str, shared: bool = True) -> int:
-        """A world is drawn once, unless it is one of the examples in a frame."""
-        if shared and name in self._places:
-            return self._places[name]
-        structure, place = structure_behind(explanation), len(self.picture.boxes)
-        self.picture.boxes.append(box_of(structure, structure.naming.find(name), structure.naming.portrait(name), name))
-        if shared:
-            self._places[name] = place
-        return place
+    def box(self, structure: Structure, name: str) -> int:
+        if name not in self._places:
+            self._places[name] = len(self.picture.boxes)
+            self.picture.boxes.append(_box(structure, name))
+        return self._places[name]
+
+    def add(self, explanation: Explanation, here: int, context: str) -> None:
+        formula, captions, structure = explanation.formula, self.picture.captions, structure_behind(explanation)
+        if explanation.chain or explanation.ranged_over is not None or not explanation.because:
+            self._note(here, context + self.claim(explanation, 40))
+        if explanation.chain:
+            here = self._add_chain(structure, explanation.world, explanation.chain)
+        if isinstance(formula, s.AgentOperator | s.GroupOperator) and explanation.because and explanation.reason:
+            if not explanation.chain:
+                self._note(here, context + self.claim(explanation, 40))
+            captions.append(f"Steps that stay at the same {structure.naming.noun} are left out.")
+        if explanation.ranged_over is not None:
+            self._add_range(explanation, here)
+        elif explanation.reason and not explanation.because:
+            captions.append(self._sentence(explanation.reason))
+        for part in explanation.because:
+            if isinstance(formula, s.Announcement | s.Update) and part.formula is formula.body:
+                captions.append(f"Then: after [{self.picture.written(action_of(formula), 70)}].")
+                moved = self.box(structure_behind(part), part.world)
+                self._link(Link(here, moved, (), "none"))
+                self.add(part, moved, "then ")
+            else:
+                self.add(part, here, context)
+
+    def add_since(self, since: Since) -> None:
+        self.picture.captions.append(self._written(headline(since)) + ".")
+        if since.chain:
+            end = self._add_chain(structure_behind(since), since.world, since.chain)
+            self._note(end, self._written(since.finding, 40))
+            when = "the announcement" if since.turn is None else f"turn {since.turn}"
+            if since.removed in self._places:
+                self._note(self._places[since.removed], f"✗ ruled out by {when}")
+            if since.world and not since.setting:
+                start = self.picture.boxes[self._places[since.world]]
+                start.actual = any(box.actual for box in self.picture.boxes)
+            self.picture.frames.append((f"just before {when}", list(self._places.values())))
+        if since.reason:
+            self.picture.captions.append(self._sentence(since.reason))
+
+    def _add_chain(self, structure: Structure, start: str, chain: Sequence[Step]) -> int:
+        """Returns the box at its end. Without a `start`, it begins at its first step."""
+        here = self.box(structure, start or chain[0].world)
+        for place, (step, contrast) in enumerate(zip(chain, contrasts(structure.naming, start, chain), strict=True)):
+            if place < _LONGEST_CHAIN - 1 or place == len(chain) - 1:
+                is_new = step.world not in self._places
+                there = self.box(structure, step.world)
+                self._link(Link(here, there, step.agents if place < _LONGEST_CHAIN else (), "forward"))
+                if is_new and place < _LONGEST_CHAIN:
+                    self._set_apart(structure, there, here, contrast)
+                here = there
+        if len(chain) > _LONGEST_CHAIN:
+            self.picture.captions.append(f"The unlabelled arrow stands for {len(chain) - _LONGEST_CHAIN + 1:,} steps.")
+        return here
+
+    def _add_range(self, explanation: Explanation, here: int) -> None:
+        structure, first, shown = structure_behind(explanation), len(self.picture.boxes), 0
+        for example, contrast in examples_in(explanation):
+            is_new = example.world not in self._places
+            if is_new and len(self.picture.boxes) - first == _EXAMPLES:
+                continue
+            there, shown = self.box(structure, example.world), shown + 1
+            self._link(Link(here, there, example.agents, "forward"))
+            if is_new:
+                self._set_apart(structure, there, here, contrast)
+            if example.kind is not None:
+                self._note(there, f"its kind: {self.picture.written(example.kind, 60)}")
+            if there != here and not example.agents:
+                self.picture.captions.append("An unlabelled arrow stands for several steps.")
+        if boxes := range(first, len(self.picture.boxes)):
+            unseen = len(explanation.ranged_over or ()) - shown
+            self.picture.frames.append((f"and {unseen:,} more" if unseen else "", list(boxes)))
+        words = self._written(explanation.reason)
+        if explanation.world in explanation.examples and len(explanation.examples) > 1:
+            words += ", counting the one where the arrows start"
+        self.picture.captions.append(words + ".")
+
+    def _set_apart(self, structure: Structure, box: int, other: int, contrast: str) -> None:
+        """Full hands look alike at a glance, so say what differs."""
+        old, new = (_hands(structure, self.picture.boxes[each].world) for each in (other, box))
+        lines = textwrap.wrap(contrast, _WIDTH)
+        if sum(hand.total() for hand in new.values()) > 4 * _FEW_CARDS and old.keys() == new.keys():
+            moved = {
+                place: (new[place] - old[place], old[place] - new[place]) for place in new if new[place] != old[place]
+            }
+            if all(come.total() <= _FEW_CARDS for come, _ in moved.values()):
+                lines += [
+                    f"{place} has {' '.join(come.elements())} instead of {' '.join(gone.elements())}"
+                    for place, (come, gone) in moved.items()
+                ]
+        self.picture.boxes[box].lines = [*self.picture.boxes[box].lines, *lines]
 
     def _link(self, link: Link) -> None:
-        if link not in self.picture.links:
+        if link.source != link.target and link not in self.picture.links:
             self.picture.links.append(link)
 
     def _note(self, box: int, note: str) -> None:
         self.picture.boxes[box].notes = list(dict.fromkeys([*self.picture.boxes[box].notes, note]))
 
-    def add(self, explanation: Explanation, here: int, context: str) -> None:
-        chain, formula, captions = explanation.chain, explanation.formula, self.picture.captions
-        if chain or explanation.ranged_over is not None or not explanation.because:
-            self._note(here, context + self.claim(explanation, 40))
-        for place, step in enumerate(chain):
-            if place < _LONGEST_CHAIN - 1 or place == len(chain) - 1:
-                there = self.box(explanation, step.world)
-                self._link(Link(here, there, step.agents if place < _LONGEST_CHAIN else (), "forward"))
-                here = there
-        if len(chain) > _LONGEST_CHAIN:
-            captions.append(f"The unlabelled arrow stands for {len(chain) - _LONGEST_CHAIN + 1:,} steps.")
-        if isinstance(formula, s.AgentOperator | s.GroupOperator) and explanation.because and explanation.reason:
-            captions.append(f"Steps that stay at the same {structure_behind(explanation).naming.noun} are left out.")
-        if explanation.ranged_over is not None:
-            self._add_range(explanation, here)
-        for part in explanation.because:
-            if isinstance(formula, s.Announcement | s.Update) and part.formula is formula.body:
-                captions.append(f"Then: after [{self.picture.written(action_of(formula), 70)}].")
-                moved = self.box(part, part.world)
-                if moved != here:
-                    self._link(Link(here, moved, (), "none"))
-                self.add(part, moved, "then ")
-            else:
-                self.add(part, here, context)
+    def _written(self, text: str, limit: int = 70) -> str:
+        return reworded(text, lambda node: self.picture.written(node, limit))
 
-    def _add_range(self, explanation: Explanation, here: int) -> None:
-        formula, seen = explanation.formula, explanation.ranged_over or ()
-        if boxes := [self.box(explanation, name, shared=False) for name in explanation.examples[:4]]:
-            agents = [formula.agent] if isinstance(formula, s.AgentOperator | s.KnowsValue) else None
-            group = structure_behind(explanation).group(formula.group) if isinstance(formula, s.GroupOperator) else ()
-            self.picture.links += [Link(here, box, agents or group, "forward") for box in boxes]
-            self.picture.frames.append((f"{len(boxes)} of {len(seen):,}" if len(seen) > len(boxes) else "", boxes))
-            self.picture.captions.append(f"In the frame: {explanation.reason}.")
+    def _sentence(self, text: str) -> str:
+        """A formula keeps its letter case."""
+        written = self._written(text) + "."
+        return written[0].upper() + written[1:] if text.startswith(("the ", "it ", "in ", "at ", "for ")) else written
+
+
+def _box(structure: Structure, name: str) -> Box:
+    if (portrait := structure.naming.portrait(name)) is not None:
+        return box_of(structure, 0, portrait, name)
+    try:
+        box = box_of(structure, structure.naming.find(name), None, name)
+    except InputError:  # a chain from before a move may go on in another model
+        box = Box(name, [], world=name)
+    if structure.naming.noun == "history":  # which goes by its moves
+        return replace(
+            box, title="", lines=[*textwrap.wrap(name, _WIDTH, max_lines=12, placeholder=" ..."), *box.lines]
+        )
+    return box
+
+
+def _hands(structure: Structure, name: str) -> dict[str, Counter[str]]:
+    lines = (structure.naming.portrait(name) or "").split("\n")
+    return {hand[0]: Counter(hand[1]) for line in lines if (hand := hand_in(line))}

@@ -7,11 +7,13 @@ from a given history, so that a chain through the reduced model becomes a chain 
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from games.cards.event_log import EventLog, portrait
+from games.cards.events import picks_in
 from games.knowledge.patterns import PUBLIC, Viewer
 from kripke import Refusal
 from kripke.explicit.naming import Naming
 
 Lift = Callable[[int, EventLog, Viewer], EventLog]
+_GLANCE = 60  # characters
 
 
 class Lifted(Naming):
@@ -49,3 +51,27 @@ class Lifted(Naming):
 
     def portrait(self, name: str) -> str:
         return portrait(name)
+
+    def contrast(self, name: str, other: str) -> str:
+        return other_picks(self._root, name, other)
+
+
+def other_picks(root: EventLog, name: str, other: str) -> str:
+    """How the first history went otherwise than the second, if both end in the same hands."""
+    if name == other or name.partition(" (after ")[0] != other.partition(" (after ")[0]:
+        return ""
+    turns = enumerate(zip(root.named(name).turns, root.named(other).turns, strict=True))
+    pairs = [(n, a, b) for n, (ours, theirs) in turns for a, b in zip(picks_in(ours), picks_in(theirs), strict=True)]
+    return "the same hands, but " + _first_few([f"at turn {n} {a}, not {b.card}" for n, a, b in pairs if a != b])
+
+
+def other_moves(name: str, other: str) -> str:
+    """The same for histories that go by their moves, if those are too many to compare at a glance."""
+    pairs = list(zip(name.split(" / "), other.split(" / "), strict=False))
+    if len(name) <= _GLANCE:
+        return ""
+    return _first_few([f"move {number} is {a}, not {b}" for number, (a, b) in enumerate(pairs, 1) if a != b])
+
+
+def _first_few(differences: Sequence[str]) -> str:
+    return "; ".join(differences[:2]) + (f"; and {len(differences) - 2} more" if len(differences) > 2 else "")

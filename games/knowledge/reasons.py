@@ -11,7 +11,8 @@ from games.knowledge.unfolding import UNFOLDED
 from games.rules.history import History
 from kripke import Explanation
 from kripke.errors import commas, plural
-from kripke.explaining.explainer import explain, run_of
+from kripke.explaining.explainer import SHORTEST, STAYING, explain, run_of
+from kripke.explaining.explanation import structure_behind
 
 _LONGEST_RUN = 5
 
@@ -37,10 +38,8 @@ def _shortened(history: History, found: Explanation) -> Explanation:
         for agent in reversed(chosen):
             shorter = (M if wanted else K)(agent, shorter)
         if planner.truth(history, shorter).holds == wanted:
-            reason = "a shortest chain, leaving out steps that stay at the same history"
-            inner = reason_for(history, shorter)
+            inner, noun = reason_for(history, shorter), structure_behind(found).naming.noun
             if not chosen:
-                reason = "this very history is considered possible, and here"
-                inner = replace(inner, chain=(), because=(inner,), ranged_over=None, examples=())
-            return replace(inner, formula=found.formula, holds=found.holds, reason=reason)
+                return replace(found, reason=STAYING.format(noun), chain=(), because=(inner,))
+            return replace(inner, formula=found.formula, holds=found.holds, reason=SHORTEST.format(noun))
     return found

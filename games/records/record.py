@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from formulas.operators import FormulaLike, Name
+from formulas.operators import Name
 from formulas.syntax import Atom, Formula, Node, Variable
 from games.knowledge import planner
 from games.knowledge.contract import Question
@@ -24,9 +24,11 @@ from games.rules.history import History
 from games.rules.playouts import playout
 from kripke import Explanation, InputError, reading
 from kripke.errors import plural
+from kripke.explaining.explanation import Since
 from kripke.explicit.structure import Structure
 from kripke.formats import documents
 from kripke.runtime.limits import if_it_fits, metered
+from kripke.situation import reason_in
 from kripke.truth import Truth
 
 if TYPE_CHECKING:
@@ -152,13 +154,6 @@ class Record(Turns):
         other._actions = self._actions
         return other
 
-    @metered()
-    def explain(self, formula: FormulaLike, *, at: Any = None) -> Explanation:
-        """Why the formula holds or fails. Every world in the reason is a real history."""
-        from games.knowledge.reasons import reason_for
-
-        return reason_for(self._seen_from(at)._history, self.read(formula))
-
     def knows(self, player: Name | None = None) -> Panel:
         """What each player knows, rules out and considers possible, since when, and what is common knowledge."""
         return panel_of(self._history, self._chosen(player))
@@ -191,6 +186,20 @@ class Record(Turns):
 
     def _structure(self, roots: Sequence[Node], *, reduce: bool = True, local: bool = False) -> Structure:
         return planner.structure(Question(self._history, roots), reduce=reduce, local=local)
+
+    def _reason(self, formula: Formula) -> Explanation:
+        """Every world in it is a real history."""
+        from games.knowledge.reasons import reason_for
+
+        return reason_for(self._history, formula)
+
+    def _since(self, found: Explanation) -> Since | None:
+        from games.records.since import Turn, since_when
+
+        def move_at(turn: int) -> Turn:
+            return Turn(self.at_turn(turn - 1), self.at_turn(turn), reason_in, history_of)
+
+        return since_when(self._history, found.formula, found.holds, move_at)
 
     def _overview(self, roots: Sequence[Node], limit: int) -> Structure:
         """With every player's doubts, whoever the formula names. It is exact at each history that it has."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, Self, TypeVar
 
 from formulas import Formula
@@ -14,8 +14,8 @@ from games.records.panel import Panel
 from kripke import InputError, Refusal, Situation, Table, reading
 from kripke.display import Displayed
 from kripke.errors import plural, unknown
-from kripke.explaining.explanation import brief
-from kripke.runtime.limits import metered
+from kripke.explaining.explanation import Since, brief
+from kripke.runtime.limits import if_it_fits, metered
 from kripke.runtime.progress import report
 
 T = TypeVar("T")
@@ -135,3 +135,15 @@ class Timeline(Displayed):
 
     def __repr__(self) -> str:
         return repr(self.table)
+
+
+def changes_in(timeline: Timeline, game: Turns, formula: Formula) -> list[Since]:
+    """What each move did that changed the formula's answer, as far as that is in reach."""
+    found = []
+    for turn, (before, after) in enumerate(pairwise(timeline._words(formula)), 1):
+        if before != after and _WORDS[None] not in (before, after):
+            report("explaining each change", turn, len(timeline.story))
+            with if_it_fits():
+                if (since := game.at_turn(turn).explain(formula).since) and since.turn == turn:
+                    found.append(since)
+    return found

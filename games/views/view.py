@@ -16,7 +16,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
-from formulas import Formula, K, Kv, M, Term
+from formulas import Formula, K, Kv, Kw, M, Term
 from formulas import syntax as s
 from formulas.operators import FormulaLike, Name, as_term
 from games.cards.game import CONTRACT, CardGame, overrides
@@ -32,12 +32,13 @@ from games.views.verdicts import KNOWN_FALSE, KNOWN_TRUE, NOT_KNOWN, OPEN, ViewT
 from games.views.words import story_seen
 from kripke import Explanation, InputError, Refusal, Situation, Verdict, reading
 from kripke.errors import plural, unknown
+from kripke.explaining.explanation import Since
 from kripke.explicit.bits import Bits
 from kripke.explicit.columns import Value
 from kripke.explicit.structure import Structure
 from kripke.formats import documents
 from kripke.runtime.limits import if_it_fits, metered
-from kripke.situation import named_actions, read_with_notes, structure_to_draw
+from kripke.situation import named_actions, read_with_notes, reason_in, structure_to_draw
 
 
 class View(Turns):
@@ -181,12 +182,26 @@ class View(Turns):
         if at is not None:
             return self.at(at).explain(formula)
         parsed = self.read(formula)
-        question = self._known(parsed)
+        question = lasting = self._known(parsed)
         if question is not parsed and not self._record.holds(question):
             with if_it_fits(planner.AMPLE):
-                if not self._record.holds(possible := M(self.player, parsed)):
-                    question = possible
-        return replace(self._record.explain(question), setting=f"one history that fits the view of {self.player}")
+                if self._record.holds(possible := M(self.player, parsed)):
+                    lasting = Kw(self.player, parsed)  # which has been false for as long as the formula has been open
+                else:
+                    question = lasting = possible
+        found, setting = reason_in(self._record, question), f"one history that fits the view of {self.player}"
+        since = self._since_seen(lasting, found.holds)
+        return replace(found, setting=setting, since=since and replace(since, setting=setting))
+
+    def _since_seen(self, formula: Formula, holds: bool) -> Since | None:
+        from games.records.since import since_when
+        from games.views.since import SeenTurn
+
+        def move_at(turn: int) -> SeenTurn:
+            before, after = self._record.at_turn(turn - 1), self._record.at_turn(turn)
+            return SeenTurn(before, after, reason_in, history_of, self.player)
+
+        return since_when(history_of(self._record), formula, holds, move_at)
 
     def knows(self, player: Name | None = None) -> Panel:
         """What the player knows, rules out and considers possible, since when, and what is found common knowledge."""

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -24,7 +25,7 @@ from kripke.runtime.limits import Deadline
 @options.flag("--timeline", help="Answer at every turn of a record.")
 @options.flag("--count", help="Count the worlds where each formula holds.")
 @options.flag("--where", help="Say where each formula holds, with a short condition.")
-@options.flag("--explain", help="Say why.")
+@options.flag("--explain", help="Say why, and since which move.")
 @options.flag("--table", help="Show each subformula at each world of a small model.")
 @click.option("--draw", "picture", type=options.PATH, metavar="FILE", help="Draw the reason for the last formula.")
 @options.flag("--no-reduce", help="List every world, not just those that the formula tells apart.")
@@ -78,12 +79,13 @@ def command(
             raise InputError("--timeline and --draw take one source")
         many.run(batch, asked, answered, as_json)
     elif timeline:
+        explain = wanted.pop("explain")
         if any(wanted.values()) or picture or no_reduce:
             raise InputError(
-                "--timeline gives only verdicts; choose a --turn for counts, methods, reasons and pictures"
+                "--timeline gives only verdicts and reasons; choose a --turn for counts, methods and pictures"
             )
         with deadline.enforced():
-            _timeline(asked(source), expect, as_json)
+            _timeline(asked(source), explain, expect, as_json)
     else:
         outcome = answered(answers := asked(source), printing=not as_json)
         if as_json:
@@ -105,18 +107,22 @@ def _outcome(answers: list[Answer], count: bool, expect: bool) -> many.Outcome:
     return many.Outcome("\n".join(texts), data, status)
 
 
-def _timeline(answers: list[Answer], expect: bool, as_json: bool) -> None:
-    from games.records.turns import Turns
+def _timeline(answers: list[Answer], explain: bool, expect: bool, as_json: bool) -> None:
+    from games.records.turns import Turns, changes_in
 
     if not isinstance(situation := answers[0].situation, Turns):
         raise InputError("--timeline needs a game record, without --after; kripke play makes one")
     with terminal.progress_bar():
         timeline = situation.timeline(*(answer.formula for answer in answers))
+        changes = [changes_in(timeline, situation, formula) for formula in timeline.answers if explain]
     notes = list(dict.fromkeys(note for answer in answers for note in answer.notes))
     if as_json:
-        terminal.print_json(timeline.as_dict() | ({"notes": notes} if notes else {}))
+        data = timeline.as_dict()
+        for result, each in zip(data["results"], changes, strict=False):
+            result["changes"] = [since.as_dict() for since in each]
+        terminal.print_json(data | ({"notes": notes} if notes else {}))
     else:
-        print(timeline, *(f"note: {note}" for note in notes), sep="\n")
+        print(timeline, *chain(*changes), *(f"note: {note}" for note in notes), sep="\n")
     for reason in timeline.refusals.values():
         terminal.say(f"refused: {reason}")
     if timeline.refusals:

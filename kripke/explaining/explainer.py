@@ -16,7 +16,8 @@ from formulas.actions import event_model
 from formulas.errors import unknown_operator
 from kripke.errors import commas, plural
 from kripke.explaining import chains
-from kripke.explaining.explanation import Explanation, Step, brief
+from kripke.explaining.explanation import Example, Explanation, Step, sentence
+from kripke.explaining.kinds import Kinds
 from kripke.explicit.bits import Bits, iterate
 from kripke.explicit.evaluation import Evaluation
 from kripke.explicit.reach import reached
@@ -28,6 +29,10 @@ _DETAIL = 48  # about how many subformulas get a reason of their own
 _PARTS = 4  # the most operands of one & or | that do
 _EXAMPLES = 6
 _LONGEST_RUN = 10_000  # steps of E^n
+
+STAYING = "this very {} is considered possible, and here"
+SHORTEST = "a shortest chain, leaving out steps that stay at the same {}"
+_SHORTER = "leaving out steps that stay at the same {}"
 
 
 def explain(structure: Structure, formula: s.Formula) -> Explanation:
@@ -109,7 +114,8 @@ class _Point:
                 terms = [term for term in (left, right) if not isinstance(term, s.Number)]
                 values = [self.place.value(term)[self.world] for term in terms]
                 shown = ["undefined" if value is None else cell_text(value) for value in values]
-                return {"reason": " and ".join(f"{brief(t)} is {v}" for t, v in zip(terms, shown, strict=True))}
+                words = [part for t, v in zip(terms, shown, strict=True) for part in (" and ", sentence(t, f" is {v}"))]
+                return {"reason": sentence(*words[1:])}
             case s.Atom() | s.Constant():
                 return {}
         raise unknown_operator(formula, "finding a reason")
@@ -125,13 +131,13 @@ class _Point:
         heard = formula.announced if true else ~formula.announced
         left = self._tally(f" leaves {len(self.place.truth(heard)):,} of {plural(len(self.place.worlds), 'world')}")
         after = replace(self, place=self.place.after(formula))
-        return after._because([formula.body], f"announcing {brief(heard)}{left}, and then")
+        return after._because([formula.body], sentence("announcing ", heard, f"{left}, and then"))
 
     def _tally(self, words: str) -> str:
         return "" if self.place.structure.losses.frame else words
 
     def _update(self, formula: s.Update) -> dict[str, Any]:
-        after, action = self.place.after(formula), brief(formula.action)
+        after, action = self.place.after(formula), formula.action
         if after.product is None:
             outcomes = [replace(self, place=after)] if self.world in after.worlds else []
         else:
@@ -139,11 +145,12 @@ class _Point:
             outcomes = [_Point(after, world, name, self.detail) for world, name in named.items()]
         if not outcomes:
             model = event_model(formula.action, self.place.structure.agents)
-            return self._because([model.events[e].precondition for e in model.actual], f"{action} cannot happen here")
+            preconditions = [model.events[event].precondition for event in model.actual]
+            return self._because(preconditions, sentence(action, " cannot happen here"))
         deciding = next(point for point in outcomes if point.holds(formula.body) == self.holds(formula))
         where = f", at {deciding.name}" if deciding.name != self.name else ""
         gives = self._tally(f" gives {plural(len(after.worlds), 'world')}")
-        return deciding._because([formula.body], f"{action}{gives}, and then{where}")
+        return deciding._because([formula.body], sentence(action, f"{gives}, and then{where}"))
 
     def _knows_value(self, formula: s.Formula, agent: str, term: s.Term) -> dict[str, Any]:
         column = self.place.value(term).merged()
@@ -151,8 +158,8 @@ class _Point:
         values = [value for value, present in zip(column.values, seen, strict=True) if present]
         shown = commas("undefined" if value is None else cell_text(value) for value in values)
         if self.holds(formula):
-            return self._range(formula, f"{brief(term)} is {shown}")
-        return {"reason": f"for all that {agent} can tell, {brief(term)} may be {shown}"}
+            return self._range(formula, sentence(term, f" is {shown}"))
+        return {"reason": sentence(f"for all that {agent} can tell, ", term, f" may be {shown}")}
 
     def _moves(self, formula: s.Formula) -> chains.Moves:
         if isinstance(formula, s.AgentOperator | s.KnowsValue):
@@ -174,20 +181,23 @@ class _Point:
             if not hops:
                 return {"reason": f"its chain is longer than {_LONGEST_RUN:,} steps"}
             chain = chains.through(hops, self.world, (place.truth if wanted else place.falsity)(last), place.worlds)
-        noun = place.structure.naming.noun
-        if not chain:
-            return self._because([last], f"this very {noun} is considered possible, and here")
-        steps = self._lift(chain)
-        end = replace(self, world=chain[-1][1], name=steps[-1].world)
-        shortened = f"a shortest chain, leaving out steps that stay at the same {noun}"
-        return end._because([last], shortened if len(chain) < len(hops) else "") | {"chain": steps}
+        noun, steps = place.structure.naming.noun, self._lift(chain)
+        end = replace(self, world=chain[-1][1] if chain else self.world, name=steps[-1].world if steps else self.name)
+        if not steps:
+            return end._because([last], STAYING.format(noun))
+        shortened = (_SHORTER if place.structure.losses.frame else SHORTEST).format(noun)
+        return end._because([last], shortened if len(steps) < len(hops) else "") | {"chain": steps}
 
     def _lift(self, chain: chains.Chain) -> tuple[Step, ...]:
-        """Real worlds for a chain through a reduced model, edge by edge."""
+        """Real worlds for a chain through a reduced model, edge by edge.
+
+        An unfolded model has a real world in many places, so a step may turn out to stay put. It is then left out.
+        """
         steps, name = [], self.name
         for agents, world in chain:
-            name = self.place.structure.naming.follow(name, agents, world)
-            steps.append(Step(agents, name))
+            name, before = self.place.structure.naming.follow(name, agents, world), name
+            if name != before:
+                steps.append(Step(agents, name))
         return tuple(steps)
 
     def _seen(self, moves: chains.Moves, times: int | None) -> Bits:
@@ -211,23 +221,38 @@ class _Point:
             seen, scope = self._seen(moves, 1), verb.get(type(formula), "that {} considers").format(who) + " possible"
         if isinstance(formula, s.CommonStar):
             seen, scope = seen | Bits.of([self.world], seen.size), "here or " + scope.removeprefix("that ")
-        kind = "kind" if structure.reduced else "world"
-        worlds = {1: f"the one {kind}", 2: f"both {kind}s"}.get(len(seen), f"all {plural(len(seen), kind)}")
+        finding = finding or sentence(formula.children[0], " fails" if isinstance(formula, s.Possible) else " holds")
+        if not seen:
+            return {"reason": f"there is no world {scope}", "ranged_over": WorldSet(structure, seen)}
+        chosen, kinds = list(islice(seen, _EXAMPLES)), None
         if structure.reduced:
-            worlds += f" of {structure.naming.noun}"
-        finding = finding or f"{brief(formula.children[0])} {'fails' if isinstance(formula, s.Possible) else 'holds'}"
+            kinds = Kinds(self.place, formula.children[0], seen)
+            if structure.losses.frame:  # one real world may be behind several of these, but never behind two kinds
+                seen = Bits.of(kinds.examples, seen.size)
+            chosen = list(dict.fromkeys([*kinds.examples[:_EXAMPLES], *islice(seen, _EXAMPLES)]))[:_EXAMPLES]
+        examples = tuple(self._example(moves, world, kinds) for world in chosen)
         return {
-            "reason": f"{finding} in {worlds} {scope}" if seen else f"there is no world {scope}",
+            "reason": sentence(finding, f" in {self._all_of(seen)} {scope}"),
             "ranged_over": WorldSet(structure, seen),
-            "examples": tuple(self._example(moves, world) for world in islice(seen, _EXAMPLES)),
+            "examples": tuple(example.world for example in examples),
+            "_examples": examples,
         }
 
-    def _example(self, moves: chains.Moves, world: int) -> str:
-        if world == self.world:
-            return self.name
-        if not self.place.structure.reduced:
-            return self.place.structure.naming.name(world)
+    def _all_of(self, worlds: Bits) -> str:
+        structure, many = self.place.structure, len(worlds)
+        if not structure.reduced:
+            return {1: "the one world", 2: "both worlds"}.get(many, f"all {many:,} worlds")
+        noun = structure.naming.noun
+        return {1: f"every {noun}", 2: f"both kinds of {noun}"}.get(many, f"all {many:,} kinds of {noun}")
+
+    def _example(self, moves: chains.Moves, world: int, kinds: Kinds | None) -> Example:
         within = self.place.worlds
-        direct = [(team, world) for team, relation in moves.items() if world in relation.successors(self.world)]
-        chain = direct[:1] or chains.shortest(moves, self.world, Bits.of([world], within.size), within)
-        return self._lift(chain)[-1].world
+        agents = next((team for team, relation in moves.items() if world in relation.successors(self.world)), ())
+        if world == self.world or kinds is None:
+            name = self.name if world == self.world else self.place.structure.naming.name(world)
+        else:
+            chain = [(agents, world)]
+            if not agents:
+                chain = chains.shortest(moves, self.world, Bits.of([world], within.size), within)
+            name = steps[-1].world if (steps := self._lift(chain)) else self.name
+        return Example(name, agents, None if kinds is None else kinds.of(world))

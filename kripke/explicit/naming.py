@@ -33,6 +33,10 @@ class Naming(ABC):
         """The same for one real world."""
         return None
 
+    def contrast(self, name: str, other: str) -> str:
+        """What sets one real world apart from another, in words, if that is hard to see from their names."""
+        return ""
+
     @property
     def card_groups(self) -> Mapping[str, Collection[str]]:
         """The suits and such of the cards in the portraits, if they have any."""
@@ -97,3 +101,6 @@ class Merged(Naming):
 
     def portrait(self, name: str) -> str | None:
         return self.source.portrait(name)
+
+    def contrast(self, name: str, other: str) -> str:
+        return self.source.contrast(name, other)

@@ -130,6 +130,9 @@ class Product(Naming):
         old, _, event = name.rpartition("/")
         return self._described(self.before.naming.portrait(old), event)
 
+    def contrast(self, name: str, other: str) -> str:
+        return self.before.naming.contrast(name.rpartition("/")[0], other.rpartition("/")[0])
+
     def _described(self, old: str | None, event: str) -> str | None:
         outdated = any(each.changes for each in self.model.events)
         return None if old is None or outdated else f"{old}\n/{event}"

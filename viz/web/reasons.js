@@ -1,27 +1,60 @@
+// Typeset text is a list of strings and of [tag, typeset text]. The strings become text nodes.
+const typesetView = (parts) => parts.map((part) => (typeof part === "string" ? part : el(part[0], {}, typesetView(part[1]))));
+const formulaView = (answer) => el("code", { title: answer.formula }, typesetView(answer.typeset));
+
 // Cards that were elsewhere in the world before are underlined.
-function worldView(world, before) {
+function worldView(world, before, ...marks) {
   const earlier = new Map(before?.hands);
   const row = ([place, cards]) => {
-    const kept = [...(earlier.get(place) ?? cards)];
-    const moved = (name) => !kept.includes(name) || !kept.splice(kept.indexOf(name), 1);
-    return el("div", {}, el("span.place", {}, place), cards.map((name) => chip(name, moved(name) ? "moved" : "")));
+    const old = earlier.get(place) ?? cards;
+    const kept = [...old];
+    const arrived = cards.map((name) => !kept.includes(name) || !kept.splice(kept.indexOf(name), 1));
+    // An ordered hand may have the same cards in other slots.
+    const moved = arrived.includes(true) ? arrived : cards.map((name, slot) => name !== old[slot]);
+    return el("div", {}, el("span.place", {}, place), cards.map((name, slot) => chip(name, moved[slot] ? "moved" : "")));
   };
-  return el("div.world", {}, world.hands.map(row), world.lines.map((line) => el("div.quiet", {}, line)));
+  return el(["div.world", ...marks].join("."), {},
+    world.kind && el("div.kind", {}, "with ", el("code", {}, typesetView(world.kind))),
+    world.hands.map(row), world.lines.map((line) => el(world.hands.length ? "div.quiet" : "div", {}, line)),
+    world.difference && el("div.difference", {}, world.difference),
+    marks.includes("removed") && el("div.fate", {}, "✗ ruled out"));
+}
+
+function chainView({ world: start, chain, skipped, removed }, past) {
+  const worlds = [start, ...chain.map(([, world]) => world)];
+  const verb = (agents) => (agents.length > 1 ? "together " : "") + (past ? "considered" : agents.length > 1 ? "consider" : "considers");
+  const step = ([agents, world], place) => el("div.step", {},
+    el("div.arrow", {}, `${agents.join(" and ")} ${verb(agents)} possible`, el("b", {}, "→")),
+    worldView(world, worlds[place], place === removed ? "removed" : ""));
+  return el("div.chain", {}, start && worldView(start), chain.map(step), skipped > 0 && `and ${skipped} more steps`);
+}
+
+function examplesView({ examples, near, more, noun }) {
+  const example = (world) => worldView(world.same && noun !== "world" ? { ...world, hands: [], lines: [`this very ${noun}`] } : world, near);
+  return el("div.chain", {}, noun === "world" && !more ? "namely" : "such as", examples.map(example), more > 0 && `and ${more.toLocaleString("en")} more`);
+}
+
+const settingView = ({ setting, world }) => setting && world && el("p.quiet", {}, `It starts at ${setting}, which need not be the real one.`);
+
+function sinceView(since) {
+  return el("div.since", {},
+    el("p", {}, typesetView(since.headline)),
+    since.chain && [
+      el("p.quiet", {}, "Just before:"), chainView(since, true), settingView(since),
+      el("p", {}, el("span.quiet", {}, "there: "), typesetView(since.finding)),
+    ],
+    since.reason.length > 0 && el("p.cause", {}, typesetView(since.reason)));
 }
 
 function reasonView(reason) {
-  const worlds = [reason.world, ...reason.chain.map(([, world]) => world)];
-  const step = ([agents, world], place) => [
-    el("div.arrow", {}, `${agents.join(" and ")} ${agents.length > 1 ? "consider" : "considers"} possible`, el("b", {}, "→")),
-    worldView(world, worlds[place]),
-  ];
   return el("div.reason", {},
-    el("p", {}, el("code", {}, reason.claim), reason.reason && `: ${reason.reason}`),
-    reason.setting && reason.world && el("p.quiet", {}, `It starts at ${reason.setting}, which need not be the real one.`),
-    reason.world && el("div.chain", {}, worldView(reason.world), reason.chain.map(step),
-      reason.skipped > 0 && `and ${reason.skipped} more steps`),
-    reason.examples.length > 0 && el("div.chain", {}, "such as", reason.examples.map((world) => worldView(world))),
-    reason.because.map((part) => el("div.because", {}, reason.world && el("span.quiet", {}, "there:"), reasonView(part))));
+    reason.at && !reason.world && el("div.chain.at", {}, "At", worldView(reason.at)),
+    el("p", {}, typesetView(reason.typeset)),
+    settingView(reason),
+    reason.world && chainView(reason),
+    reason.examples.length > 0 && examplesView(reason),
+    reason.because.map((part) => el("div.because", {}, reason.world && el("span.quiet", {}, "there:"), reasonView(part))),
+    reason.since && sinceView(reason.since));
 }
 
 // In a player's view an answer has a status, and what does not hold may be open rather than false.
@@ -31,7 +64,7 @@ const wordsOf = (answer) => answer.words ?? verdictOf(answer);
 
 function answerView(answer) {
   return [
-    el("p.verdict", {}, el(`b.${verdictOf(answer)}`, {}, wordsOf(answer)), el("code", {}, answer.formula),
+    el("p.verdict", {}, el(`b.${verdictOf(answer)}`, {}, wordsOf(answer)), formulaView(answer),
       el("span.quiet", {}, answer.refused ?? answer.details)),
     answer.reason && (main.dataset.view
       ? el("details", {}, el("summary", {}, "Show the reason, which gives away what is hidden"), reasonView(answer.reason))

@@ -21,6 +21,7 @@ from formulas.syntax import Atom
 from games.cards.history import CardHistory
 from games.knowledge.contract import Chances, Engine, Question
 from games.knowledge.enumeration.frontier import Frontier
+from games.knowledge.naming import other_moves, other_picks
 from games.knowledge.valuation import ADVICE
 from games.rules.contract import State
 from games.rules.history import History, Spot
@@ -159,6 +160,11 @@ class _Worlds(Naming, Valuation):
 
     def portrait(self, name: str) -> str | None:
         return self._history.portrait(name)
+
+    def contrast(self, name: str, other: str) -> str:
+        if isinstance(self._history, CardHistory) and self.portrait(name) is not None:
+            return other_picks(self._history.log, name, other)
+        return other_moves(name, other)
 
     @cached_property
     def symbols(self) -> Sequence[Atom]:
