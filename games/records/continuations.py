@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import product
-from typing import NamedTuple
+from itertools import product, zip_longest
+from typing import Any, NamedTuple
 
 from games.cards.events import picks_in, told
 from games.cards.history import CardHistory
@@ -49,12 +49,13 @@ class LastTurn:
             if any(pick.witnesses.isdisjoint(players) for pick in picks_in(history.states[number + 1].events)):
                 break
             try:
-                public = game.sees(state, move := game.read_move(state, history.moves[number]), None)
+                public: Any = game.sees(state, move := game.read_move(state, history.moves[number]), None)
             except IllegalMove as error:
                 return f"it was illegal there ({error})"
-            if public != game.sees(history.states[number], move, None):
-                assert isinstance(public, tuple)
-                return f'there, all would have seen "{told(public)}"'
+            if public != (real := tuple(event.seen_by(None) for event in history.states[number + 1].events)):
+                agreeing = next(n for n, (one, other) in enumerate(zip_longest(real, public)) if one != other)
+                words = told(real[agreeing:])
+                return f'it does not fit "{words}"' if words else f'there, all would have seen "{told(public)}"'
             state = game.after(state, move)
         return ""
 

@@ -128,6 +128,8 @@ class _Search:
         last, wanted = (formula.operand, False) if common else run_of(formula, diamond)[1:]
         if last is formula:  # the run is too long to follow
             return self._changed(formula, holds)
+        while isinstance(last, s.Not):
+            last, wanted = last.operand, not wanted
         now = wanted != learnt
         found = None if move.reflexive and doubting.holds(last) == wanted else move.reason_in(doubting, formula)
         if found is None or not found.chain:
