@@ -15,7 +15,7 @@ from viz.picture import Box, Link, Picture, box_of
 
 _LONGEST_CHAIN = 12
 _EXAMPLES = 3
-_FEW_CARDS = 3  # that have come into one hand, for a note to name them
+_FEW_CARDS = 4  # that lie elsewhere, for a line to name them
 _WIDTH = 44  # of a note
 
 
@@ -84,6 +84,8 @@ class _Drawing:
             when = "the announcement" if since.turn is None else f"turn {since.turn}"
             if since.removed in self._places:
                 self._note(self._places[since.removed], f"✗ ruled out by {when}")
+            elif not since.removed:
+                self._note(end, f"not ruled out by {when}")
             if since.world and not since.setting:
                 start = self.picture.boxes[self._places[since.world]]
                 start.actual = any(box.actual for box in self.picture.boxes)
@@ -122,25 +124,23 @@ class _Drawing:
                 self.picture.captions.append("An unlabelled arrow stands for several steps.")
         if boxes := range(first, len(self.picture.boxes)):
             unseen = len(explanation.ranged_over or ()) - shown
-            self.picture.frames.append((f"and {unseen:,} more" if unseen else "", list(boxes)))
+            label = "for example" if unseen or structure.reduced else ""
+            self.picture.frames.append((label + (f" ({unseen:,} more not drawn)" if unseen else ""), list(boxes)))
         words = self._written(explanation.reason)
         if explanation.world in explanation.examples and len(explanation.examples) > 1:
             words += ", counting the one where the arrows start"
         self.picture.captions.append(words + ".")
 
     def _set_apart(self, structure: Structure, box: int, other: int, contrast: str) -> None:
-        """Full hands look alike at a glance, so say what differs."""
-        old, new = (_hands(structure, self.picture.boxes[each].world) for each in (other, box))
+        """Full hands look alike at a glance, so say what differs if that is little."""
+        old, new = (_hands(structure, self.picture.boxes[each]) for each in (other, box))
         lines = textwrap.wrap(contrast, _WIDTH)
-        if sum(hand.total() for hand in new.values()) > 4 * _FEW_CARDS and old.keys() == new.keys():
-            moved = {
-                place: (new[place] - old[place], old[place] - new[place]) for place in new if new[place] != old[place]
-            }
-            if all(come.total() <= _FEW_CARDS for come, _ in moved.values()):
-                lines += [
-                    f"{place} has {' '.join(come.elements())} instead of {' '.join(gone.elements())}"
-                    for place, (come, gone) in moved.items()
-                ]
+        if old.keys() == new.keys() and sum(hand.total() for hand in new.values()) > 2 * _FEW_CARDS:
+            come = {place: hand - old[place] for place, hand in new.items() if hand != old[place]}
+            if sum(cards.total() for cards in come.values()) <= _FEW_CARDS:
+                for place, cards in come.items():
+                    gone = old[place] - new[place]
+                    lines.append(f"{place} has {' '.join(cards.elements())} instead of {' '.join(gone.elements())}")
         self.picture.boxes[box].lines = [*self.picture.boxes[box].lines, *lines]
 
     def _link(self, link: Link) -> None:
@@ -173,6 +173,9 @@ def _box(structure: Structure, name: str) -> Box:
     return box
 
 
-def _hands(structure: Structure, name: str) -> dict[str, Counter[str]]:
-    lines = (structure.naming.portrait(name) or "").split("\n")
+def _hands(structure: Structure, box: Box) -> dict[str, Counter[str]]:
+    """With the cards spelled as the box shows them."""
+    if box.hands:
+        return {place: Counter(face.rank + face.sign for face in faces) for place, faces in box.hands}
+    lines = (structure.naming.portrait(box.world) or "").split("\n")
     return {hand[0]: Counter(hand[1]) for line in lines if (hand := hand_in(line))}

@@ -62,7 +62,7 @@ def other_picks(root: EventLog, name: str, other: str) -> str:
         return ""
     turns = enumerate(zip(root.named(name).turns, root.named(other).turns, strict=True))
     pairs = [(n, a, b) for n, (ours, theirs) in turns for a, b in zip(picks_in(ours), picks_in(theirs), strict=True)]
-    return "the same hands, but " + _first_few([f"at turn {n} {a}, not {b.card}" for n, a, b in pairs if a != b])
+    return "the same hands, but " + _first_few([f"{a} at turn {n}, not {b.card}" for n, a, b in pairs if a != b])
 
 
 def other_moves(name: str, other: str) -> str:

@@ -87,6 +87,7 @@ class _Search:
     move: Move  # at the end of the chain
     since: Since  # with the chain so far, which the move left standing
     depth: int
+    went: str = ""  # the move there, if it was another
 
     def cause(self, formula: s.Formula, holds: bool) -> Since:
         """`holds` is its truth after the move."""
@@ -144,10 +145,12 @@ class _Search:
         if not since.chain:
             since = replace(since, world=found.world, _structure=structure_behind(found))
         since = replace(since, chain=(*since.chain, *found.chain), finding=sentence(last, f" was {_word(wanted)}"))
-        onward, end = replace(self, since=since), move.along(found.chain)
+        onward, end = replace(self, since=since, went=""), move.along(found.chain)
         if isinstance(end, Cut):
             return onward._removed(len(self.since.chain) + end.step, end.why)
-        return onward._made(last, now) if end is None else replace(onward, move=end).cause(last, now)
+        if end is None:
+            return onward._made(last, now)
+        return replace(onward, move=end, went=move.words_at(end.after.actual[0]) or self.went).cause(last, now)
 
     def _removed(self, step: int, why: str) -> Since:
         (agents, world), noun = self.since.chain[step], structure_behind(self.since).naming.noun
@@ -185,6 +188,8 @@ class _Search:
 
     def _said(self, cause: str, *words: str | s.Node) -> Since:
         standing = f"the {self.move.noun} did not rule that out, but there " if self.since.chain else ""
+        if self.went:
+            standing += f'it was "{self.went}", and '
         return replace(self.since, cause=cause, reason=sentence(standing, *words))
 
 

@@ -4,7 +4,7 @@ A *box* (K, E, C, D) speaks of all the worlds that some steps lead to, and a *di
 box or a true diamond is explained by a chain of steps to one world, and the others by the worlds that they range over.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import islice
@@ -230,7 +230,8 @@ class _Point:
             if structure.losses.frame:  # one real world may be behind several of these, but never behind two kinds
                 seen = Bits.of(kinds.examples, seen.size)
             chosen = list(dict.fromkeys([*kinds.examples[:_EXAMPLES], *islice(seen, _EXAMPLES)]))[:_EXAMPLES]
-        examples = tuple(self._example(moves, world, kinds) for world in chosen)
+        near = {team: self._seen({team: relation}, 1) for team, relation in moves.items()}
+        examples = tuple(self._example(moves, near, world, kinds) for world in chosen)
         return {
             "reason": sentence(finding, f" in {self._all_of(seen)} {scope}"),
             "ranged_over": WorldSet(structure, seen),
@@ -245,9 +246,12 @@ class _Point:
         noun = structure.naming.noun
         return {1: f"every {noun}", 2: f"both kinds of {noun}"}.get(many, f"all {many:,} kinds of {noun}")
 
-    def _example(self, moves: chains.Moves, world: int, kinds: Kinds | None) -> Example:
+    def _example(
+        self, moves: chains.Moves, near: Mapping[tuple[str, ...], Bits], world: int, kinds: Kinds | None
+    ) -> Example:
+        """`near` has the worlds that are one step away."""
         within = self.place.worlds
-        agents = next((team for team, relation in moves.items() if world in relation.successors(self.world)), ())
+        agents = next((team for team, worlds in near.items() if world in worlds), ())
         if world == self.world or kinds is None:
             name = self.name if world == self.world else self.place.structure.naming.name(world)
         else:
