@@ -21,7 +21,7 @@ from games.gdl import GdlGame
 from games.knowledge import planner
 from kripke import Model, Refusal, memory_limit, time_limit
 from kripke.explaining import changes
-from kripke.explaining.explanation import examples_in, parts_of, structure_behind
+from kripke.explaining.explanation import examples_in, parts_of
 from tests import small_games, strategies, textbook
 from tests.conftest import given
 from tests.small_games import Talkative
@@ -98,7 +98,8 @@ def test_at_full_size_examples_differ_and_steps_lead_somewhere(name, seed):
     record = games.play(name, seed + 1)
     record = record.at_turn(1 if name == "ezelen" else min(random.randint(record.turn // 3, record.turn // 2), 12))
     shown = Counter()
-    for shape in random.choice(SHAPES[4:7]), SHAPES[3], "E{{{a},{b}}} ({p} | ~{p} | {q})":
+    shapes = [*SHAPES[:9], SHAPES[10]] if DEEP else [random.choice(SHAPES[4:7]), SHAPES[3]]
+    for shape in *shapes, "E{{{a},{b}}} ({p} | ~{p} | {q})":
         explanation = record.explain(formula := question(record, shape, random))
         confirm_shown(record, explanation)
         if (since := explanation.since).turn:
@@ -113,18 +114,16 @@ def test_at_full_size_examples_differ_and_steps_lead_somewhere(name, seed):
 def test_a_feature_of_a_hand_makes_no_two_kinds_of_one():
     record = games.play("dou-dizhu", 1).at_turn(10)
     assert len(record.explain("K_2 ~rocket(1)").examples) == 1
+    assert len(record.model("K_2 ~rocket(1)").explain("K_2 ~rocket(1)").examples) == 1
     names = list(record.where("~rocket(1) & ~bomb(3)"))
     assert len(names) == len(set(names)) == 1
 
 
 def test_histories_with_the_same_hands_say_what_differs():
     record = small_games.Gossip().record(["AH"], hands=["AS KS", "AH KH", "QS"])
-    reason = record.explain("C (K_1 has(2, AH) | ~has(2, AH) | true)")
-    naming = structure_behind(reason).naming
     other = record.actual[0].replace("after AH", "after KH")
-    assert naming.contrast(other, record.actual[0]) == "the same hands, but 2 shows KH to 1 at turn 1, not AH"
     reason = record.explain("M_3 (K_1 has(2, KH) & has(2, AH) & has(1, AS) & has(1, KS))")
-    assert reason.chain[0].world == other and "shows KH to 1 at turn 1, not AH" in str(reason)
+    assert reason.chain[0].world == other and "(the same hands, but 2 shows KH to 1 at turn 1, not AH)" in str(reason)
 
 
 def test_a_reason_after_an_update_states_exact_counts():
@@ -145,7 +144,6 @@ class Listed:
             self.later.setdefault(after.record.at(name).at_turn(before.record.turn).actual[0], set()).add(world)
 
     def confirm(self, since, start):
-        """Returns the worlds after the move that the chain still leads to."""
         before, after = self.before, self.after
         here, reached = before.worlds[start.at_turn(before.record.turn).actual[0]], {after.worlds[start.actual[0]]}
         assert not since.world or before.worlds[since.world] == here
@@ -162,7 +160,9 @@ class Listed:
         if since.cause != "removed":
             *_, changed, words = parts_of(since.reason)
             if since.cause == "doubt":
-                assert words in (" true", " false")
+                old, new = before.model.where(changed), after.model.where(changed)
+                pairs = [(before.worlds[name], world) for name, later in self.later.items() for world in later]
+                assert any((one in old) != (words == " true") == (other in new) for one, other in pairs)
             else:
                 now = words == " became true"
                 assert (here in before.model.where(changed)) != now
@@ -178,6 +178,9 @@ def test_the_deciding_move_did_what_is_claimed(name, seed):
         formula = question(random.choice(positions).record, shape, random)
         truths = [position.holds(formula) for position in positions]
         since = positions[-1].record.explain(formula).since
+        if not turns:
+            assert since is None
+            continue
         assert since.turn == max((n for n in turns if truths[n] != truths[n - 1]), default=0)
         if since.turn:
             assert since.move == positions[since.turn].record.story[-1]
@@ -265,6 +268,8 @@ def test_announcements_about_a_deal():
     for later in deal.announce("~has(2, QS)"), deal.update("! ~has(2, QS)"):
         since = later.explain("K_1 has(2, KS)").since
         assert (since.turn, since.move, since.removed) == (None, "! ~has(2, QS)", "1: AS | 2: QS | 3: KS")
+    record = games.play("zwarte-pieten", 1).at_turn(2).announce("has(2, QS)")
+    assert "QS" not in record.explain("K_3 has(2, QS)").since.removed.split("|")[1]
     assert deal.update("private{1} has(2, KS)").explain("K_1 has(2, KS)").since is None
 
 
@@ -315,12 +320,23 @@ def test_a_picture_and_a_page_show_what_was_removed(tab, tmp_path):
     formula = parse(f"M_3 {atom('has', 2, record.moves[0])}")
     reason = record.explain(formula)
     picture = viz.draw(reason)._picture
-    assert [box.world for box in picture.boxes if "✗ ruled out by turn 1" in box.notes] == [reason.since.removed]
+    assert [box.world for box in picture.boxes if "ruled out for 3 by turn 1" in box.notes] == [reason.since.removed]
     viz.replay(record, formula).save(tmp_path / "page.html")
     tab.goto((tmp_path / "page.html").as_uri())
     tab.click(".timeline button >> nth=2")
     assert f"since turn 1: {record.story[1]}" in tab.inner_text("#why .since")
     assert (tab.locator("#why .world.removed").count(), tab.inner_text("#why .verdict sub")) == (1, "3")
+
+
+@given(strategies.documents(), strategies.formulas())
+def test_any_reason_can_be_shown(document, formula):
+    def plain(typeset):
+        return "".join(part if isinstance(part, str) else plain(part[1]) for part in typeset)
+
+    model = Model.from_dict(document)
+    explanation, answer = model.explain(formula), answer_data(model, model.read(formula))
+    assert f" is {str(explanation.holds).lower()}" in plain(answer["reason"]["typeset"])
+    assert all(link.source != link.target for link in viz.draw(explanation)._picture.links)
 
 
 def test_subscripts_are_data_and_never_markup():

@@ -82,9 +82,10 @@ class _Drawing:
             end = self._add_chain(structure_behind(since), since.world, since.chain)
             self._note(end, self._written(since.finding, 40))
             when = "the announcement" if since.turn is None else f"turn {since.turn}"
-            if since.removed in self._places:
-                self._note(self._places[since.removed], f"✗ ruled out by {when}")
-            elif not since.removed:
+            for agents, world in since.chain:
+                if world == since.removed and world in self._places:
+                    self._note(self._places[world], f"ruled out for {' and '.join(agents)} by {when}")
+            if not since.removed:
                 self._note(end, f"not ruled out by {when}")
             if since.world and not since.setting:
                 start = self.picture.boxes[self._places[since.world]]

@@ -172,7 +172,7 @@ class _Search:
     def _changed(self, formula: s.Formula, holds: bool) -> Since:
         """With the values, for a comparison."""
         terms = [formula.left, formula.right] if isinstance(formula, s.Compare) else []
-        for term in filter(self.move.is_sure, terms):
+        for term in (term for term in terms if not isinstance(term, s.Number) and self.move.is_sure(term)):
             old, new = self.move.before.value(term), self.move.after.value(term)
             if old != new and None not in (old, new):
                 return self._made(formula, holds, sentence(term, f" went from {cell_text(old)} to {cell_text(new)}"))

@@ -123,4 +123,4 @@ def _typeset(formula: Node, limit: int = 200) -> list[Any]:
 
 
 def _words(text: str) -> list[Any]:
-    return [["code", _typeset(part)] if isinstance(part, Node) else part for part in parts_of(text) if part != ""]
+    return [["code", _typeset(part)] if isinstance(part, Node) else part for part in parts_of(text)] if text else []

@@ -3,7 +3,7 @@ const typesetView = (parts) => parts.map((part) => (typeof part === "string" ? p
 const formulaView = (answer) => el("code", { title: answer.formula }, typesetView(answer.typeset));
 
 // Cards that were elsewhere in the world before are underlined.
-function worldView(world, before, ...marks) {
+function worldView(world, before, fate) {
   const earlier = new Map(before?.hands);
   const row = ([place, cards]) => {
     const old = earlier.get(place) ?? cards;
@@ -13,11 +13,11 @@ function worldView(world, before, ...marks) {
     const moved = arrived.includes(true) ? arrived : cards.map((name, slot) => name !== old[slot]);
     return el("div", {}, el("span.place", {}, place), cards.map((name, slot) => chip(name, moved[slot] ? "moved" : "")));
   };
-  return el(["div.world", ...marks].join("."), {},
+  return el(fate ? "div.world.removed" : "div.world", {},
     world.kind && el("div.kind", {}, "with ", el("code", {}, typesetView(world.kind))),
     world.hands.map(row), world.lines.map((line) => el(world.hands.length ? "div.quiet" : "div", {}, line)),
     world.difference && el("div.difference", {}, world.difference),
-    marks.includes("removed") && el("div.fate", {}, "✗ ruled out"));
+    fate && el("div.fate", {}, fate));
 }
 
 function chainView({ world: start, chain, skipped, removed }, past) {
@@ -25,7 +25,7 @@ function chainView({ world: start, chain, skipped, removed }, past) {
   const verb = (agents) => (agents.length > 1 ? "together " : "") + (past ? "considered" : agents.length > 1 ? "consider" : "considers");
   const step = ([agents, world], place) => el("div.step", {},
     el("div.arrow", {}, `${agents.join(" and ")} ${verb(agents)} possible`, el("b", {}, "→")),
-    worldView(world, worlds[place], place === removed ? "removed" : ""));
+    worldView(world, worlds[place], place === removed && `✗ ruled out for ${agents.join(" and ")}`));
   return el("div.chain", {}, start && worldView(start), chain.map(step), skipped > 0 && `and ${skipped} more steps`);
 }
 
