@@ -259,6 +259,7 @@ def test_values_and_odds():
     assert (since.cause, since.reason) == ("odds", "the odds changed: P_guest(car(2)) went from 1/3 to 2/3")
     cheryl = puzzles.cheryl().at("July 16").update("albert_doubts")
     assert cheryl.explain("Kv_bernard day").since is None
+    assert cheryl.explain("Kv_bernard month").since.removed == "May 16"
     numbers = Model.from_variables({"x": range(3)}, {"a": []}, actual={"x": 2}).announce("x > 0").announce("x > 1")
     assert numbers.explain("Kv_a x").since.removed == "x=1"
 

@@ -12,7 +12,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from numbers import Rational
+from fractions import Fraction
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from formulas import syntax as s
@@ -22,6 +22,7 @@ from kripke.errors import InputError, Refusal
 from kripke.explaining.explainer import run_of
 from kripke.explaining.explanation import Explanation, Since, Step, considers, sentence, structure_behind
 from kripke.explaining.kinds import ingredients
+from kripke.explicit.columns import Value
 from kripke.runtime.limits import Deadline, deadline_in_force, if_it_fits
 from kripke.tables import cell_text
 
@@ -108,8 +109,7 @@ class _Search:
             case s.KnowsWhether(agent, f):
                 parts = [(s.Knows(agent, f), holds), (s.Knows(agent, ~f), holds)]
             case s.KnowsValue(agent, term):
-                value = knowing.value(term)
-                parts = [(s.Knows(agent, term == value), holds)] if isinstance(value, Rational) else []
+                parts = [(s.Knows(agent, f), holds) for f in _having(term, knowing.value(term))]
             case s.Knows() | s.Possible() | s.Everyone() | s.Common() | s.CommonStar() | s.Distributed():
                 return deeper._modal(formula, holds)
             case _ if isinstance(formula, s.Atom | s.Constant | s.Compare | UPDATES):
@@ -191,6 +191,13 @@ class _Search:
         if self.went:
             standing += f'it was "{self.went}", and '
         return replace(self.since, cause=cause, reason=sentence(standing, *words))
+
+
+def _having(term: s.Term, value: Value) -> list[s.Formula]:
+    """The formula that says that the term has this value, if there is one."""
+    if isinstance(value, str) and isinstance(term, s.Variable):
+        return [s.Atom(term.name, (*term.args, value))]
+    return [term == value] if isinstance(value, int | Fraction) else []
 
 
 def _word(holds: bool) -> str:
