@@ -144,7 +144,7 @@ def test_formulas_are_mathematics_in_tikz(three):
 
 
 def test_tikz_places_everything_from_named_nodes():
-    tex = viz.draw(games.load("cheryl"), then="albert_doubts").render("tex").decode()
+    tex = viz.draw(games.load("cheryl").update("albert_doubts"), ghosts=True).render("tex").decode()
     tex += viz.draw(valid("B_a (p | q) -> p | q | B_a p | B_a q", logic="KD45")).render("tex").decode()
     assert re.search(r"\(May-15\) at \(", tex)
     for line in tex.splitlines():

@@ -17,6 +17,7 @@ from kripke import InputError, Model, valid
 from kripke.formats.drawing import LAYOUTS
 from viz.diagram import captions_in, colours_in, members_in, positions_in, worlds_in
 from viz.diagrams import geometry
+from viz.diagrams.lettering import size_of
 from viz.diagrams.routing import curve_of
 
 SEEDS = range(60 * int(os.environ.get("KRIPKE_SEEDS", 1)))
@@ -298,3 +299,58 @@ def test_a_slip_in_a_wish_is_named(wish, message):
         viz.draw(Model.from_dict(COIN), **wish)
     with pytest.raises(InputError, match=message):
         Model.from_dict(COIN | {"drawing": wish})
+
+
+def test_a_name_that_could_mean_either_value_says_none():
+    games_won = Model({"Ann vs Bob": {"winner": "Bob"}, "Bob vs Cat": {"winner": "Cat"}}, {})
+    assert labels(viz.draw(games_won)) == ["Ann vs Bob winner=Bob", "Bob vs Cat winner=Cat"]
+    assert "The names give x." in captions_in(viz.draw(Model({n: {"x": n} for n in (1, 2, 3)}, {})))
+
+
+def test_a_merged_box_never_passes_for_one_world():
+    muddy = games.load("muddy-children:6")
+    with pytest.raises(InputError, match="shares its box"):
+        viz.draw(muddy, "K_a muddy_b", labels={"muddy_a, muddy_b": "two"})
+    assert all(
+        re.fullmatch(r"such as .* \(32 worlds\)", each) for each in labels(viz.draw(muddy, "muddy_b", labels="names"))
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "first", "then"),
+    [("sum-and-product", "! true", "! ~Kv_pat x"), ("muddy-children", "father", "nobody_knows")],
+)
+def test_an_announcement_adds_no_box_and_moves_none(source, first, then):
+    boxes = viz.draw(games.load(source).update(first), then=then)._picture.boxes
+    before, after = (
+        {box.world: box.at for box in half} for half in (boxes[: len(boxes) // 2], boxes[len(boxes) // 2 :])
+    )
+    assert before.keys() == after.keys() and len({np.round(after[name] - before[name]) for name in before}) == 1
+
+
+def test_a_tag_is_not_mistaken_for_a_value():
+    model = Model.from_variables(dict.fromkeys("abc", range(3)), {"a": ["b"], "b": ["c"], "c": ["a"]})
+    picture = viz.draw(model)._picture
+    tags = {text.words for text in picture.texts} | {":".join(tag) for box in picture.boxes for tag in box.tags}
+    assert "b:c=2" in tags and "b:2" not in tags
+
+
+def test_labels_and_colours_follow_a_world_through_an_action():
+    diagram = viz.draw(
+        games.load("muddy-children:2").update("private{a} muddy_a"), labels={"11": "both"}, colours={"11": "red"}
+    )
+    coloured = {label for label, box in zip(labels(diagram), diagram._picture.boxes, strict=True) if box.fill}
+    assert coloured == {"both /told", "both /nothing"}
+
+
+def test_weights_and_an_agent_without_arrows_are_shown():
+    diagram = viz.draw(Model.from_dict(COIN | {"weights": {"heads": 9, "tails": 1}, "relations": {"b": {"edges": []}}}))
+    assert labels(diagram) == ["heads h weight 9", "tails ¬h weight 1"]
+    assert "No arrows here for b, so every belief holds." in captions_in(diagram)
+
+
+def test_a_label_leaves_its_line_in_sight():
+    picture = viz.draw(Model.from_variables(list("pqr"), {"ann": ["p"], "bob": ["q"], "cat": ["r"]}))._picture
+    for link in picture.links:
+        start, *_, end = curve_of(picture, link)
+        assert abs(end - start) > 2 * abs(geometry.border(size_of(link.label), end - start)) + 12

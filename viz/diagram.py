@@ -23,6 +23,7 @@ from kripke.worlds import structure_and_bits
 from viz import explanations
 from viz.diagrams import actions, dot, models, ranks, tikz
 from viz.diagrams.geometry import CENTIMETRE
+from viz.diagrams.parts import part_of
 from viz.diagrams.sequence import in_sequence
 from viz.diagrams.style import Style
 from viz.picture import Box, Picture
@@ -157,7 +158,7 @@ def draw(
         raise InputError("only a model, deal or record can have a formula highlighted or an action applied")
     elif isinstance(thing, WorldSet):
         structure, marked = structure_and_bits(thing)
-        picture = models.picture_of(structure, marked, None, limit, style := Style(given, structure.drawing))
+        picture = models.picture_of_all(structure, marked, limit, style := Style(given, structure.drawing))
     elif isinstance(thing, Explanation):
         picture, style = _of_explanation(thing, given)
     elif isinstance(thing, Action):
@@ -177,11 +178,12 @@ def _of_situation(
 ) -> tuple[Picture, Style]:
     formula = None if highlight is None else situation.read(highlight)
     structure, marked = structure_to_draw(situation, formula, limit)
-    picture = models.picture_of(structure, marked, formula, limit, style := Style(given, structure.drawing))
+    part, style = part_of(structure, marked, formula, limit), Style(given, structure.drawing)
     if then is None:
-        return picture, style
+        return models.picture_of(part, formula, limit, style), style
     action, style.ghosts = read_action(situation, then), style.ghosts is not False
-    later = models.picture_of(*structure_to_draw(situation.update(action), formula, limit), formula, limit, style)
+    later_part = part_of(*structure_to_draw(situation.update(action), formula, limit), formula, limit, part)
+    picture, later = (models.picture_of(each, formula, limit, style) for each in (part, later_part))
     later.captions = [caption.replace(f"[{action}] leaves", "it leaves") for caption in later.captions]
     return in_sequence(picture, later, f"after [{picture.written(action, 70)}]"), style
 
@@ -197,7 +199,7 @@ def _of_explanation(explanation: Explanation, given: Mapping[str, Any]) -> tuple
 def _of_decision(decision: Decision, limit: int, style: Style) -> Picture:
     if (model := model_behind(decision)) is None:
         raise InputError(f"there is no model to draw: the formula is {decision.verdict}")
-    picture = models.picture_of(structure_of(model), None, None, limit, style)
+    picture = models.picture_of_all(structure_of(model), None, limit, style)
     claim = f"{picture.written(decision.formula, 200)} is {str(decision.holds).lower()} at w0"
     kind = f"smallest {model_noun(decision)}" if decision.smallest else model_noun(decision)
     picture.captions = [f"A {kind} in {decision.logic}:\n{claim}", *picture.captions, *decision.notes]

@@ -58,13 +58,6 @@ class Box:
         )
 
     @property
-    def shade(self) -> str | None:
-        """The user's colour is thinned to a third, so that the label stays readable."""
-        if self.marked or self.fill is None:
-            return MARKED if self.marked else None
-        return "#" + bytes(170 + part // 3 for part in bytes.fromhex(self.fill[1:])).hex().upper()
-
-    @property
     def size(self) -> complex:
         """With the second border, if it has one."""
         if self.is_joint:
@@ -101,6 +94,10 @@ class Link:
         return self.words or ",".join(self.agents)
 
     @property
+    def enters_a_cluster(self) -> bool:
+        return self.kind == "relation" and self.tip is not None
+
+    @property
     def is_loop(self) -> bool:
         return self.source == self.target and self.tip is None
 
@@ -112,6 +109,8 @@ class Area:
     corners: Sequence[tuple[int, complex]]
     agent: str | None = None
     label: str = ""
+    members: Sequence[int] = ()
+    fixed: bool = False  # whether it stays where it is when a user moves that box
 
 
 @dataclass
@@ -123,6 +122,7 @@ class Text:
     way: complex
     agent: str | None = None  # whose colour it has
     size: float = SMALL
+    fixed: bool = False  # as for an area
 
 
 @dataclass
@@ -157,6 +157,12 @@ class Picture:
         dashes = "solid" if others else _DASHES[self.agents.index(first) // len(PALETTE) % len(_DASHES)]
         return SHARED if others else self.colour_of(first), "dotted" if link.kind == "stub" else dashes
 
+    def shade_of(self, box: Box) -> str | None:
+        """The user's colour, thinned to a third so that the label stays readable. Beside those, only ticks mark."""
+        if box.fill is not None:
+            return "#" + bytes(170 + part // 3 for part in bytes.fromhex(box.fill[1:])).hex().upper()
+        return MARKED if box.marked and not any(each.fill for each in self.boxes) else None
+
     def outline(self, area: Area) -> list[complex]:
         return [self.boxes[box].at + way for box, way in area.corners]
 
@@ -179,7 +185,8 @@ class Picture:
         for formula in sorted(self.maths, key=len, reverse=True):
             kept = kept.replace(formula, formula.replace(" ", "\0"))
         lines = [each for line in kept.splitlines() for each in _evenly(line, width)]
-        return ([f"✓ and shaded: {self.mark}"] if self.mark else []) + [line.replace("\0", " ") for line in lines]
+        sign = "✓" if any(box.fill for box in self.boxes) else "✓ and shaded"
+        return ([f"{sign}: {self.mark}"] if self.mark else []) + [line.replace("\0", " ") for line in lines]
 
 
 def _evenly(sentence: str, width: int) -> list[str]:

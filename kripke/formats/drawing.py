@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any
 
 from kripke import reading
-from kripke.errors import InputError, unknown
+from kripke.errors import InputError, commas, unknown
 from kripke.explicit.structure import Structure
 
 LAYOUTS = ("auto", "row", "cube", "levels", "grid", "ring", "tree", "clusters", "spring")
@@ -53,8 +53,11 @@ def in_model(written: object, structure: Structure) -> dict[str, Any]:
     with reading.within("drawing"):
         for key, table in drawing.items():
             for name in table if isinstance(table, Mapping) else ():
-                if key != "colours" or name not in structure.agents:
+                if key != "colours":
                     structure.naming.find(name)
+                elif name not in structure.agents:
+                    with reading.within(f"'{name}' is none of the agents {commas(structure.agents)}"):
+                        structure.naming.find(name)
     return drawing
 
 

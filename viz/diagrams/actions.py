@@ -22,7 +22,7 @@ def picture_of(action: s.Action, style: Style) -> Picture:
     for event in model.events:
         changes = [f"{change.symbol} := {formulas.written(change.value, 40)}" for change in event.changes]
         style.preset[event.name] = [f"if {formulas.written(event.precondition, 50)}", *changes]
-    picture = models.picture_of(structure_of(frame), None, None, len(names), style)
+    picture = models.picture_of_all(structure_of(frame), None, len(names), style)
     picture.captions.insert(0, f"The action [{formulas.written(action, 70)}]")
     picture.maths, picture.in_boxes = formulas.maths, True
     return picture

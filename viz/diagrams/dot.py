@@ -27,7 +27,7 @@ def source_of(picture: Picture) -> str:
     graph.attr("edge", fontname=_FONT, fontsize=str(SMALL), arrowsize="0.7", penwidth="1.3", tooltip=" ")
     for number, (box, name) in enumerate(zip(picture.boxes, names_of(picture), strict=True)):
         label = "" if box.is_joint else _label(box, picture)
-        graph.node(f"w{number}", label, id=name, **_looks(box), **(_place(box) if picture.placed else {}))
+        graph.node(f"w{number}", label, id=name, **_looks(box, picture), **(_place(box) if picture.placed else {}))
     for number, link in enumerate(picture.links):
         graph.edge(f"w{link.source}", f"w{link.target}", id=f"link{number}", **_line(link, picture))
     if picture.placed:
@@ -127,13 +127,13 @@ def _stacked(lines: Iterable[str], attributes: str = 'cellpadding="1"') -> str:
     return "<" + _table([f"<td>{line}</td>" for line in lines], attributes) + ">"
 
 
-def _looks(box: Box) -> dict[str, str]:
+def _looks(box: Box, picture: Picture) -> dict[str, str]:
     if box.is_joint:
         return {"shape": "point", "fillcolor": "#777777", "color": "#777777"}
     if box.kind == "ghost":
         return {"style": "rounded,filled,dashed", "color": FAINT, "fontcolor": "#909090"}
     looks = {"peripheries": "2"} if box.actual else {}
-    return looks | ({"fillcolor": fill} if (fill := box.shade) else {})
+    return looks | ({"fillcolor": fill} if (fill := picture.shade_of(box)) else {})
 
 
 def _place(box: Box) -> dict[str, str]:
@@ -181,6 +181,8 @@ def _hands(box: Box) -> str:
 def _line(link: Link, picture: Picture) -> dict[str, str]:
     colour, dashes = picture.pen_of(link)
     attributes = {"dir": link.heads, "color": colour, "style": dashes}
+    if link.enters_a_cluster:
+        attributes["arrowhead"] = "normalnormal"
     if link.kind in ("ghost", "branch"):
         attributes["penwidth"] = "0.8"
     if link.label and link.label_at:
@@ -189,21 +191,21 @@ def _line(link: Link, picture: Picture) -> dict[str, str]:
         on_the_line = picture.placed and link.source != link.target
         attributes["label"] = _stacked(lines, 'cellpadding="1"' + (' bgcolor="white"' if on_the_line else ""))
     if picture.placed:
-        attributes["pos"] = _spline(curve_of(picture, link), link.heads)
+        attributes["pos"] = _spline(curve_of(picture, link), link)
         attributes |= {"lp": _point(label_spot(picture, link))} if "label" in attributes else {}
     return attributes
 
 
-def _spline(curve: Sequence[complex], heads: str) -> str:
+def _spline(curve: Sequence[complex], link: Link) -> str:
     """The curve stops short of each head, whose tip is given apart."""
     start, out, back, end = curve
     tips = []
-    if heads == "both":
+    if link.heads == "both":
         tips.append(f"s,{_point(start)}")
         start += _HEAD * (out - start) / (abs(out - start) or 1)
-    if heads != "none":
+    if link.heads != "none":
         tips.append(f"e,{_point(end)}")
-        end += _HEAD * (back - end) / (abs(back - end) or 1)
+        end += (2 if link.enters_a_cluster else 1) * _HEAD * (back - end) / (abs(back - end) or 1)
     return " ".join([*tips, *map(_point, [start, out, back, end])])
 
 

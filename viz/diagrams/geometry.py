@@ -72,15 +72,6 @@ def meet(first: Sequence[complex], second: Sequence[complex]) -> bool:
     )
 
 
-def entry(polygon: Sequence[complex], outside: complex, inside: complex) -> complex:
-    """Where the way from one point to the other enters the convex polygon."""
-    heights = [
-        (cross(end - start, outside - start), cross(end - start, inside - start)) for start, end in sides(polygon)
-    ]
-    share = max((before / (before - after) for before, after in heights if before < 0 < after), default=0)
-    return outside + share * (inside - outside)
-
-
 def overlapping(centres: Array, sizes: Array, centre: Array | complex, size: Array | complex = 0j) -> Array:
     """For rectangles, whether they meet. The arguments are broadcast."""
     apart, room = centres - centre, (sizes + size) / 2

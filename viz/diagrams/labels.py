@@ -38,8 +38,14 @@ def labelled(structure: Structure, worlds: Sequence[int], shape: Shape, manner: 
         boxes, captions = [Box("", [name] if manner == "names" else []) for name in shape.names], []
     for box, world, name, count in zip(boxes, worlds, shape.names, counts, strict=True):
         box.world, box.count, box.members = name, count, _members(structure, world)
-        if max(counts) > 1 and manner == "auto":
+        if count > 1 and manner == "names":
+            box.lines = [f"such as {name}"]
+        if max(counts) > 1:
             box.lines = [*box.lines, f"({plural(count, structure.naming.noun)})"]
+    if structure.naming.noun == "world" and structure.weights is not None and manner in ("auto", "values"):
+        weights = structure.weights[list(worlds)].tolist()
+        for box, weight in zip(boxes, weights, strict=True) if weights != counts and len(set(weights)) > 1 else ():
+            box.lines = [*box.lines, f"weight {weight:,}"]
     return boxes, captions
 
 
@@ -74,7 +80,8 @@ def _automatic(structure: Structure, worlds: Sequence[int], shape: Shape) -> Lab
     said = [values for symbol, values in shape.values.items() if symbol not in unsaid and type(values[0]) is not bool]
     if any(set(map(str, these)) & set(map(str, those)) for these, those in combinations(said, 2)):
         return _named(shape.names, shape.values), []  # a name would not say which value is whose
-    return _named(shape.names, unsaid), []
+    named = [symbol.key for symbol in shape.values if symbol not in unsaid]
+    return _named(shape.names, unsaid), [f"The names give {commas(named)}."] if named else []
 
 
 def _at(values: Values, world: int) -> list[tuple[Atom, Value]]:
@@ -117,14 +124,16 @@ def _spelt_out(values: Values, size: int) -> list[Box]:
 
 
 def _says(names: Sequence[str], symbol: Atom, values: Sequence[Value]) -> bool:
-    """Whether every name has the variable's value as a word, or has the atom as a word just where it is true."""
+    """Whether each name has the variable's value as a word, and no other; or the atom just where it is true."""
 
     def has(name: str, word: object) -> bool:
         return bool(re.search(rf"(?<![\w¬~!-]){re.escape(str(word))}(?!\w)", name, re.IGNORECASE))
 
     if type(values[0]) is bool:
         return any(values) and all(has(name, symbol.key) == value for name, value in zip(names, values, strict=True))
-    return all(map(has, names, values))
+    return all(
+        has(name, each) == (each == value) for name, value in zip(names, values, strict=True) for each in set(values)
+    )
 
 
 def _letters_in_names(shape: Shape) -> str | None:

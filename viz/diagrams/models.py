@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from formulas import Formula
+from formulas.vocabulary import Vocabulary
 from kripke.explicit.bits import Bits
 from kripke.explicit.structure import Structure
-from viz.diagrams.parts import part_of
+from viz.diagrams.parts import Part, part_of
 from viz.diagrams.relations import add_relations, area_around
 from viz.diagrams.routing import route
 from viz.diagrams.stages import Stage, stage_of
@@ -14,30 +15,35 @@ from viz.diagrams.style import Style
 from viz.picture import Area, Link, Picture
 
 
-def picture_of(structure: Structure, marked: Bits | None, formula: Formula | None, limit: int, style: Style) -> Picture:
-    notes = structure.notes
-    structure, shown, marked, left_out = part_of(structure, marked, formula, limit)
-    picture = _drawn(structure, shown, marked, limit, style)
+def picture_of(part: Part, formula: Formula | None, limit: int, style: Style) -> Picture:
+    structure, picture = part.structure, _drawn(part, limit, style)
     if structure.stages and not (style.ghosts or style.positions) and any(box.tags for box in picture.boxes):
         # The old places are not worth keeping if new ones let lines be drawn.
-        afresh = _drawn(replace(structure, earlier=()), shown, marked, limit, style)
+        afresh = _drawn(part._replace(structure=replace(structure, earlier=())), limit, style)
         picture = picture if any(box.tags for box in afresh.boxes) else afresh
-    picture.captions = [*notes, *left_out, *picture.captions]
+    picture.captions = [*part.captions, *picture.captions]
     if any(box.marked for box in picture.boxes):
         picture.mark = "in the set" if formula is None else picture.written(formula, 80)
-    elif marked is not None:
-        none = (
-            "The set has none of these."
-            if formula is None
-            else f"{picture.written(formula, 80)} is false in all of these."
-        )
-        picture.captions.insert(0, none)
+    elif formula is not None:
+        picture.captions.insert(0, f"{picture.written(formula, 80)} is false in all of these.")
+    elif part.marked is not None:
+        picture.captions.insert(0, "The set has none of these.")
+    if formula is not None and Vocabulary.of([formula], structure.agents).probabilities:
+        weights = {1} if structure.weights is None else set(structure.weights[part.worlds].tolist())
+        if len(weights) > 1 and structure.naming.noun == "history":
+            picture.captions.append("These histories are not all equally likely.")
     route(picture)
     return picture
 
 
-def _drawn(structure: Structure, shown: Sequence[int], marked: Bits | None, limit: int, style: Style) -> Picture:
-    stage = stage_of(structure, shown, limit, style)
+def picture_of_all(structure: Structure, marked: Bits | None, limit: int, style: Style) -> Picture:
+    """With no formula."""
+    return picture_of(part_of(structure, marked, None, limit), None, limit, style)
+
+
+def _drawn(part: Part, limit: int, style: Style) -> Picture:
+    structure, shown, marked, source = part.structure, part.worlds, part.marked, part.origin or part
+    stage = stage_of(source.structure, source.worlds, limit, style)
     picture = Picture(structure.agents, placed=True, colours=style.by_agent(structure.agents), legend=style.legend)
     picture.captions += stage.captions
     for world in shown:

@@ -1,5 +1,7 @@
 """Which worlds a picture shows: all if they are few, else a quotient or a part."""
 
+from __future__ import annotations
+
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -27,11 +29,15 @@ class Part(NamedTuple):
     structure: Structure
     worlds: list[int]
     marked: Bits | None
-    captions: list[str]  # what is left out
+    captions: list[str]  # the structure's notes, and what is left out
+    origin: Part | None = None  # the part before an announcement, whose layout this one shares
 
 
-def part_of(structure: Structure, marked: Bits | None, formula: Formula | None, limit: int) -> Part:
-    captions, merged = [], False
+def part_of(
+    structure: Structure, marked: Bits | None, formula: Formula | None, limit: int, before: Part | None = None
+) -> Part:
+    """After an announcement, a part is what is left of the one `before` it, if anything is."""
+    captions, merged = list(structure.notes), False
     too_many = len(structure.worlds) > limit
     if too_many and (marked is None or formula is not None) and (smaller := _quotient(structure, formula, limit)):
         kept = "" if formula is None else " in the formula's atoms"
@@ -50,6 +56,10 @@ def part_of(structure: Structure, marked: Bits | None, formula: Formula | None, 
     if size <= limit:
         return Part(structure, list(structure.worlds), marked, captions)
 
+    same_worlds = before is not None and before.structure.naming is structure.naming
+    if before and same_worlds and (left := [world for world in before.worlds if world in structure.worlds]):
+        captions.append(f"Only {len(left)} of {size:,} worlds are drawn: those that are left of the ones before.")
+        return Part(structure, left, marked, captions, before)
     centre = (structure.asked() if structure.actual or not marked else marked).first()
     around = "the actual world" if structure.actual else "one world"
     if shown := _corner(structure, centre, (limit + 1) // 2):

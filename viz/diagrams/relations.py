@@ -45,6 +45,8 @@ def add_relations(picture: Picture, structure: Structure, shown: Sequence[int], 
     sure = [agent for agent in drawing.shape.classes if agent not in picture.drawn_agents]
     if sure and 1 < len(shown) == len(structure.worlds) and structure.naming.noun != "history":
         picture.captions.append(f"These boxes all look different to {commas(map(drawing.called, sure))}.")
+    if empty := [agent for agent in shape.sees if agent not in [*shape.classes, *picture.drawn_agents]]:
+        picture.captions.append(f"No arrows here for {commas(map(drawing.called, empty))}, so every belief holds.")
     return spread
 
 
@@ -94,7 +96,7 @@ class _Relations:
         views = [sees[group[0]].nonzero()[0].tolist() for group in members([tuple(row) for row in sees.tolist()])]
         clusters = [view for view in views if len(view) > 1]
         if clustered and clusters and (areas := self._shade(agent, clusters)):
-            self._say("Within a shaded cluster its agent has all arrows. An arrow into it leads to each of its worlds.")
+            self._say("Within a shaded cluster its agent has all arrows. A double tip leads to each of its worlds.")
             for cluster, area in zip(clusters, areas, strict=True):
                 for source in set(sees[:, cluster[0]].nonzero()[0].tolist()) - set(cluster):
                     self.picture.links.append(self._into(source, cluster, area))
@@ -160,20 +162,25 @@ class _Relations:
                 return []
             if any(geometry.meet(self.picture.outline(area), self.picture.outline(other)) for other in areas):
                 return []
-            areas.append(Area(area.corners, agent, self.called(agent)))
+            areas.append(Area(area.corners, agent, self.called(agent), group))
         self._shaded.append(agent)
         self.picture.areas += areas
         return areas
 
     def _into(self, source: int, cluster: Sequence[int], area: Area) -> Link:
-        start, middle = self._points[source], self._points[cluster].mean()
-        tip = geometry.entry(self.picture.outline(area), start, (middle + self._nearest(start, cluster)) / 2)
+        """It ends between the worlds, so as not to single one out, and on a side that faces the source if it can."""
+        start, points, sizes = self._points[source], self._points[cluster], self._sizes[cluster]
+
+        def cost(choice: tuple[complex, complex]) -> float:
+            tip, side = choice
+            facing = -geometry.cross(side, start - tip) / abs(side) / abs(start - tip)
+            at_a_world = geometry.overlapping(points, sizes, tip, 2 * _PADDING[-1] * (1 + 1j) + 2 + 2j).any()
+            return float(abs(start - tip) + (400 if at_a_world else 0) + (150 if facing < 0.3 else 0) - 40 * facing)
+
+        sides, shares = geometry.sides(self.picture.outline(area)), [0.5] if len(cluster) == 2 else [0.5, 0.33, 0.67]
+        tip, _ = min(((a + share * (b - a), b - a) for a, b in sides for share in shares), key=cost)
         target = min(cluster, key=lambda world: abs(self._points[world] - tip))
         return Link(source, target, [area.agent or ""], "forward", tip=complex(tip - self._points[target]))
-
-    def _nearest(self, point: complex, worlds: Sequence[int]) -> complex:
-        """The middle of the nearest worlds, so that an arrow does not seem to single one out."""
-        return complex(np.mean(sorted(self._points[list(worlds)], key=lambda each: abs(each - point))[:2]))
 
     def _is_triangle(self, worlds: Sequence[int]) -> bool:
         points, sizes = self._points[list(worlds)], self._sizes[list(worlds)]

@@ -10,7 +10,7 @@ import numpy as np
 
 from kripke.explicit.arrays import Array
 from kripke.runtime.checkpoints import checkpoint
-from viz.diagrams.geometry import border, bounds, corners, on_curve, overlapping, touches
+from viz.diagrams.geometry import border, bounds, corners, on_curve, overlapping, sides, touches
 from viz.diagrams.lettering import size_of
 from viz.picture import Area, Link, Picture, Text
 
@@ -20,8 +20,8 @@ _TIKZ_LOOSENESS = 0.3915
 _BENDS = [0, *(sign * angle for angle in (10, 18, 28, 40, 55, 70, 85) for sign in (1, -1))]
 _CLEARANCES = [3 + 3j, 10 + 10j]  # around a box: one that a line must keep, and one that it should
 _DIRECTIONS = [90, 270, 180, 0, 45, 135, 225, 315]
-_SHARES = [0.5, 0.4, 0.6, 0.3, 0.7, 0.22, 0.78]
-_MOST_LETTERS = 48
+_SHARES = [0.5, 0.33, 0.67, 0.42, 0.58, 0.24, 0.76]
+_MOST_LETTERS = 64
 _MOST_ROUTED = 600  # lines; more are unreadable however they go
 
 
@@ -100,6 +100,8 @@ class _Page:
         self._centres, self._sizes = np.array(self._blocks).T
         self._middle = np.mean([box.at for box in picture.boxes])
         self._traces: list[tuple[Link, Array]] = []
+        frames = [side for area in picture.areas if area.agent is None for side in sides(picture.outline(area))]
+        self._frames = [np.linspace(start, end, int(abs(end - start) / 5) + 2) for start, end in frames]
 
     def length(self, link: Link) -> float:
         return abs(self._picture.boxes[link.source].at - self._picture.boxes[link.target].at)
@@ -110,13 +112,18 @@ class _Page:
         near = [
             trace for other, trace in self._traces if other.kind == "branch" or {other.source, other.target} == ends
         ]
+        # A line that ran through another area of its agent would seem to lead there too.
+        areas = [area for area in self._picture.areas if area.agent in link.agents]
+        own_boxes = [link.source] if link.tip is not None else list(ends)
+        clusters = [self._picture.outline(area) for area in areas if set(own_boxes).isdisjoint(area.members)]
         best: tuple[float, float] | None = None
         for bend in _BENDS[1:] if shares_its_ends else _BENDS:
             if best and best[0] <= abs(bend):
                 break
             trace = self._trace(replace(link, bend=bend))
             hits = [overlapping(self._centres, self._sizes + room, trace[:, None]).any(axis=0) for room in _CLEARANCES]
-            covered, grazed = (np.delete(hit, list(ends)).sum() for hit in hits)
+            covered, grazed = (np.delete(hit, own_boxes).sum() for hit in hits)
+            covered += sum(touches(outline, trace[:-1], 0 * trace[:-1]).any() for outline in clusters) / 2
             along = 0 if link.kind == "branch" else sum(_closeness(trace[2:-2], other, 7) for other in near)
             inward = abs(trace.mean() - self._middle) < abs((trace[0] + trace[-1]) / 2 - self._middle) - 1
             cost = abs(bend) + 200 * covered + 14 * grazed + 25 * along + (3 if inward else 0)
@@ -182,7 +189,9 @@ class _Page:
         centres, sizes = np.array(
             [block for number, block in enumerate(self._blocks) if number != own] or [(np.inf, 0)]
         ).T
-        lines = np.concatenate([np.zeros(0), *(trace for other, trace in self._traces if other is not link)])
+        lines = np.concatenate(
+            [np.zeros(0), *self._frames, *(trace for other, trace in self._traces if other is not link)]
+        )
         crossed = overlapping(lines, np.array(size), centre).sum()
         return float(10 * overlapping(centres, sizes, centre, size).sum() + min(crossed, 6))
 

@@ -34,14 +34,18 @@ def in_sequence(before: Picture, after: Picture, label: str) -> Picture:
     both.mark, both.conventions = before.mark or after.mark, [*before.conventions, *after.conventions]
     both.boxes = [*before.boxes, *(replace(box, at=box.at + shift) for box in after.boxes)]
     both.links = [*before.links, *(replace(k, source=k.source + size, target=k.target + size) for k in after.links)]
-    both.areas = [*before.areas, *(replace(a, corners=[(b + size, way) for b, way in a.corners]) for a in after.areas)]
+    both.areas = [*before.areas, *(_renumbered(area, size) for area in after.areas)]
     both.texts = [*before.texts, *(replace(text, box=text.box + size) for text in after.texts)]
     for first, own, (centre, span), words in zip([0, size], [before, after], frames, ["before", label], strict=True):
         way = centre - own.boxes[0].at
-        both.areas.append(Area([(first, way + corner) for corner in corners(span)]))
-        both.texts.append(Text(words, first, way + 1j * (span.imag / 2 + 11), size=SIZE))
-    both.texts.append(Text("⇓" if stacked else "⟹", 0, arrow - before.boxes[0].at, size=22))
+        both.areas.append(Area([(first, way + corner) for corner in corners(span)], fixed=True))
+        both.texts.append(Text(words, first, way + 1j * (span.imag / 2 + 11), size=SIZE, fixed=True))
+    both.texts.append(Text("⇓" if stacked else "⟹", 0, arrow - before.boxes[0].at, size=22, fixed=True))
     return both
+
+
+def _renumbered(area: Area, by: int) -> Area:
+    return replace(area, corners=[(box + by, way) for box, way in area.corners], members=[n + by for n in area.members])
 
 
 def _frame(left: float, right: float, bottom: float, top: float, label: str) -> tuple[complex, complex]:

@@ -16,6 +16,7 @@ class Style:
         """Both are as `drawing.read` returns them."""
         tables = {key: value for key, value in given.items() if isinstance(value, Mapping)}
         self._unmatched, self._known = {name for table in tables.values() for name in table}, list[str]()
+        self._given = set(self._unmatched)
         if "layout" in given:  # the positions in the file would undo it
             stored = {key: value for key, value in stored.items() if key != "positions"}
         both = {**stored, **given}
@@ -44,7 +45,14 @@ class Style:
             world = shown.get(name)
             with suppress(InputError, Refusal):
                 world = structure.naming.find(name)
-            if world is not None:
+            if world is None:
+                continue
+            if world in boxes and boxes[world].count > 1 and table is not self.positions:
+                if name in self._given:
+                    raise InputError(
+                        f"the world '{name}' shares its box with others; raise --max-worlds to give it one"
+                    )
+            else:
                 self._unmatched.discard(name)
                 found[world] = value
         return {world: value for world, value in found.items() if world in boxes}

@@ -49,9 +49,9 @@ def _signs(shape: Shape, agent: str) -> list[str]:
     """For each world's class: what the agent sees there, if that is short, and otherwise a number."""
     classes, worlds = shape.classes[agent], range(len(shape))
     own = {s: values for s, values in shape.values.items() if len(s.args) > 1 and str(s.args[0]) == agent}
-    choices = [[str(value) for value in values] for values in shape.values.values() if type(values[0]) is not bool]
+    choices = [[f"{s.key}={v}" for v in values] for s, values in shape.values.items() if type(values[0]) is not bool]
     choices.append(["".join(str(s.args[-1]) for s, values in own.items() if values[w] is True) for w in worlds])
     for signs in choices:
-        if partition(signs) == classes and all(0 < len(sign) <= 6 for sign in signs):
+        if partition(signs) == classes and all(0 < len(sign) <= 12 for sign in signs):
             return signs
-    return [str(number + 1) for number in classes]
+    return [f"#{number + 1}" for number in classes]

@@ -9,7 +9,7 @@ from math import degrees
 from formulas.printing import LATEX
 from viz.diagrams.dot import ROUNDING, key_width
 from viz.diagrams.formulas import parts_of, with_subscripts
-from viz.diagrams.geometry import CENTIMETRE
+from viz.diagrams.geometry import CENTIMETRE, corners
 from viz.diagrams.lettering import SMALL, visible
 from viz.diagrams.routing import LOOP_OPENING, LOOP_REACH, extent
 from viz.faces import INKS, Face
@@ -22,7 +22,7 @@ _MATHS = {
     "■": r"\blacksquare", "●": r"\bullet", "▲": r"\blacktriangle", "✚": "+", "✦": r"\blacklozenge",
     "◆": r"\blacklozenge", "★": r"\bigstar", "☆": r"\star", "⟹": r"\Longrightarrow", "⇓": r"\Downarrow",
     "′": r"{}^\prime", "<": "<", ">": ">", "|": "|", "\\": r"\backslash", "…": r"\ldots",
-    "□": r"\Box", "◇": r"\Diamond",
+    "ϕ": r"\phi", "ϵ": r"\epsilon", "ϑ": r"\vartheta", "□": r"\Box", "◇": r"\Diamond",
 }  # fmt: skip
 _GREEK = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi - pi rho varsigma sigma tau"
 _GREEK += " upsilon varphi chi psi omega"
@@ -31,6 +31,7 @@ _MATHS |= {chr(ord("₀") + digit): f"{{}}_{digit}" for digit in range(10)}
 _TEXT = {c: "\\" + c for c in "#$%&_{}"} | {c: f"{{{c}}}" for c in "[]-`'!?"}
 _TEXT |= {"~": r"\textasciitilde{}", "^": r"\textasciicircum{}", '"': r"\texttt{\char34}", "–": "--"}
 _TIPS = {"none": "", "forward": "->", "both": "<->"}
+_MOST_PATCHES = 16
 _STYLES = [
     ">=Stealth",
     "world/.style={draw, rounded corners, fill=white, inner sep=2pt, align=center}",
@@ -41,7 +42,7 @@ _STYLES = [
     "knee/.style={coordinate}",
     "on line/.style={fill=white, inner sep=1.5pt, align=center, font=\\small}",
     "beside/.style={inner sep=2.5pt, align=center, font=\\small}",
-    f"area/.style={{draw=#1!60, fill=#1, fill opacity=0.13, rounded corners={ROUNDING}pt}}",
+    f"area/.style={{fill=#1, fill opacity=0.18, rounded corners={ROUNDING}pt}}",
     f"frame/.style={{dotted, rounded corners={ROUNDING}pt}}",
 ]
 
@@ -99,39 +100,49 @@ class _Writer:
 
     def node(self, number: int) -> str:
         box = self._picture.boxes[number]
-        style = [box.kind, *(word for word, wanted in [("actual", box.actual), ("marked", box.marked)] if wanted)]
+        style: list[str] = [box.kind, "actual"] if box.actual else [box.kind]
         if not box.is_joint:
             size = box.size - (DOUBLE_BORDER / 2 if box.actual else 0)
             style += [f"minimum width={size.real:.0f}pt", f"minimum height={size.imag:.0f}pt"]
         if box.lists_hands:
             style.append("align=left")
-        if box.shade not in (None, MARKED):
-            style.append(f"fill={self._colour(box.shade or '')}")
+        if shade := self._picture.shade_of(box):
+            style.append("marked" if shade == MARKED else f"fill={self._colour(shade)}")
         rows = r"\\ ".join(self._rows(box))
         return rf"\node[{', '.join(style)}] ({self._names[number]}) at {_point(box.at)} {{{rows}}};"
 
     def edge(self, link: Link) -> str:
         colour, dashes = self._picture.pen_of(link)
         style = ["thin" if link.kind in ("ghost", "branch") else "semithick", self._colour(colour), _TIPS[link.heads]]
+        style[-1] += ">" if link.enters_a_cluster else ""
         style.append("" if dashes == "solid" else dashes)
         if link.is_loop:
             style += ["loop", f"out={link.bend + LOOP_OPENING:g}", f"in={link.bend - LOOP_OPENING:g}"]
             style.append(f"distance={LOOP_REACH}pt")
         elif link.bend:
             style.append(f"bend {'left' if link.bend > 0 else 'right'}={abs(link.bend):g}")
-        target = f"({self._names[link.target]})" if link.tip is None else self._from(link.target, link.tip)
+        target = self._end(link)
         return (
             rf"\path ({self._names[link.source]}) edge[{', '.join(filter(None, style))}] {self._label(link)}{target};"
         )
 
     def area(self, area: Area) -> str:
-        style = "frame" if area.agent is None else f"area={self._colour(self._picture.colour_of(area.agent))}"
-        return rf"\draw[{style}] {' -- '.join(self._from(*corner) for corner in area.corners)} -- cycle;"
+        polygons = [area.corners]
+        if area.agent is None:
+            style = "draw, frame"
+        else:
+            style = f"area={self._colour(self._picture.colour_of(area.agent))}"
+            # With a patch around each world, the shading still covers one that a user has moved.
+            size = area.corners[0][1]
+            patch = corners(2 * complex(abs(size.real), abs(size.imag)))
+            polygons += [[(member, way) for way in patch] for member in area.members[:_MOST_PATCHES]]
+        paths = [" -- ".join(self._from(*corner, area.fixed) for corner in polygon) for polygon in polygons]
+        return rf"\path[{style}] " + " -- cycle\n      ".join(paths) + " -- cycle;"
 
     def text(self, text: Text) -> str:
         words = self._in_colour(text.agent, text.words) if text.agent else self._sentence(text.words)
         style = "beside" if text.size <= SMALL else r"font=\Large" if text.size > 2 * SMALL - 2 else ""
-        return rf"\node[{style}] at {self._from(text.box, text.way)} {{{words}}};"
+        return rf"\node[{style}] at {self._from(text.box, text.way, text.fixed)} {{{words}}};"
 
     def legend(self) -> Iterator[str]:
         if (picture := self._picture).legend is False:
@@ -149,7 +160,19 @@ class _Writer:
         yield "% The legend."
         yield rf"\node[below=8pt, align=center, font=\footnotesize] at (current bounding box.south) {{{body}}};"
 
-    def _from(self, box: int, way: complex) -> str:
+    def _end(self, link: Link) -> str:
+        if link.tip is None:
+            return f"({self._names[link.target]})"
+        if not link.enters_a_cluster:
+            return self._from(link.target, link.tip)
+        boxes = self._picture.boxes
+        (cluster,) = [a.members for a in self._picture.areas if a.agent in link.agents and link.target in a.members]
+        way = boxes[link.target].at + link.tip - sum(boxes[member].at for member in cluster) / len(cluster)
+        return f"([shift={{{_point(way)}}}]barycentric cs:{','.join(f'{self._names[member]}=1' for member in cluster)})"
+
+    def _from(self, box: int, way: complex, fixed: bool = False) -> str:
+        if fixed:
+            return _point(self._picture.boxes[box].at + way)
         return f"([shift={{{_point(way)}}}]{self._names[box]}.center)"
 
     def _label(self, link: Link) -> str:
