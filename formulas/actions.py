@@ -35,6 +35,11 @@ def plain(action: s.Action) -> s.Action:
     return action
 
 
+def keeps_names(action: s.Action) -> bool:
+    """Whether each world goes by its old name afterwards, rather than by "world/event"."""
+    return isinstance(told := plain(action), s.Telling) and told.manner in ("!", "?!", "semiprivate")
+
+
 def at_event(action: s.Action, event: str) -> s.Named:
     """The action with this event as the actual one."""
     if isinstance(action, s.Named):

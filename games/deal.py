@@ -18,11 +18,13 @@ from games.cards.layout import Hands, Layout, require_distinct
 from games.cards.visibility import STOCK
 from games.knowledge.deals import Reduction
 from kripke import InputError, Situation, reading
+from kripke.building import guides
 from kripke.building.actions import to_document
 from kripke.errors import commas, plural
 from kripke.explicit.evaluation import Evaluation
 from kripke.explicit.structure import Structure
 from kripke.formats import documents
+from kripke.situation import with_guide_in
 
 Cards = Iterable[str | int] | str
 
@@ -81,11 +83,11 @@ class Deal(Situation):
     def from_dict(cls, document: Mapping[str, Any]) -> Self:
         """A deal from the contents of a deal file."""
         keys = ["hands", "stock", "cards", "sizes", "deck", "groups"]
-        fields = documents.fields(document, "a deal", [], ["game", "announced", "actions", *keys])
+        fields = documents.fields(document, "a deal", [], ["game", "announced", "actions", *keys, *guides.KEYS])
         deal = cls(**{key: fields[key] for key in keys if key in fields}).with_actions(fields.get("actions", {}))
         for formula in reading.items(fields.get("announced", []), "announced"):
             deal = deal.announce(formula)
-        return deal
+        return with_guide_in(deal, fields)
 
     def to_dict(self) -> dict[str, Any]:
         """The contents of a deal file."""
@@ -100,6 +102,7 @@ class Deal(Situation):
             document
             | {key: value for key, value in extras.items() if value}
             | to_document(self._actions, self._announced)
+            | self._guide.to_document()
         )
 
     def save(self, path: documents.FilePath) -> None:

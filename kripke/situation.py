@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from formulas import Formula, P, Term
-from formulas.actions import agents_of, event_model
+from formulas.actions import agents_of, at_event, event_model, keeps_names
 from formulas.context import in_model, known_name, with_names, with_only_agent
 from formulas.names import ONLY_AGENT
 from formulas.operators import FormulaLike, Name, as_action, as_formula, as_term
@@ -18,6 +18,7 @@ from formulas.syntax import Action, Atom, Named, Node, Telling, Variable
 from formulas.vocabulary import Vocabulary
 from kripke import reading
 from kripke.building.actions import Actions, define, resolve
+from kripke.building.guides import Guide, guide_in
 from kripke.building.updates import updated
 from kripke.display import Displayed
 from kripke.errors import InputError, Refusal, commas, plural, unknown
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
 
 TABLE_WORLDS = 64
 AnyNode = TypeVar("AnyNode", bound=Node)
+AnySituation = TypeVar("AnySituation", bound="Situation")
 
 
 class Situation(Displayed, ABC):
@@ -52,6 +54,7 @@ class Situation(Displayed, ABC):
     """
 
     _actions: Actions = {}  # noqa: RUF012 (never changed in place)
+    _guide = Guide()
 
     @property
     @abstractmethod
@@ -314,6 +317,7 @@ class Updated(Situation):
 
     def __init__(self, before: Situation, action: Action) -> None:
         self._before, self._action, self._actions = before, action, before._actions
+        self._guide = before._guide
         self._actual = tuple(self._structure([], local=bool(before.actual)).actual.values())
 
     @property
@@ -325,7 +329,11 @@ class Updated(Situation):
         return self._actual
 
     def at(self, world: Any) -> Situation:  # type: ignore[override]
-        """The same action, starting from another world."""
+        """The same action, starting from another world. A name such as "u/told" also chooses the event."""
+        old, _, event = world.rpartition("/") if isinstance(world, str) else ("", "", "")
+        if old and not keeps_names(self._action):
+            if event in (each.name for each in event_model(self._action, self.agents).events):
+                return Updated(self._before.at(old), at_event(self._action, event))
         return Updated(self._before.at(world), self._action)
 
     def _structure(self, roots: Sequence[Node], *, reduce: bool = True, local: bool = False) -> Structure:
@@ -344,6 +352,26 @@ class Updated(Situation):
 def named_actions(situation: Situation) -> Actions:
     """For a situation that is made from another, and takes over its actions as they are."""
     return situation._actions
+
+
+def guide_of(situation: Situation) -> Guide:
+    """Its story, what its actions mean, and formulas to try."""
+    return situation._guide
+
+
+def with_guide(situation: AnySituation, guide: Guide) -> AnySituation:
+    other = copy.copy(situation)
+    other._guide = guide
+    return other
+
+
+def with_guide_in(situation: AnySituation, document: Mapping[str, Any]) -> AnySituation:
+    """With the guide that its file has, if any."""
+    guide = guide_in(document, situation.actions)
+    with reading.within("examples"):
+        for formula in guide.examples:
+            situation.read(formula)
+    return with_guide(situation, guide)
 
 
 def read_with_notes(situation: Situation, formula: FormulaLike) -> tuple[Formula, tuple[str, ...]]:

@@ -3,6 +3,7 @@ import pytest
 import games
 from games import puzzles
 from games.loading.sources import BUILT_IN
+from kripke.situation import guide_of
 
 
 def through_all_actions(situation):
@@ -50,3 +51,27 @@ def test_the_command_line(kripke):
     assert [source["name"] for source in kripke("list", "--json").json["sources"]] == list(BUILT_IN)
     assert kripke("check", "muddy-children:4,1", "--after", "father", "K_a muddy_a", "--expect").status == 0
     assert "muddy-children[:CHILDREN,MUDDY]" in kripke("check", "muddy-children:x", "true").err
+
+
+@pytest.mark.parametrize("name", ["muddy-children:1", "muddy-children", "sum-and-product:20", "cheryl",
+    "russian-cards", "dining-cryptographers:2", "sally-anne"])  # fmt: skip
+def test_each_puzzle_has_a_guide_that_is_saved_with_it(name, tmp_path):
+    puzzle = games.load(name)
+    guide = guide_of(puzzle)
+    assert guide.story and guide.examples and list(guide.meanings) == list(puzzle.actions)
+    assert guide_of(puzzle.update(next(iter(puzzle.actions)))) == guide
+    puzzle.save(tmp_path / "puzzle.toml")
+    assert guide_of(games.load(tmp_path / "puzzle.toml")) == guide
+
+
+@pytest.mark.parametrize(
+    ("keys", "problem"),
+    [
+        ({"story": 3}, "the story must be text"),
+        ({"meanings": {"peak": "looks"}}, "unknown action 'peak' in meanings; the nearest is 'peek'"),
+        ({"examples": "p"}, "examples must be a list"),
+        ({"examples": ["K_z p"]}, "examples: unknown agent 'z'"),
+    ],
+)
+def test_a_faulty_guide_is_an_error(keys, problem, kripke, three):
+    assert problem in kripke("check", three.to_dict() | {"actions": {"peek": "! p"}} | keys, "p").err

@@ -115,10 +115,10 @@ def playing(command: Callable[..., Any]) -> Callable[..., Any]:
     return with_game
 
 
-def source(command: Callable[..., Any]) -> Callable[..., Any]:
+def source(command: Callable[..., Any], required: bool = True) -> Callable[..., Any]:
     """SOURCE and the options that choose a situation in it. The command also gets a function that applies them."""
 
-    @click.argument("source")
+    @click.argument("source", required=required)
     @turn
     @click.option("--model", type=click.Choice(["cards", "beliefs"], False), help="Which model of an Ezelen record.")
     @rules

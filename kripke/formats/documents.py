@@ -96,15 +96,18 @@ def required(document: Mapping[str, Any], key: str) -> Any:
 
 
 def write(path: FilePath, document: Mapping[str, Any]) -> None:
-    suffix = as_path(path).suffix.lower()
+    if (suffix := as_path(path).suffix.lower()) not in (".json", ".toml"):
+        raise InputError(f"cannot tell which format to write {path} in; end the name with .json or .toml")
+    write_bytes(path, encoded(document, suffix))
+
+
+def encoded(document: Mapping[str, Any], suffix: str) -> bytes:
+    """The contents of a .json or .toml file."""
     if suffix == ".toml":
         import tomli_w
 
-        write_bytes(path, tomli_w.dumps(_without_nulls(document)).encode())
-    elif suffix == ".json":
-        write_bytes(path, (as_json(document) + "\n").encode())
-    else:
-        raise InputError(f"cannot tell which format to write {path} in; end the name with .json or .toml")
+        return tomli_w.dumps(_without_nulls(document)).encode()
+    return (as_json(document) + "\n").encode()
 
 
 def require_writable(path: FilePath, *suffixes: str) -> None:

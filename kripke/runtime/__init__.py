@@ -1,1 +1,1 @@
-"""How work runs: limits on memory and time, progress, workers, and loading on first use."""
+"""How work runs: limits on memory and time, progress, cancelling, workers, and loading on first use."""

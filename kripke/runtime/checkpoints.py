@@ -1,7 +1,7 @@
 """Checkpoints: the places where long work can be stopped, or can say that it is still going.
 
-Time limits, the memory meter and progress reports each put a watcher here. Every loop that may run for more than a
-moment passes a checkpoint, either directly or through `require_memory` or `report`.
+Time limits, the memory meter, progress reports and cancelling each put a watcher here. Every loop that may run for more
+than a moment passes a checkpoint, either directly or through `require_memory` or `report`.
 """
 
 from collections.abc import Callable, Iterator
@@ -15,7 +15,7 @@ _watchers: ContextVar[tuple[Watcher, ...]] = ContextVar("watchers", default=())
 
 @contextmanager
 def watched_by(watcher: Watcher) -> Iterator[None]:
-    """Within the block, call the watcher at every checkpoint. It may raise a Refusal to stop the work."""
+    """Within the block, call the watcher at every checkpoint. It may raise an exception to stop the work."""
     token = _watchers.set((*_watchers.get(), watcher))
     try:
         yield

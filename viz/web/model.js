@@ -1,48 +1,172 @@
-let steps = [];
+let state = FIRST_STATE, looks = FIRST_LOOKS, stage = null;
+let past = [], future = [];
+let queue = Promise.resolve(), waiting = 0, underWay = new AbortController();
 
-// A step that the checker rejects is not kept.
-async function take(step) {
-  const reply = await ask({ steps: [...steps, step] });
-  if (reply.error) return fill(box.output, errorView(reply));
-  steps.push(step);
-  await box.refresh();
+// Changes are made one at a time, in order. `make` gives the next state, which counts only once the server accepts it.
+// `accepted` then runs with the state before.
+function change(make, accepted = remember, made = null) {
+  async function attempt() {
+    underWay = new AbortController();
+    box.clear();
+    fill(notice, workingView(() => underWay.abort()));
+    const { note, ...next } = await make(underWay.signal);
+    const reply = next.error ? next : await ask(next, underWay.signal, "stage");
+    tell(reply.error ? errorView(reply) : note && el("p", {}, note));
+    const before = stage && state;
+    if (!reply.error) {
+      [state, stage] = [next, reply];
+      accepted(before);
+    }
+    if (stage) render(state.editing !== before?.editing, reply.error ? null : made);
+    return !reply.error;
+  }
+  waiting++;
+  const done = queue.then(attempt).finally(() => { if (--waiting === 0 && stage) box.refresh(); });
+  queue = done.catch(reportError);
+  return done;
 }
 
-function undoLast() {
-  steps = steps.slice(0, Math.max(steps.findLastIndex((step) => !step.at), 0));
-  box.refresh();
+function remember(before) {
+  if (JSON.stringify(before) !== JSON.stringify(state)) [past, future] = [[...past, before], []];
+  writeAddress({ ...state, ...looks });
 }
 
-function show(reply) {
-  const updates = steps.filter((step) => !step.at);
-  undo.disabled = updates.length === 0;
-  announce.disabled = !reply.answer;
-  fill(past, updates.map((step) => el("li", {}, el("code", {}, step.action ?? `! ${step.announce}`))));
-  if (!reply.svg) return;
-  const focused = document.activeElement.getAttribute("data-world");
-  // Graphviz has escaped every name in the picture.
-  fill(diagram, new DOMParser().parseFromString(reply.svg, "image/svg+xml").documentElement);
-  diagram.firstChild.style.maxWidth = `${2 * diagram.firstChild.viewBox.baseVal.width}px`;
-  diagram.querySelectorAll("title").forEach((title) => title.remove());
-  reply.worlds.forEach((name, number) => {
-    const node = diagram.querySelector(`#world${number}`);
-    const attributes = { tabindex: 0, role: "button", "data-world": name, "aria-label": `make ${name} actual` };
-    Object.entries(attributes).forEach((pair) => node.setAttribute(...pair));
-    node.onclick = () => take({ at: name });
-    node.onkeydown = (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), take({ at: name }));
-    if (name === focused) node.focus();
+function travel(from, to) {
+  change(() => from().at(-1) ?? state, (before) => {
+    if (from().pop()) to().push(before);
+    writeAddress({ ...state, ...looks });
   });
 }
 
-const box = formulaBox("type a formula to highlight its worlds", () => ({ steps }), show);
-const announce = el("button", { onclick: () => take({ announce: box.input.value }) }, "Announce it");
-const undo = el("button", { onclick: undoLast }, "Undo");
-const past = el("ol.past", { "aria-label": "updates so far" });
-const diagram = el("div", { id: "diagram" });
+const undo = () => travel(() => past, () => future), redo = () => travel(() => future, () => past);
 
-fill(main,
-  el("header", {}, el("h1", {}, document.title)),
-  el("section.box", {}, box.label,
-    el("div.actions", {}, announce, data.actions.map((action) => el("button", { onclick: () => take({ action }) }, action)), undo, past)),
-  el("div.beside", {}, el("section.box", {}, diagram, el("p.quiet", {}, "Click a world to make it actual.")), box.output));
-box.refresh();
+// A second request while the first is under way is impatience. A world that is chosen replaces one chosen just before.
+function take(step) {
+  if (waiting || (step.at && stage.actuals === 1 && stage.actual[0] === step.at)) return false;
+  return change(() => ({ ...state, steps: [...(step.at && state.steps.at(-1)?.at ? state.steps.slice(0, -1) : state.steps), step] }));
+}
+
+// Without `words` the stage becomes a model to edit as it is.
+function edit(words, made) {
+  return change(async (signal) => {
+    const reply = await ask({ ...state, ...(words && { edit: words() }) }, signal, "edit");
+    return reply.error ? reply : { ...state, ...reply, editing: true, steps: [] };
+  }, remember, made);
+}
+
+async function followAddress() {
+  const stepsBack = () => state.steps.map((_, count) => ({ ...state, steps: state.steps.slice(0, count) }));
+  function linked() {
+    try {
+      looks = readAddress(FIRST_LOOKS);
+      return readAddress(FIRST_STATE);
+    } catch {
+      return { error: "it is incomplete" };
+    }
+  }
+  if (await change(linked, () => { [past, future] = [stepsBack(), []]; }) || stage) return;
+  const problem = [...notice.querySelectorAll(".error")];
+  if (location.hash && await change(() => FIRST_STATE, () => {})) tell(el("div", {}, "The address does not fit, so this is the start.", problem));
+}
+
+function tell(...message) {
+  fill(notice, message[0] && [el("div", {}, message), button("Close", () => tell())]);
+}
+
+// A formula that fails must not leave the picture of an earlier stage.
+async function showReply(reply, signal) {
+  if (reply.answer) box.output.querySelector(".verdict").after(settingView(stage, reply.about));
+  if (state.editing) return workshop.shade(reply.where);
+  const drawn = reply.svg || !box.input.value.trim() ? reply : await ask({ ...state, ...looks }, signal);
+  if (signal.aborted) return;
+  if (drawn.svg) diagram.show(drawn, stage.actual[0]);
+  else diagram.fail(drawn);
+  if (reply.answer && !reply.svg) diagram.remark(`The formula's worlds are not shaded: ${reply.error}`);
+}
+
+async function download(format) {
+  downloads.open = false;
+  await queue;
+  const job = new AbortController(), shaded = box.output.querySelector(".verdict :is(.true, .false)");
+  fill(notice, workingView(() => job.abort()));
+  const reply = await ask({ ...state, ...looks, format, formula: shaded && box.input.value }, job.signal, "download");
+  tell(reply.error && errorView(reply));
+  if (reply.error) return;
+  const name = document.title.replace(/\.\w+$/, "").replace(/[^\p{L}\p{N}]+/gu, "-").toLowerCase();
+  const link = el("a", { href: URL.createObjectURL(reply.file), download: `${name}.${format}` });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+}
+
+function look(changed) {
+  looks = { ...looks, ...changed };
+  writeAddress({ ...state, ...looks });
+  box.refresh();
+}
+
+function tryOut(formula) {
+  box.input.value = formula;
+  box.refresh();
+  box.input.scrollIntoView({ block: "nearest" });
+}
+
+function buttonsView() {
+  const idle = (count) => ({ "aria-disabled": count === 0 });
+  const turned = (step) => () => change(() => ({ ...state, turn: Math.min(Math.max(state.turn + step, 0), data.turns.last), steps: [] }));
+  return [
+    el("span.turns", {}, data.turns && !state.model && [button("←", turned(-1), { "aria-label": "earlier turn", ...idle(state.turn) }), `turn ${state.turn}`,
+      button("→", turned(1), { "aria-label": "later turn", ...idle(data.turns.last - state.turn) })]),
+    button("Undo", undo, idle(past.length)), button("Redo", redo, idle(future.length)),
+    button("Restart", () => change(() => FIRST_STATE)),
+    state.editing ? button("Done", once(() => change(() => ({ ...state, editing: false })))) : button("Edit", once(() => edit())),
+  ];
+}
+
+function looksView() {
+  const option = (layout) => el("option", { value: layout ?? "", selected: layout === looks.layout }, layout ?? "automatic");
+  const limit = ({ target }) => { if (target.reportValidity()) look({ max_worlds: target.valueAsNumber }); };
+  return [
+    el("label.tick", {}, "layout", el("select", { onchange: ({ target }) => look({ layout: target.value || null }) }, [null, ...data.layouts].map(option))),
+    tick("ruled-out worlds", looks.ghosts, (ghosts) => look({ ghosts })),
+    el("label.tick", {}, "max worlds", el("input", { type: "number", min: 1, required: true, value: looks.max_worlds, onchange: limit })),
+  ];
+}
+
+function render(isNewMode, made) {
+  main.className = state.editing ? "bench editing" : "bench";
+  title.textContent = document.title + (state.model && !data.blank ? ", edited" : "");
+  box.input.placeholder = stage.hints.formula;
+  patch(buttons, buttonsView());
+  if (isNewMode) {
+    fill(board, state.editing ? workshop.nodes : [trail, diagram.nodes, lookControls]);
+    fill(side, state.editing ? workshop.panels : guide);
+  }
+  if (state.editing) return workshop.show(stage, isNewMode, made);
+  patch(lookControls, looksView());
+  fill(trail, stepsView(state.steps));
+  patch(guide, guideView(stage, take, tryOut));
+}
+
+const box = formulaBox("", () => ({ ...state, ...looks }), showReply);
+const diagram = picture((at) => take({ at })), workshop = editor(edit);
+const title = el("h1", {}, document.title), notice = el("div", { id: "notice" }), buttons = el("div.buttons", {});
+const board = el("section.pane", { id: "board" }), side = el("section.pane", { id: "side" });
+const guide = el("div.guide", {}), trail = el("div.trail.quiet", {}), lookControls = el("div.looks.quiet", {});
+const formats = (heading, names) => el("div", {}, el("span.quiet", {}, heading), names.map((format) => button(`.${format}`, once(() => download(format)))));
+const downloads = el("details.downloads", {}, el("summary", {}, "Download"),
+  el("div.menu", {}, formats("model file", ["json", "toml"]), formats("figure", ["svg", "png", "pdf", "tex"])));
+const announce = button("Announce it", once(() => box.input.value.trim() && take({ announce: box.input.value })), { id: "announce" });
+
+main.className = "bench";
+fill(main, el("div.top", {}, title, buttons, downloads), el("div.asking", {}, box.label, announce), board, side,
+  el("section.pane", { id: "reply" }, box.output), notice);
+
+document.onkeydown = (event) => {
+  if (event.key === "Escape") downloads.open = false;
+  if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || event.target.matches("[type=text], [type=number], #formula, textarea")) return;
+  event.preventDefault();
+  (event.shiftKey ? redo : undo)();
+};
+document.onclick = ({ target }) => { if (!downloads.contains(target)) downloads.open = false; };
+window.onhashchange = followAddress;
+followAddress();

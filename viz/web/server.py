@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Mapping
+import select
+import socket
+from collections.abc import Callable
+from functools import partial
 from threading import Lock
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from formulas import FormulaError
 from formulas.operators import FormulaLike
 from games.records.record import Record
 from games.views.view import View
-from kripke import InputError, Refusal, Situation, memory_limit, reading, time_limit
+from kripke import InputError, Refusal, Situation, memory_limit, time_limit
+from kripke.runtime.cancelling import Cancelled, cancelled_when, holding
 from kripke.runtime.limits import memory_allowed, metered
-from viz.diagram import draw, worlds_in
-from viz.web.answers import answer_data
 from viz.web.pages import replay_page
 from viz.web.scenes import Data
-from viz.web.workbench import model_page
+from viz.web.workbench import MAX_WORLDS, Workbench
 
 if TYPE_CHECKING:
     from werkzeug.serving import BaseWSGIServer
@@ -27,21 +29,24 @@ _LARGEST_REQUEST = 100_000  # bytes
 
 
 def server_for(
-    situation: Situation, title: str, watch: tuple[FormulaLike, ...], port: int, seconds: float
+    situation: Situation | None,
+    title: str,
+    watch: tuple[FormulaLike, ...],
+    port: int,
+    seconds: float,
+    max_worlds: int = MAX_WORLDS,
 ) -> BaseWSGIServer:
-    """Each request is held to the memory limit that is in force now, and to the time budget."""
-    import socket
+    """Each request is held to the memory limit that is in force now, and to the time budget.
 
+    Without a situation, the page starts a new model.
+    """
     from flask import Flask, Response, request
     from werkzeug.serving import make_server
 
     if watch and not isinstance(situation, Record | View):
         raise InputError("--watch needs a game record")
-    page = (
-        replay_page(situation, watch, live=True)
-        if isinstance(situation, Record | View)
-        else model_page(situation, title)
-    )
+    bench = Workbench(situation, max_worlds)
+    page = replay_page(situation, watch, live=True) if isinstance(situation, Record | View) else bench.page(title)
     app, memory, one_at_a_time = Flask(__name__, static_folder=None), memory_allowed(), Lock()
     app.config["MAX_CONTENT_LENGTH"] = _LARGEST_REQUEST
 
@@ -58,17 +63,26 @@ def server_for(
     def show() -> Response:
         return Response(page.html, headers={"X-Frame-Options": "DENY", "Cache-Control": "no-store"})
 
-    @app.post("/ask")
-    def ask() -> tuple[Data, int]:
+    def serve(work: Callable[[object], Data | bytes]) -> Response | tuple[Data, int]:
+        """The page hangs up on a question that it no longer wants, and so does a tab that closes."""
+        question, hung_up = request.get_json(), partial(_has_hung_up, request.environ["werkzeug.socket"])
         try:
-            with one_at_a_time, memory_limit(memory), time_limit(seconds), metered():
-                return _answer(situation, request.get_json()), 200
+            with cancelled_when(hung_up), time_limit(seconds), holding(one_at_a_time), memory_limit(memory), metered():
+                reply = work(question)
         except FormulaError as error:
             return {"error": error.problem, "text": error.text, "position": error.position}, 400
         except InputError as error:
             return {"error": str(error)}, 400
         except (Refusal, MemoryError, RecursionError) as refusal:
             return {"error": f"refused: {refusal}"}, 422
+        except Cancelled:
+            return {"error": "cancelled, because the connection was closed"}, 400
+        if isinstance(reply, bytes):
+            return Response(reply, mimetype="application/octet-stream")
+        return reply, 422 if "error" in reply else 200
+
+    for work in (bench.ask, bench.stage, bench.edit, bench.download):
+        app.add_url_rule(f"/{work.__name__}", work.__name__, partial(serve, work), methods=["POST"])
 
     logging.getLogger("werkzeug").setLevel(logging.WARNING)
     try:
@@ -79,28 +93,9 @@ def server_for(
     return server
 
 
-def _answer(situation: Situation, question: object) -> Data:
-    fields = reading.fields(question, "the request", [], ["formula", "turn", "steps"])
-    replaying = isinstance(situation, Record | View)
-    if isinstance(situation, Record | View):
-        situation = situation.at_turn(fields.get("turn", situation.turn))
-    for step in reading.items(fields.get("steps", []), "steps"):
-        situation = _after(situation, reading.fields(step, "a step", [], ["at", "announce", "action"]))
-    text = fields.get("formula") or ""
-    if not isinstance(text, str):
-        raise InputError(f"a formula is text, not {reading.shown(text)}")
-    formula = situation.read(text) if text.strip() else None
-    answer: Data = {"answer": None if formula is None else answer_data(situation, formula)}
-    if replaying:
-        return answer
-    diagram = draw(situation, formula)
-    svg = diagram.render("svg").decode()
-    return answer | {"svg": svg[svg.index("<svg") :], "worlds": worlds_in(diagram)}
-
-
-def _after(situation: Situation, step: Mapping[str, Any]) -> Situation:
-    if len(step) != 1 or not isinstance(text := next(iter(step.values())), str):
-        raise InputError("a step is one of at, announce and action, with text")
-    if "at" in step:
-        return situation.at(text)
-    return situation.announce(text) if "announce" in step else situation.update(text)
+def _has_hung_up(connection: socket.socket) -> bool:
+    try:
+        readable, _, _ = select.select([connection], [], [], 0)
+        return bool(readable) and not connection.recv(1, socket.MSG_PEEK)
+    except OSError:
+        return True

@@ -1,0 +1,68 @@
+// The diagram that the server drew, with its key. `choose` makes a world actual, and says whether it could.
+function picture(choose) {
+  const view = viewport("diagram", "the diagram"), key = el("div.key", {});
+  const chooser = el("dialog.chooser", { "aria-label": "choose a world" });
+  let outline;
+
+  // A box that stands for several worlds never picks one by itself.
+  function offer({ names, count }) {
+    const pick = (name) => { chooser.close(); return choose(name); };
+    const all = String(names.length) === count;
+    fill(chooser, el("h2", {}, `This box stands for ${count} worlds`),
+      el("p", {}, all ? "Choose the one to make actual." : "Choose one of these to make actual, or write any world in the same way."),
+      el("div.members", {}, names.map((name) => button(name, once(() => pick(name))))),
+      !all && entry("a world", names[0], "Make actual", pick), button("Cancel", () => chooser.close()));
+    chooser.showModal();
+  }
+
+  function makeClickable(node, name, members) {
+    const merged = members.count !== "1", act = () => (merged ? offer(members) : choose(name));
+    const { onkeydown, ...attributes } = pressable(act);
+    const label = merged ? `choose among ${members.count} worlds, such as ${name}` : `make ${name} actual`;
+    for (const pair of Object.entries({ ...attributes, "data-world": name, "aria-label": label })) node.setAttribute(...pair);
+    node.prepend(shape("title", {}, label));
+    Object.assign(node, { onkeydown, onclick: once(act) });
+  }
+
+  function show(reply, actual) {
+    const focused = document.activeElement.getAttribute("data-world");
+    // Graphviz has escaped every name in the picture.
+    const svg = new DOMParser().parseFromString(reply.svg, "image/svg+xml").documentElement;
+    const { x, y, width, height } = svg.viewBox.baseVal;
+    svg.querySelectorAll("title").forEach((title) => title.remove());
+    svg.querySelectorAll("a").forEach((link) => link.replaceWith(...link.childNodes));
+    fill(view.layer, [...svg.children]);
+    const boxes = reply.worlds.map((_, number) => view.layer.querySelector(`#world${number}`));
+    boxes.forEach((node, number) => makeClickable(node, reply.worlds[number], reply.members[number]));
+    fill(key, keyView(reply));
+
+    const sizes = [...view.layer.querySelectorAll("text[font-size], tspan[font-size]")].map((text) => +text.getAttribute("font-size"));
+    const centre = boxes[Math.max(reply.members.findIndex(({ names }) => names.includes(actual)), 0)];
+    const content = { bounds: { x, y, width, height }, focus: middleOf(centre), smallestText: Math.min(10, ...sizes), largest: 2.6 };
+    view.holds(content, view.wasMoved() && outline === String(reply.worlds));
+    outline = String(reply.worlds);
+    boxes[reply.worlds.indexOf(focused)]?.focus({ preventScroll: true });
+  }
+
+  function middleOf(node) {
+    const { left, top, width, height } = node.getBoundingClientRect();
+    return view.pointOf({ clientX: left + width / 2, clientY: top + height / 2 });
+  }
+
+  function keyView({ colours, captions, answer }) {
+    return [
+      el("p", {}, colours.map(([agent, colour]) => el("span", {}, el("i.stroke", { style: `color: ${colour}` }), agent)),
+        el("span", {}, el("i.swatch.actual", {}), "actual"),
+        answer && el("span", {}, el("i.swatch.shaded", {}), "✓ where ", el("code", {}, answer.formula), " holds")),
+      el("p.quiet", {}, captions.join(" ")),
+    ];
+  }
+
+  function fail(reply) {
+    fill(view.layer);
+    view.holds(null, true);
+    fill(key, errorView(reply));
+  }
+
+  return { nodes: [view.node, key, chooser], show, fail, remark: (words) => key.append(el("p.quiet", {}, words)) };
+}

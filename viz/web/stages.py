@@ -1,0 +1,90 @@
+"""Stepping from one situation to the next, and what the page shows of each, as plain data."""
+
+from __future__ import annotations
+
+from formulas import syntax as s
+from formulas.printing import UNICODE
+from games.deal import Deal
+from kripke import InputError, Model, Situation, reading
+from kripke.building.valuations import symbol
+from kripke.explaining.explanation import brief
+from kripke.runtime.limits import if_it_fits
+from kripke.situation import guide_of
+from viz.diagram import Diagram, captions_in, colours_in, members_in, worlds_in
+from viz.web.scenes import Data
+
+_WORTH_TRYING = 20_000_000  # bytes, to learn whether an action can happen before anyone asks for it
+
+
+def after(situation: Situation, written: object) -> Situation:
+    step = reading.fields(written, "a step", [], ["at", "announce", "action"])
+    if len(step) != 1 or not isinstance(text := next(iter(step.values())), str):
+        raise InputError("a step is one of at, announce and action, with text")
+    if "at" in step:
+        return situation.at(text)
+    if "announce" in step:
+        return situation.announce(text)
+    return situation.update(situation.actions.get(text, text))
+
+
+def guide_data(situation: Situation) -> Data:
+    guide = guide_of(situation)
+    agent = situation.agents[0] if situation.agents else "a"
+    sample = _sample(situation)
+    hints = {"formula": f"such as {s.Knows(agent, sample)}", "action": f"or any, as {s.Telling('private', (agent,), sample)}"}
+    return {"story": guide.story, "examples": list(guide.examples.items()), "hints": hints}
+
+
+def _sample(situation: Situation) -> s.Formula:
+    """A fact to show in the empty boxes, so that they tell how atoms are written here."""
+    if isinstance(situation, Model) and situation.atoms:
+        atom, value = next(iter(situation.values(next(iter(situation.worlds))).items()))
+        return symbol(atom) if isinstance(value, bool) else s.Atom(symbol(atom).name, (*symbol(atom).args, str(value)))
+    return s.Atom("has", ("1", situation.cards[0])) if isinstance(situation, Deal) else s.Atom("f")
+
+
+def actions_data(situation: Situation) -> list[Data]:
+    meanings = guide_of(situation).meanings
+    return [
+        {
+            "name": name,
+            "meaning": meanings.get(name),
+            "definition": _definition(action),
+            "impossible": _is_impossible(situation, action),
+        }
+        for name, action in situation.actions.items()
+    ]
+
+
+def _definition(action: s.Node) -> str:
+    meaning = action.meaning if isinstance(action, s.Named) else action
+    if isinstance(meaning, s.EventModel):
+        return "events " + "; ".join(map(_event, meaning.events))
+    return brief(meaning, 200, UNICODE)
+
+
+def _event(event: s.Event) -> str:
+    parts = [] if event.precondition is s.TRUE else [f"if {brief(event.precondition, 60, UNICODE)}"]
+    parts += [f"{change.symbol} := {brief(change.value, 60, UNICODE)}" for change in event.changes]
+    return f"{event.name} ({', '.join(parts)})" if parts else event.name
+
+
+def _is_impossible(situation: Situation, action: s.Action) -> bool:
+    with if_it_fits(_WORTH_TRYING):
+        try:
+            situation.update(action)
+        except InputError:
+            return True
+    return False
+
+
+def diagram_data(diagram: Diagram) -> Data:
+    svg = diagram.render("svg").decode()
+    return {
+        "svg": svg[svg.index("<svg") :],
+        "worlds": worlds_in(diagram),
+        # A count can be too large for a number in JavaScript.
+        "members": [{"names": list(names), "count": f"{count:,}"} for names, count in members_in(diagram)],
+        "captions": captions_in(diagram),
+        "colours": list(colours_in(diagram).items()),
+    }
