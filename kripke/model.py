@@ -27,7 +27,7 @@ from kripke.explicit.systems import properties_of
 from kripke.formats import documents, graphs, model_file
 from kripke.formats.smcdel.detection import is_smcdel
 from kripke.runtime.limits import metered
-from kripke.situation import Situation, read_action
+from kripke.situation import Situation, read_action, with_guide, with_guide_in
 from kripke.worlds import WorldSet
 
 if TYPE_CHECKING:
@@ -159,7 +159,8 @@ class Model(Situation):
         >>> Model.from_dict({"worlds": {"u": ["p"]}, "relations": {"a": {"classes": [["u"]]}}})
         <Model: 1 world; agents a>
         """
-        return cls._of(model_file.to_structure(document)).with_actions(documents.entry(document, "actions", {}))
+        model = cls._of(model_file.to_structure(document)).with_actions(documents.entry(document, "actions", {}))
+        return with_guide_in(model, document)
 
     @classmethod
     @metered()
@@ -180,7 +181,7 @@ class Model(Situation):
 
     def to_dict(self) -> dict[str, Any]:
         """The contents of a model file, which `from_dict` reads back."""
-        return model_file.to_document(self._own) | to_document(self._actions)
+        return model_file.to_document(self._own) | to_document(self._actions) | self._guide.to_document()
 
     def to_networkx(self) -> nx.MultiDiGraph[str]:
         """A graph with a node for each world and an edge for each arrow, which `from_networkx` reads back."""
@@ -222,7 +223,7 @@ class Model(Situation):
         return WorldSet(self._own, self._own.relation(normal(agent)).image(start) & self._own.worlds)
 
     def at(self, world: Any) -> Self:
-        return self._of(with_actual(self._own, world), self._actions)
+        return self._changed(with_actual(self._own, world))
 
     def announce(self, formula: FormulaLike) -> Self:
         return self.update(Telling("!", None, as_formula(formula)))
@@ -230,7 +231,7 @@ class Model(Situation):
     @metered()
     def update(self, action: Action | str) -> Self:
         """The product update. If it leaves S5 or KD45, the new model's `notes` say so."""
-        return self._of(updated(self._own, read_action(self, action)), self._actions)
+        return self._changed(updated(self._own, read_action(self, action)))
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -250,7 +251,7 @@ class Model(Situation):
         if whole.counts is not None or whole.pooled is not None:
             raise whole.losses.refusal("closures")
         closed = {agent: close(whole.relation(agent), properties) for agent in as_group(agents) or self.agents}
-        return self._of(replace(whole, relations={**whole.relations, **closed}, notes=()), self._actions)
+        return self._changed(replace(whole, relations={**whole.relations, **closed}, notes=()))
 
     @metered()
     def distinguish(self, other: Model) -> Formula | None:
@@ -277,6 +278,9 @@ class Model(Situation):
         """
         roots = [self.read(formula) for formula in formulas]
         return self._of(contract(self._own, Vocabulary.of(roots, self.agents) if roots else None), self._actions)
+
+    def _changed(self, structure: Structure) -> Self:
+        return with_guide(self._of(structure, self._actions), self._guide)
 
     def _structure(self, roots: Sequence[Node], *, reduce: bool = True, local: bool = False) -> Structure:
         return self._own

@@ -123,7 +123,9 @@ class Situation(Displayed, ABC):
         """
         from kripke.model import model_of
 
-        return model_of(self._structure([self.read(formula) for formula in formulas], reduce=reduce), self._actions)
+        structure = self._structure([self.read(formula) for formula in formulas], reduce=reduce)
+        model = model_of(structure, self._actions)
+        return model if structure.reduced else with_guide(model, self._guide)  # the examples may need what was lost
 
     def read(self, formula: FormulaLike) -> Formula:
         """Parse the formula and check that its agents and atoms exist, without evaluating it."""
@@ -330,9 +332,9 @@ class Updated(Situation):
 
     def at(self, world: Any) -> Situation:  # type: ignore[override]
         """The same action, starting from another world. A name such as "u/told" also chooses the event."""
-        old, _, event = world.rpartition("/") if isinstance(world, str) else ("", "", "")
-        if old and not keeps_names(self._action):
-            if event in (each.name for each in event_model(self._action, self.agents).events):
+        if isinstance(world, str) and not keeps_names(self._action):
+            old, _, event = world.rpartition("/")
+            if old and event in (each.name for each in event_model(self._action, self.agents).events):
                 return Updated(self._before.at(old), at_event(self._action, event))
         return Updated(self._before.at(world), self._action)
 

@@ -38,7 +38,9 @@ def post(port, body, path="/ask", **headers):
 
 
 def settled(tab):
-    tab.wait_for_function("() => document.querySelector('#answer:not([aria-busy])') && !document.querySelector('.working')")
+    tab.wait_for_function(
+        "() => document.querySelector('main:has(#answer):not(:has([aria-busy], .working))')"
+    )
 
 
 @pytest.fixture
@@ -363,13 +365,19 @@ def test_renaming_reaches_actions_examples_and_all_else():
         assert list(edited(port, ["remove_agent", "sally"]).to_dict()["examples"]) == ["basket"]
         assert edited(port, ["remove_action", "anne_moves"], ["remove_atom", "basket"]).atoms == ()
     with serving(games.load("cheryl")) as port:
-        model = edited(port, ["rename_atom", "day", "d"], ["set_value", "May 19", "d", "14"], ["add_world", "x", [9, 9]])
+        model = edited(
+            port, ["rename_atom", "day", "d"], ["set_value", "May 19", "d", "14"], ["add_world", "x", [9, 9]]
+        )
         assert (model.count("d = 14"), len(model), "Kv_albert d" in str(model.to_dict()["actions"])) == (3, 11, True)
         assert "whole number" in edited(port, ["set_value", "May 19", "day", "soon"])
     file = {"worlds": {"u": [], "v": []}, "relations": {}, "weights": {"u": 3}, "regions": {"left": ["u"]}}
     with serving(Model.from_dict(file | {"drawing": {"labels": {"u": "you"}}})) as port:
         file = edited(port, ["rename_world", "u", "x"], ["remove_world", "v"]).to_dict()
-        assert (file["weights"], file["regions"], file["drawing"]["labels"]) == ({"x": 3}, {"left": ["x"]}, {"x": "you"})
+        assert (file["weights"], file["regions"], file["drawing"]["labels"]) == (
+            {"x": 3},
+            {"left": ["x"]},
+            {"x": "you"},
+        )
 
 
 def test_what_can_be_edited_and_downloaded():

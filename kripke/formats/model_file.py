@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from kripke import reading
+from kripke.building import guides
 from kripke.building.relations import amounts_by_world, arrows_of, with_actual, with_relations
 from kripke.building.valuations import listed_worlds
 from kripke.errors import InputError, unknown
@@ -22,7 +23,7 @@ def to_structure(document: Mapping[str, Any]) -> Structure:
         raise InputError("this is a deal or a game record; open it with games.load")
     if documents.entry(document, "worlds") is None and {"hands", "cards"} & set(map(reading.word, document)):
         raise InputError('a deal needs the key "game", as in "game": "deal"')
-    fields = documents.fields(document, "a model", ["worlds", "relations"], _OPTIONAL)
+    fields = documents.fields(document, "a model", ["worlds", "relations"], [*_OPTIONAL, *guides.KEYS])
     bare = listed_worlds(fields["worlds"], fields.get("atoms", ()))
     structure = with_relations(bare, fields["relations"], fields.get("agents"))
     counts, weights = (

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
+from copy import deepcopy
 from inspect import signature
 from typing import Any
 
@@ -39,7 +40,7 @@ class _Draft:
         self._worlds: dict[str, dict[str, Any]] = {world: model.values(world) for world in model.worlds}
         self._atoms, self._actual = list(model.atoms), list(model.actual)
         self._arrows = {agent: arrows_in(model, agent) for agent in model.agents}
-        self._drawing: dict[str, Any] = self._file["drawing"]
+        self._drawing = self._file["drawing"] = deepcopy(self._file["drawing"])
         self._actions: dict[str, Any] = dict(model.actions)
         self._examples = dict(guide_of(model).examples)
 
@@ -156,9 +157,11 @@ class _Draft:
         self._worlds, self._actual = _rekeyed(self._worlds, old, new), _replaced(self._actual, old, new)
         for arrows in self._arrows.values():
             arrows[:] = [pair for arrow in arrows if len(pair := _replaced(arrow, old, new)) == 2]
-        for holder, key in (self._file, "weights"), (self._drawing, "positions"), (self._drawing, "labels"):
-            if isinstance(holder.get(key), Mapping):
-                holder[key] = _rekeyed(holder[key], old, new)
+        if "weights" in self._file:
+            self._file["weights"] = _rekeyed(self._file["weights"], old, new)
+        for key, table in self._drawing.items():
+            if isinstance(table, Mapping) and (key != "colours" or old not in self._arrows):
+                self._drawing[key] = _rekeyed(table, old, new)
         for members in self._file.get("regions", {}).values():
             members[:] = _replaced(members, old, new)
 

@@ -19,7 +19,7 @@ function stepsView(steps) {
 }
 
 // Says where the formula was asked, and which world the reason is about.
-function settingView({ actuals }, about) {
+function askedView({ actuals }, about) {
   const asked = ["No world is actual, so the formula is true only if it holds in all. ", ""][actuals]
     ?? `${actuals} worlds are actual, so the formula is true only if it holds in each. `;
   return el("p.about", {}, asked, about && [actuals === 1 ? "At the actual world, " : "The reason is about ", el("b", {}, about), ":"]);

@@ -75,7 +75,7 @@ function tell(...message) {
 
 // A formula that fails must not leave the picture of an earlier stage.
 async function showReply(reply, signal) {
-  if (reply.answer) box.output.querySelector(".verdict").after(settingView(stage, reply.about));
+  if (reply.answer) box.output.querySelector(".verdict").after(askedView(stage, reply.about));
   if (state.editing) return workshop.shade(reply.where);
   const drawn = reply.svg || !box.input.value.trim() ? reply : await ask({ ...state, ...looks }, signal);
   if (signal.aborted) return;
@@ -123,7 +123,7 @@ function buttonsView() {
 }
 
 function looksView() {
-  const option = (layout) => el("option", { value: layout ?? "", selected: layout === looks.layout }, layout ?? "automatic");
+  const option = (layout) => el("option", { value: layout ?? "", selected: layout === looks.layout }, layout ?? "default");
   const limit = ({ target }) => { if (target.reportValidity()) look({ max_worlds: target.valueAsNumber }); };
   return [
     el("label.tick", {}, "layout", el("select", { onchange: ({ target }) => look({ layout: target.value || null }) }, [null, ...data.layouts].map(option))),

@@ -74,7 +74,8 @@ def editable(situation: Situation) -> Model:
     if structure.naming.by_values or structure.naming.noun != "world":
         names = {world: f"w{number}" for number, world in enumerate(names, 1)}
         whole = structure.compact()
-        whole = replace(whole, naming=Computed.listed(list(names.values())), regions={})
+        regions = {label: [names[world] for world in members] for label, members in file.get("regions", {}).items()}
+        whole = replace(whole, naming=Computed.listed(list(names.values())), regions=regions)
         file = with_guide(model_of(whole, named_actions(model)), guide_of(model)).to_dict()
     file.pop("counts", None)
     drawing = file.pop("drawing", {})

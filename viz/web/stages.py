@@ -31,7 +31,10 @@ def guide_data(situation: Situation) -> Data:
     guide = guide_of(situation)
     agent = situation.agents[0] if situation.agents else "a"
     sample = _sample(situation)
-    hints = {"formula": f"such as {s.Knows(agent, sample)}", "action": f"or any, as {s.Telling('private', (agent,), sample)}"}
+    hints = {
+        "formula": f"such as {s.Knows(agent, sample)}",
+        "action": f"or any, as {s.Telling('private', (agent,), sample)}",
+    }
     return {"story": guide.story, "examples": list(guide.examples.items()), "hints": hints}
 
 
