@@ -73,7 +73,7 @@ def sum_and_product(limit: int = 100) -> Model:
         examples={
             "Kv_pat x": "Pat knows the numbers",
             "K_sam ~Kv_pat x": "Sam knows that Pat does not",
-            "<sam_knew> <pat_knows> <sam_knows> true": "the whole talk can take place",
+            "<sam_knew> <pat_knows> <sam_knows> true": "true where the whole talk can take place",
         },
     ))  # fmt: skip
 
@@ -98,7 +98,7 @@ def cheryl() -> Model:
         examples={
             "Kv_bernard month": "Bernard knows the month",
             "K_albert ~Kv_bernard month": "Albert knows that Bernard does not",
-            "<albert_doubts> <bernard_knows> <albert_knows> true": "the whole talk can take place",
+            "<albert_doubts> <bernard_knows> <albert_knows> true": "true where the whole talk can take place",
         },
     ))  # fmt: skip
 

@@ -129,9 +129,9 @@ def test_exploring_a_model(tab, explore):
     assert verdict(tab) == "true"
     assert tab.locator("#diagram [role=button]:has-text('✓')").count() == 1
     tab.locator("#world1").press("Enter")
-    assert (verdict(tab), tab.inner_text(".about b")) == ("false", HOSTILE)
+    assert (verdict(tab), tab.inner_text("#actual")) == ("false", HOSTILE)
     click(tab, "Undo")
-    assert (verdict(tab), tab.inner_text(".about b")) == ("true", "u")
+    assert (verdict(tab), tab.inner_text("#actual")) == ("true", "u")
     click(tab, "Announce it")
     assert worlds(tab) == ["u"]
     tab.keyboard.press("Control+z")
@@ -147,10 +147,10 @@ def test_a_puzzle_tells_its_story_and_the_address_keeps_the_state(tab, explore):
     assert "Bernard: “Now I know.”" in tab.inner_text(".named-actions")
     click(tab, "albert_doubts")
     click(tab, "Kv_bernard month")
-    assert "The reason is about July 14" in tab.inner_text(".about")
+    assert "about one where it is false" in tab.inner_text(".asked") and "July 14" in tab.inner_text(".reason")
     click(tab, "make July 16 actual")
     tab.reload()
-    assert (verdict(tab), len(worlds(tab)), tab.inner_text(".about b")) == ("true", 5, "July 16")
+    assert (verdict(tab), len(worlds(tab)), tab.inner_text("#actual")) == ("true", 5, "July 16")
     click(tab, "Undo")
     click(tab, "Undo")
     assert len(worlds(tab)) == 10
@@ -169,7 +169,7 @@ def test_an_action_is_applied_once_and_only_if_it_can_happen(tab, explore):
     assert tab.locator(".past li").all_inner_texts() == ["father", "nobody_knows"]
     click(tab, "nobody_knows")
     click(tab, "nobody_knows", force=True)
-    assert "cannot happen now" in tab.inner_text(".named-actions")
+    assert "cannot happen" in tab.inner_text("#notice") and tab.get_by_title("cannot happen now").count() == 1
     verdict(tab, "~muddy_a")
     click(tab, "Announce it")
     assert "cannot be truthfully announced" in tab.inner_text("#notice")
@@ -221,7 +221,7 @@ def test_a_merged_box_asks_which_world_is_meant(tab, explore):
     assert "stands for 30 worlds" in tab.inner_text(".chooser") and not tab.locator(".past li").count()
     tab.get_by_label("a world", exact=True).fill("KS KH | AS QS | AH QH")
     click(tab, "Make actual")
-    assert (verdict(tab), tab.inner_text(".about b")) == ("true", deal.at("KS KH | AS QS | AH QH").actual[0])
+    assert (verdict(tab), tab.inner_text("#actual")) == ("true", deal.at("KS KH | AS QS | AH QH").actual[0])
 
 
 def test_any_world_can_be_chosen_after_a_private_action_on_a_deal(tab, explore):
@@ -230,7 +230,7 @@ def test_any_world_can_be_chosen_after_a_private_action_on_a_deal(tab, explore):
     click(tab, "Apply")
     assert verdict(tab) == "true"
     click(tab, "make 1: AS | 2: KS | 3: QS/nothing actual")
-    assert (verdict(tab), tab.inner_text(".about b")) == ("false", "1: AS | 2: KS | 3: QS/nothing")
+    assert (verdict(tab), tab.inner_text("#actual")) == ("false", "1: AS | 2: KS | 3: QS/nothing")
 
 
 def test_histories_go_by_turn_and_one_can_be_made_actual(tab, explore):

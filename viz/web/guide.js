@@ -1,8 +1,8 @@
 // The story, the actions and the examples. `take` makes a step, and `tryOut` asks a formula.
 function guideView(stage, take, tryOut) {
   const actionView = ({ name, meaning, definition, impossible }) => el("li", {},
-    button(name, once(() => impossible || take({ action: name })), { "aria-disabled": impossible, title: definition }),
-    el("span", {}, meaning ?? el("code", {}, definition), impossible && el("em.quiet", {}, " It cannot happen now.")));
+    button(name, once(() => take({ action: name })), { "aria-disabled": impossible, title: impossible ? "this cannot happen now" : definition }),
+    meaning || el("code", {}, definition));
   const exampleView = ([formula, words]) => el("li", {},
     el("button.example", { onclick: () => tryOut(formula) }, el("code", {}, formula)), words && el("span.quiet", {}, words));
   return [
@@ -18,9 +18,9 @@ function stepsView(steps) {
   return steps.length ? ["So far:", el("ol.past", {}, steps.map(stepView))] : "Click a world to make it actual.";
 }
 
-// Says where the formula was asked, and which world the reason is about.
-function askedView({ actuals }, about) {
-  const asked = ["No world is actual, so the formula is true only if it holds in all. ", ""][actuals]
-    ?? `${actuals} worlds are actual, so the formula is true only if it holds in each. `;
-  return el("p.about", {}, asked, about && [actuals === 1 ? "At the actual world, " : "The reason is about ", el("b", {}, about), ":"]);
+// Where the formula was asked. The reason itself starts by naming its world.
+function askedView({ actuals }, { holds }) {
+  const worlds = actuals ? `${actuals} worlds are actual` : "No world is actual";
+  return el("p.asked.quiet", {}, actuals === 1 ? "This is at the actual world."
+    : `${worlds}, so “true” means in all. The reason is about ${holds ? "one of them" : "one where it is false"}.`);
 }

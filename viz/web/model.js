@@ -75,11 +75,12 @@ function tell(...message) {
 
 // A formula that fails must not leave the picture of an earlier stage.
 async function showReply(reply, signal) {
-  if (reply.answer) box.output.querySelector(".verdict").after(askedView(stage, reply.about));
+  if (!stage) return;
+  if (reply.answer?.reason) box.output.querySelector(".verdict").after(askedView(stage, reply.answer));
   if (state.editing) return workshop.shade(reply.where);
   const drawn = reply.svg || !box.input.value.trim() ? reply : await ask({ ...state, ...looks }, signal);
   if (signal.aborted) return;
-  if (drawn.svg) diagram.show(drawn, stage.actual[0]);
+  if (drawn.svg) diagram.show(drawn, stage);
   else diagram.fail(drawn);
   if (reply.answer && !reply.svg) diagram.remark(`The formula's worlds are not shaded: ${reply.error}`);
 }

@@ -2,16 +2,17 @@
 function picture(choose) {
   const view = viewport("diagram", "the diagram"), key = el("div.key", {});
   const chooser = el("dialog.chooser", { "aria-label": "choose a world" });
-  let outline;
+  let before = null;
 
   // A box that stands for several worlds never picks one by itself.
   function offer({ names, count }) {
     const pick = (name) => { chooser.close(); return choose(name); };
     const all = String(names.length) === count;
     fill(chooser, el("h2", {}, `This box stands for ${count} worlds`),
-      el("p", {}, all ? "Choose the one to make actual." : "Choose one of these to make actual, or write any world in the same way."),
+      el("p", {}, all ? "Choose the one to make actual." : "Choose which to make actual, or write any world in the same way."),
       el("div.members", {}, names.map((name) => button(name, once(() => pick(name))))),
-      !all && entry("a world", names[0], "Make actual", pick), button("Cancel", () => chooser.close()));
+      !all && entry("a world", "", "Make actual", pick), button("Cancel", () => chooser.close()));
+    if (!all) chooser.querySelector("input").value = names[0] ?? "";
     chooser.showModal();
   }
 
@@ -24,7 +25,7 @@ function picture(choose) {
     Object.assign(node, { onkeydown, onclick: once(act) });
   }
 
-  function show(reply, actual) {
+  function show(reply, stage) {
     const focused = document.activeElement.getAttribute("data-world");
     // Graphviz has escaped every name in the picture.
     const svg = new DOMParser().parseFromString(reply.svg, "image/svg+xml").documentElement;
@@ -34,13 +35,14 @@ function picture(choose) {
     fill(view.layer, [...svg.children]);
     const boxes = reply.worlds.map((_, number) => view.layer.querySelector(`#world${number}`));
     boxes.forEach((node, number) => makeClickable(node, reply.worlds[number], reply.members[number]));
-    fill(key, keyView(reply));
+    fill(key, keyView(reply, stage));
 
     const sizes = [...view.layer.querySelectorAll("text[font-size], tspan[font-size]")].map((text) => +text.getAttribute("font-size"));
-    const centre = boxes[Math.max(reply.members.findIndex(({ names }) => names.includes(actual)), 0)];
-    const content = { bounds: { x, y, width, height }, focus: middleOf(centre), smallestText: Math.min(10, ...sizes), largest: 2.6 };
-    view.holds(content, view.wasMoved() && outline === String(reply.worlds));
-    outline = String(reply.worlds);
+    const centre = boxes[Math.max(reply.members.findIndex(({ names }) => names.includes(stage.actual[0])), 0)];
+    const content = { bounds: { x, y, width, height }, focus: middleOf(centre), smallestText: Math.min(11, ...sizes), largest: innerWidth / 1000 + 1.2 };
+    // A view that the user chose stays for as long as the figure is much the same.
+    view.holds(content, view.wasMoved() && Math.hypot(width / before?.width - 1, height / before?.height - 1) < 0.15);
+    before = content.bounds;
     boxes[reply.worlds.indexOf(focused)]?.focus({ preventScroll: true });
   }
 
@@ -49,16 +51,18 @@ function picture(choose) {
     return view.pointOf({ clientX: left + width / 2, clientY: top + height / 2 });
   }
 
-  function keyView({ colours, captions, answer }) {
+  function keyView({ colours, captions }, { actual, actuals }) {
+    const isShading = (caption) => caption.startsWith("✓");
     return [
       el("p", {}, colours.map(([agent, colour]) => el("span", {}, el("i.stroke", { style: `color: ${colour}` }), agent)),
-        el("span", {}, el("i.swatch.actual", {}), "actual"),
-        answer && el("span", {}, el("i.swatch.shaded", {}), "✓ where ", el("code", {}, answer.formula), " holds")),
-      el("p.quiet", {}, captions.join(" ")),
+        actuals > 0 && el("span", {}, el("i.swatch.actual", {}), "actual", actuals === 1 && [": ", el("span", { id: "actual" }, actual[0])]),
+        captions.filter(isShading).map((caption) => el("span", {}, el("i.swatch.shaded", {}), caption))),
+      el("p.quiet", {}, captions.filter((caption) => !isShading(caption)).join(" ")),
     ];
   }
 
   function fail(reply) {
+    before = null;
     fill(view.layer);
     view.holds(null, true);
     fill(key, errorView(reply));

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from formulas import syntax as s
+from formulas.operators import as_formula
 from formulas.printing import UNICODE
 from games.deal import Deal
 from kripke import InputError, Model, Situation, reading
@@ -29,20 +30,21 @@ def after(situation: Situation, written: object) -> Situation:
 
 def guide_data(situation: Situation) -> Data:
     guide = guide_of(situation)
-    agent = situation.agents[0] if situation.agents else "a"
-    sample = _sample(situation)
-    hints = {
-        "formula": f"such as {s.Knows(agent, sample)}",
-        "action": f"or any, as {s.Telling('private', (agent,), sample)}",
-    }
-    return {"story": guide.story, "examples": list(guide.examples.items()), "hints": hints}
+    return {"story": guide.story, "examples": list(guide.examples.items())}
 
 
-def _sample(situation: Situation) -> s.Formula:
-    """A fact to show in the empty boxes, so that they tell how atoms are written here."""
+def hints_data(situation: Situation) -> Data:
+    """For the empty boxes, so that they tell how agents and atoms are written here."""
+    agent, fact = next(iter(situation.agents), "a"), _some_fact(situation)
+    return {"formula": f"such as {s.Knows(agent, fact)}", "action": f"such as {s.Telling('private', (agent,), fact)}"}
+
+
+def _some_fact(situation: Situation) -> s.Formula:
     if isinstance(situation, Model) and situation.atoms:
         atom, value = next(iter(situation.values(next(iter(situation.worlds))).items()))
-        return symbol(atom) if isinstance(value, bool) else s.Atom(symbol(atom).name, (*symbol(atom).args, str(value)))
+        if isinstance(value, str):
+            return s.Atom(symbol(atom).name, (*symbol(atom).args, value))
+        return symbol(atom) if isinstance(value, bool) else as_formula(f"{symbol(atom)} = {value}")
     return s.Atom("has", ("1", situation.cards[0])) if isinstance(situation, Deal) else s.Atom("f")
 
 

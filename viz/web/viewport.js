@@ -120,7 +120,7 @@ function viewport(id, label, grab) {
   function holds(next, keepView) {
     content = next;
     clipped.hidden = true;
-    if (keepView) place(view);
+    if (keepView) pan(0, 0);
     else firstSight();
   }
 

@@ -26,7 +26,7 @@ from viz.web.answers import answer_data
 from viz.web.document import Page, faces_of, page_of
 from viz.web.editing import edited
 from viz.web.scenes import Data
-from viz.web.stages import actions_data, after, diagram_data, guide_data
+from viz.web.stages import actions_data, after, diagram_data, guide_data, hints_data
 
 MAX_WORLDS = 40
 _STATE = ["formula", "turn", "steps", "model", "editing", "max_worlds", "layout", "ghosts"]
@@ -57,14 +57,10 @@ class Workbench:
         fields = reading.fields(request, "the request", [], _STATE)
         situation = self._stage(fields)
         formula = _formula(situation, fields)
-        answer = None if formula is None else answer_data(situation, formula)
-        reply: Data = {"answer": answer}
+        reply: Data = {"answer": None if formula is None else answer_data(situation, formula)}
         if isinstance(self._source, Record | View):
             return reply
         try:
-            if formula is not None and answer and "reason" in answer:
-                one = len(situation.actual) == 1
-                reply["about"] = situation.actual[0] if one else situation.explain(formula).world
             if fields.get("editing"):
                 return reply | {"where": None if formula is None else list(situation.where(formula))}
             return reply | diagram_data(self._drawn(situation, formula, fields, legend=False))
@@ -75,8 +71,9 @@ class Workbench:
         """All that does not depend on the formula."""
         fields = reading.fields(request, "the request", [], _STATE)
         situation = self._stage(fields)
-        reply: Data = {"actual": situation.actual[:5], "actuals": len(situation.actual)}
+        reply: Data = {"actual": situation.actual[:1], "actuals": len(situation.actual)}
         reply |= {"actions": actions_data(situation), **guide_data(situation)}
+        reply["hints"] = hints_data(self._source if fields.get("model") is None else situation)
         if fields.get("editing"):
             reply["sketch"] = sketches.sketch_data(sketches.editable(situation))
         return reply
