@@ -223,7 +223,7 @@ class Model(Situation):
         return WorldSet(self._own, self._own.relation(normal(agent)).image(start) & self._own.worlds)
 
     def at(self, world: Any) -> Self:
-        return self._changed(with_actual(self._own, world))
+        return with_guide(self._of(with_actual(self._own, world), self._actions), self._guide)
 
     def announce(self, formula: FormulaLike) -> Self:
         return self.update(Telling("!", None, as_formula(formula)))
@@ -231,7 +231,7 @@ class Model(Situation):
     @metered()
     def update(self, action: Action | str) -> Self:
         """The product update. If it leaves S5 or KD45, the new model's `notes` say so."""
-        return self._changed(updated(self._own, read_action(self, action)))
+        return with_guide(self._of(updated(self._own, read_action(self, action)), self._actions), self._guide)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -251,7 +251,8 @@ class Model(Situation):
         if whole.counts is not None or whole.pooled is not None:
             raise whole.losses.refusal("closures")
         closed = {agent: close(whole.relation(agent), properties) for agent in as_group(agents) or self.agents}
-        return self._changed(replace(whole, relations={**whole.relations, **closed}, notes=()))
+        whole = replace(whole, relations={**whole.relations, **closed}, notes=())
+        return with_guide(self._of(whole, self._actions), self._guide)
 
     @metered()
     def distinguish(self, other: Model) -> Formula | None:
@@ -278,9 +279,6 @@ class Model(Situation):
         """
         roots = [self.read(formula) for formula in formulas]
         return self._of(contract(self._own, Vocabulary.of(roots, self.agents) if roots else None), self._actions)
-
-    def _changed(self, structure: Structure) -> Self:
-        return with_guide(self._of(structure, self._actions), self._guide)
 
     def _structure(self, roots: Sequence[Node], *, reduce: bool = True, local: bool = False) -> Structure:
         return self._own
