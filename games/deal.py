@@ -24,7 +24,7 @@ from kripke.errors import commas, plural
 from kripke.explicit.evaluation import Evaluation
 from kripke.explicit.structure import Structure
 from kripke.formats import documents
-from kripke.situation import with_guide_in
+from kripke.situation import with_guide
 
 Cards = Iterable[str | int] | str
 
@@ -87,7 +87,7 @@ class Deal(Situation):
         deal = cls(**{key: fields[key] for key in keys if key in fields}).with_actions(fields.get("actions", {}))
         for formula in reading.items(fields.get("announced", []), "announced"):
             deal = deal.announce(formula)
-        return with_guide_in(deal, fields)
+        return with_guide(deal, guides.guide_in(fields, deal.actions))
 
     def to_dict(self) -> dict[str, Any]:
         """The contents of a deal file."""

@@ -14,6 +14,7 @@ from formulas.syntax import Atom, Node, Telling, Variable
 from formulas.vocabulary import Vocabulary
 from kripke import reading
 from kripke.building.actions import Actions, to_document
+from kripke.building.guides import guide_in
 from kripke.building.relations import Observation, with_actual, with_relations
 from kripke.building.updates import updated
 from kripke.building.valuations import all_worlds, listed_worlds
@@ -27,7 +28,7 @@ from kripke.explicit.systems import properties_of
 from kripke.formats import documents, graphs, model_file
 from kripke.formats.smcdel.detection import is_smcdel
 from kripke.runtime.limits import metered
-from kripke.situation import Situation, read_action, with_guide, with_guide_in
+from kripke.situation import Situation, read_action, with_guide
 from kripke.worlds import WorldSet
 
 if TYPE_CHECKING:
@@ -160,7 +161,7 @@ class Model(Situation):
         <Model: 1 world; agents a>
         """
         model = cls._of(model_file.to_structure(document)).with_actions(documents.entry(document, "actions", {}))
-        return with_guide_in(model, document)
+        return with_guide(model, guide_in(document, model.actions))
 
     @classmethod
     @metered()

@@ -18,7 +18,7 @@ from formulas.syntax import Action, Atom, Named, Node, Telling, Variable
 from formulas.vocabulary import Vocabulary
 from kripke import reading
 from kripke.building.actions import Actions, define, resolve
-from kripke.building.guides import Guide, guide_in
+from kripke.building.guides import Guide
 from kripke.building.updates import updated
 from kripke.display import Displayed
 from kripke.errors import InputError, Refusal, commas, plural, unknown
@@ -124,8 +124,7 @@ class Situation(Displayed, ABC):
         from kripke.model import model_of
 
         structure = self._structure([self.read(formula) for formula in formulas], reduce=reduce)
-        model = model_of(structure, self._actions)
-        return model if structure.reduced else with_guide(model, self._guide)  # the examples may need what was lost
+        return with_guide(model_of(structure, self._actions), self._guide)
 
     def read(self, formula: FormulaLike) -> Formula:
         """Parse the formula and check that its agents and atoms exist, without evaluating it."""
@@ -367,13 +366,11 @@ def with_guide(situation: AnySituation, guide: Guide) -> AnySituation:
     return other
 
 
-def with_guide_in(situation: AnySituation, document: Mapping[str, Any]) -> AnySituation:
-    """With the guide that its file has, if any."""
-    guide = guide_in(document, situation.actions)
-    with reading.within("examples"):
-        for formula in guide.examples:
-            situation.read(formula)
-    return with_guide(situation, guide)
+def before_updates(situation: Situation) -> Situation:
+    """The deal or game to which actions were applied."""
+    while isinstance(situation, Updated):
+        situation = situation._before
+    return situation
 
 
 def read_with_notes(situation: Situation, formula: FormulaLike) -> tuple[Formula, tuple[str, ...]]:

@@ -381,10 +381,13 @@ def test_renaming_reaches_actions_examples_and_all_else():
 
 
 def test_what_can_be_edited_and_downloaded():
-    deal = games.Deal(["AS", "KS", "QS"])
+    deal = games.Deal(["AS", "KS", "QS"]).with_actions({"boast": "! count(1, A) = 1"})
+    with serving(games.load("kuhn-poker")) as port:
+        state = {"turn": 1, "steps": [{"announce": "~holds(bob, king)"}], "format": "json"}
+        assert Model.from_dict(json.loads(post(port, state, "/download")[1])).count("K_ann holds(bob, jack)") == 1
     with serving(deal) as port:
         model = edited(port, ["set_story", "Three cards"], steps=[{"action": "private{1} has(2, KS)"}])
-        assert len(model) == 8 and model.holds("B_1 has(2, KS) & B_2 ~Kw_1 has(2, KS)")
+        assert len(model) == 8 and model.holds("B_1 has(2, KS) & B_2 ~Kw_1 has(2, KS) & <boast> true")
         assert json.loads(post(port, {"format": "json"}, "/download")[1]) == deal.to_dict()
         assert "tikzpicture" in post(port, {"format": "tex"}, "/download")[1]
     with serving(games.load("ezelen-deals")) as port:

@@ -70,7 +70,7 @@ def test_each_puzzle_has_a_guide_that_is_saved_with_it(name, tmp_path):
         ({"story": 3}, "the story must be text"),
         ({"meanings": {"peak": "looks"}}, "unknown action 'peak' in meanings; the nearest is 'peek'"),
         ({"examples": "p"}, "examples must be a list"),
-        ({"examples": ["K_z p"]}, "examples: unknown agent 'z'"),
+        ({"examples": [["p"]]}, "an example must be text"),
     ],
 )
 def test_a_faulty_guide_is_an_error(keys, problem, kripke, three):

@@ -23,7 +23,10 @@ class Guide:
 
 
 def guide_in(document: Mapping[str, Any], actions: Collection[str]) -> Guide:
-    """From a file that defines these actions."""
+    """From a file that defines these actions.
+
+    An example is read only when it is tried, since a model that is saved after an update may have lost its values.
+    """
     fields = {reading.word(key): entry for key, entry in document.items()}
     meanings = reading.by_name(fields.get("meanings", {}), "action", "meanings")
     for name in meanings:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
 from copy import deepcopy
 from inspect import signature
 from typing import Any
@@ -138,12 +137,8 @@ class _Draft:
             model = Model.from_dict(file)
         except InputError as error:
             raise InputError(f"remove the action that this edit would break first: {error}") from None
-        examples = {}
-        for formula, words in self._examples.items():
-            with suppress(InputError):
-                model.read(formula)
-                examples[formula] = words
-        lost = [formula for formula in self._examples if formula not in examples]
+        lost = [text for text in self._examples if _is_readable(self._model, text) and not _is_readable(model, text)]
+        examples = {text: words for text, words in self._examples.items() if text not in lost}
         note = f"These examples no longer fit, and were removed too: {'; '.join(lost)}" if lost else ""
         return Model.from_dict(file | {"examples": examples}), note
 
@@ -182,6 +177,8 @@ class _Draft:
             return root.fold(lambda node, children: change(node.with_children(*children)))
 
         def example(text: str) -> str:
+            if not _is_readable(self._model, text):
+                return text
             formula = self._model.read(text)
             return text if str(rewritten(formula)) == str(formula) else str(rewritten(formula))
 
@@ -190,6 +187,14 @@ class _Draft:
 
 
 _EDITS = [name for name in vars(_Draft) if not name.startswith("_") and name != "finished"]
+
+
+def _is_readable(model: Model, formula: str) -> bool:
+    try:
+        model.read(formula)
+    except InputError:
+        return False
+    return True
 
 
 def _known(written: object, kind: str, names: Collection[str]) -> str:

@@ -6,14 +6,16 @@ import json
 from dataclasses import replace
 from itertools import combinations
 
+from formulas.vocabulary import Vocabulary
 from kripke import InputError, Model, Situation, reading
 from kripke.building.valuations import describe, symbol
 from kripke.explicit.naming import Computed
 from kripke.explicit.systems import PROPERTIES
+from kripke.explicit.valuation import Stored
 from kripke.logic.schemes import axioms_named
 from kripke.model import model_of, structure_of
 from kripke.runtime.limits import rough
-from kripke.situation import guide_of, named_actions, with_guide
+from kripke.situation import before_updates, guide_of, named_actions, with_guide
 from viz.diagram import colours_in, draw, positions_in
 from viz.web.scenes import Data
 
@@ -56,7 +58,12 @@ def listed(situation: Situation) -> Model:
     """With each real world as a world of its own."""
     if (size := situation.count()) > _MOST_LISTED:
         raise InputError(f"a model file would have to list {rough(size)} worlds; download a figure instead")
-    return with_guide(situation.model(reduce=False), guide_of(situation))
+    # A game answers for more atoms than it lists, and a file has only those that it spells out.
+    atoms = [*structure_of(before_updates(situation).model(reduce=False)).valuation.symbols]
+    atoms += Vocabulary.of(situation.actions.values(), situation.agents).atoms
+    structure = structure_of(situation.model(reduce=False))
+    spelled_out = replace(structure, valuation=Stored({atom: structure.valuation.column(atom) for atom in atoms}))
+    return with_guide(model_of(spelled_out, named_actions(situation)), guide_of(situation))
 
 
 def editable(situation: Situation) -> Model:
@@ -115,7 +122,7 @@ def arrows_in(model: Model, agent: str) -> list[list[str]]:
 
 def sketch_data(model: Model) -> Data:
     frame, positions = model.frame, model.to_dict()["drawing"]["positions"]
-    colours = colours_in(draw(model, max_worlds=MOST_WORLDS))
+    colours = colours_in(draw(model, max_worlds=1))
     worlds = [
         {
             "name": world,
