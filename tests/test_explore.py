@@ -38,9 +38,7 @@ def post(port, body, path="/ask", **headers):
 
 
 def settled(tab):
-    tab.wait_for_function(
-        "() => document.querySelector('main:has(#answer):not(:has([aria-busy], .working))')"
-    )
+    tab.wait_for_function("() => document.querySelector('main:has(#answer):not(:has([aria-busy], .working))')")
 
 
 @pytest.fixture

@@ -12,12 +12,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kripke.explicit.arrays import Array
+from kripke.explicit.arrays import Array, taken
 from kripke.explicit.labels import Labels
 from kripke.explicit.tuples import label_rows, packed
 from kripke.runtime.checkpoints import checkpoint
 
 GONE, UNDEALT = 0, 1  # places; a slot is GONE once its card lies on the table, or if it never had one
+
+_WORTH_A_CHECKPOINT = 1_000_000  # values
 
 
 @dataclass(frozen=True)
@@ -41,14 +43,13 @@ class Rows:
         return len(self.places)
 
     def at(self, rows: Array) -> Rows:
-        """By their numbers. `take` copies short rows several times faster than indexing does."""
-        checkpoint()
-        trail = self.trail and Trail(*(each.take(rows, 0) for each in vars(self.trail).values()))
+        """By their numbers."""
+        trail = self.trail and Trail(*(taken(each, rows) for each in vars(self.trail).values()))
         return Rows(
-            self.places.take(rows, 0),
-            [colours.take(rows, 0) for colours in self.colours],
-            [classes.take(rows) for classes in self.classes],
-            None if self.amounts is None else self.amounts.take(rows, 0),
+            taken(self.places, rows),
+            [taken(colours, rows) for colours in self.colours],
+            [taken(classes, rows) for classes in self.classes],
+            None if self.amounts is None else taken(self.amounts, rows),
             trail,
         )
 
@@ -84,6 +85,8 @@ def across(operation: np.ufunc, values: Array) -> Array:
     """Fold the last axis, column by column: NumPy's own reductions are slow on short rows."""
     values = values.view(np.uint8) if values.dtype == bool else values
     result: Array = values[..., 0].copy()
+    if values.size > _WORTH_A_CHECKPOINT:
+        checkpoint()
     for column in range(1, values.shape[-1]):
         operation(result, values[..., column], out=result)
     return result
