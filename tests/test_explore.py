@@ -309,6 +309,7 @@ def test_a_model_built_in_the_page_checks_the_same_on_the_command_line(tab, expl
     tick("actual")
     write("name of the world", "2")
     assert "taken" in tab.inner_text("#notice") and worlds(tab) == ["w1", "2", "w2"]
+    assert tab.get_by_label("name of the world").input_value() == "w2"
     write("name of agent b", "bob")
     click(tab, "remove atom q")
     before = middle(world(tab, "w2"))
@@ -327,6 +328,10 @@ def test_a_model_built_in_the_page_checks_the_same_on_the_command_line(tab, expl
     world(tab, "w1").press("Delete")
     settled(tab)
     assert worlds(tab) == ["2", "w2"]
+    click(tab, "Undo")
+    tab.locator(".link:has-text('bob') polygon").first.click()
+    click(tab, "Remove for bob")
+    assert systems()[1] != "S5"
     click(tab, "Undo")
     tab.reload()
     settled(tab)

@@ -44,6 +44,9 @@ function editor(edit) {
     else if (world) send("remove_world", world);
   }
 
+  // Text that was turned down must not stay, as if it were part of the model.
+  const committing = (act) => async ({ target }) => { if (!await act(target.value)) target.value = target.defaultValue; };
+
   function toolsView() {
     function penView(name, ...words) {
       const onchange = () => { penName = name; choose({}); };
@@ -63,13 +66,13 @@ function editor(edit) {
   // An edit that waits behind a renaming has to use the new name.
   function worldForm(world) {
     const here = chosen, change = (words) => edit(() => words(here.world));
-    const rename = ({ target }) => { edit(() => ["rename_world", here.world, target.value], () => { here.world = sketch.worlds[number].name; }); };
     const number = sketch.worlds.indexOf(world);
+    const rename = committing((name) => edit(() => ["rename_world", here.world, name], () => { here.world = sketch.worlds[number].name; }));
     const others = () => sketch.worlds.filter((each) => each.actual && each.name !== here.world).map((each) => each.name);
     function valueView(atom, place) {
       const value = world.values[place], set = (next) => change((name) => ["set_value", name, atom, next]);
       if (typeof value === "boolean") return tick(atom, value, set);
-      return el("label.tick", {}, `${atom} =`, textInput({ value, onchange: ({ target }) => { set(target.value); } }));
+      return el("label.tick", {}, `${atom} =`, textInput({ value, onchange: committing(set) }));
     }
     const seenView = (agent) => el("div.row", { role: "group", "aria-label": `${agent.name} considers possible` }, el("span.quiet", {}, `${agent.name} considers possible`),
       sketch.worlds.map((other, place) => tick(other.name, agent.arrows.some(([from, to]) => from === world.name && to === other.name),
@@ -90,7 +93,7 @@ function editor(edit) {
 
   function namesForm(heading, kind, names) {
     const nameView = (name) => el("span.name", {},
-      textInput({ value: name, size: Math.max(name.length, 2), "aria-label": `name of ${kind} ${name}`, onchange: ({ target }) => { send(`rename_${kind}`, name, target.value); } }),
+      textInput({ value: name, size: Math.max(name.length, 2), "aria-label": `name of ${kind} ${name}`, onchange: committing((next) => send(`rename_${kind}`, name, next)) }),
       button("×", once(() => send(`remove_${kind}`, name)), { "aria-label": `remove ${kind} ${name}` }));
     return el("div.row", {}, el("h2", {}, heading), el("span.names", {}, names.map(nameView)), entry(`new ${kind}`, `new ${kind}`, "Add", (name) => send(`add_${kind}`, name)));
   }

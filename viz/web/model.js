@@ -46,11 +46,13 @@ function take(step) {
   return change(() => ({ ...state, steps: [...(step.at && state.steps.at(-1)?.at ? state.steps.slice(0, -1) : state.steps), step] }));
 }
 
-// Without `words` the stage becomes a model to edit as it is.
+// Without `words` the stage becomes a model to edit, laid out as it is. From then on its own positions count.
 function edit(words, made) {
   return change(async (signal) => {
-    const reply = await ask({ ...state, ...(words && { edit: words() }) }, signal, "edit");
-    return reply.error ? reply : { ...state, ...reply, editing: true, steps: [] };
+    const reply = await ask({ ...state, ...(words ? { edit: words() } : { layout: looks.layout }) }, signal, "edit");
+    if (reply.error) return reply;
+    looks = { ...looks, layout: null };
+    return { ...state, ...reply, editing: true, steps: [] };
   }, remember, made);
 }
 

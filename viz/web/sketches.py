@@ -66,7 +66,7 @@ def listed(situation: Situation) -> Model:
     return with_guide(model_of(spelled_out, named_actions(situation)), guide_of(situation))
 
 
-def editable(situation: Situation) -> Model:
+def editable(situation: Situation, layout: str | None = None) -> Model:
     """The same model, in which each world has a position and a name that no edit makes untrue."""
     require_small(len(situation) if isinstance(situation, Model) else situation.count())
     model = situation if isinstance(situation, Model) else listed(situation)
@@ -74,9 +74,9 @@ def editable(situation: Situation) -> Model:
     if "reduced" in file or any(count > 1 for count in file.get("counts", {}).values()):
         raise InputError("a world of this model stands for several, so it cannot be edited; edit the original")
     given = file.get("drawing", {}).get("positions", {})
-    if given.keys() == file["worlds"].keys() and "counts" not in file:
+    if given.keys() == file["worlds"].keys() and "counts" not in file and layout is None:
         return model
-    places = positions_in(draw(model, max_worlds=MOST_WORLDS, ghosts=False))
+    places = positions_in(draw(model, max_worlds=MOST_WORLDS, layout=layout, ghosts=False))
     names = {world: world for world in file["worlds"]}
     if structure.naming.by_values or structure.naming.noun != "world":
         names = {world: f"w{number}" for number, world in enumerate(names, 1)}

@@ -82,7 +82,7 @@ class Workbench:
         """The stage as a model to edit, after one edit if that is given."""
         fields = reading.fields(request, "the request", [], [*_STATE, "edit"])
         situation, note = self._stage(fields), ""
-        model = sketches.editable(situation)
+        model = sketches.editable(situation, fields.get("layout"))
         if "edit" in fields:
             model, note = edited(model, fields["edit"])
         return {"model": sketches.text_of(model), "note": note}
