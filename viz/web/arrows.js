@@ -18,7 +18,7 @@ function linksOf(agents) {
 const isInside = (box, { x, y }, margin = 0) => Math.abs(x - box.x) < box.width / 2 + margin && Math.abs(y - box.y) < box.height / 2 + margin;
 const ahead = ({ x, y }, angle, distance) => ({ x: x + distance * Math.cos(angle), y: y + distance * Math.sin(angle) });
 const bearing = (from, to) => Math.atan2(to.y - from.y, to.x - from.x);
-const spelled = (...points) => points.map(({ x, y }) => `${x.toFixed(1)},${y.toFixed(1)}`).join(" ");
+const coordinates = (...points) => points.map(({ x, y }) => `${x.toFixed(1)},${y.toFixed(1)}`).join(" ");
 
 function rim(box, angle) {
   return ahead(box, angle, Math.min(Math.abs((box.width / 2 + 3) / Math.cos(angle)), Math.abs((box.height / 2 + 3) / Math.sin(angle))));
@@ -40,7 +40,7 @@ function route(from, to, lane, boxes) {
   const isClear = (curve) => Array.from({ length: 23 }, (_, step) => along(curve, (step + 1) / 24)).every((point) => !others.some((box) => isInside(box, point, 5)));
   const [start, bend, end] = curves.find(isClear) ?? curves[0];
   // Lines that cross often do so at their middles.
-  return { path: `M${spelled(start)} Q${spelled(bend, end)}`, tail: [bend, start], head: [bend, end], label: along([start, bend, end], 0.34) };
+  return { path: `M${coordinates(start)} Q${coordinates(bend, end)}`, tail: [bend, start], head: [bend, end], label: along([start, bend, end], 0.34) };
 }
 
 // On the side that is furthest from the box's other arrows.
@@ -49,12 +49,12 @@ function loop(box, neighbours) {
   const angle = [-2, 2, 4, 0, -1, -3, 1, 3].map((eighths) => eighths * Math.PI / 4).reduce((best, each) => (room(each) > room(best) + 0.01 ? each : best));
   const base = rim(box, angle), [start, end] = [-1, 1].map((side) => ahead(base, angle + side * Math.PI / 2, 6));
   const [out, back] = [ahead(start, angle - 0.5, 28), ahead(end, angle + 0.5, 28)];
-  return { path: `M${spelled(start)} C${spelled(out, back, end)}`, head: [back, end], label: ahead(base, angle, 27), side: Math.cos(angle) };
+  return { path: `M${coordinates(start)} C${coordinates(out, back, end)}`, head: [back, end], label: ahead(base, angle, 27), side: Math.cos(angle) };
 }
 
 function arrowhead([before, tip]) {
   const back = bearing(tip, before);
-  return shape("polygon", { points: spelled(tip, ahead(tip, back - 0.38, 8), ahead(tip, back + 0.38, 8)) });
+  return shape("polygon", { points: coordinates(tip, ahead(tip, back - 0.38, 8), ahead(tip, back + 0.38, 8)) });
 }
 
 function linkShapes(link, links, boxes) {

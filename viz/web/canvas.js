@@ -25,7 +25,7 @@ function canvas(on) {
     }
     const classes = ["sketched", shaded && "shaded", scene.chosen.world === name && "chosen"].filter(Boolean).join(" ");
     const label = [`world ${name}`, box.actual && "actual", ...box.lines, shaded && "the formula holds"].filter(Boolean).join(", ");
-    return shape("g", { class: classes, transform: `translate(${spelled(box)})`, "data-world": name, "aria-label": label, ...role, onkeydown: keys, onclick: () => on.pick(name) },
+    return shape("g", { class: classes, transform: `translate(${coordinates(box)})`, "data-world": name, "aria-label": label, ...role, onkeydown: keys, onclick: () => on.pick(name) },
       frame(3, "halo"), frame(0, "face"), frame(-2.5, box.actual ? "inner" : "unseen"),
       [shaded ? `${name} ✓` : name, ...box.lines].map((line, row) => shape("text", { y: 13 * row + 16.5 - height / 2, "font-weight": row ? "normal" : "bold" }, line)));
   }
@@ -36,7 +36,7 @@ function canvas(on) {
     const linkShape = (link) => shape("g", { class: scene.chosen.link === link.id ? "link chosen" : "link", "data-link": link.id,
       color: link.agents.length > 1 ? "#333" : link.agents[0].colour, onclick: () => on.pickLink(link.id) }, linkShapes(link, links, boxes));
     patch(view.layer, shape("g", {}, links.map(linkShape)), shape("g", {}, boxes.map(worldShape)),
-      stretched && shape("path", { class: "stretched", stroke: scene.pen.colour, d: `M${spelled(...stretched)}` }));
+      stretched && shape("path", { class: "stretched", stroke: scene.pen.colour, d: `M${coordinates(...stretched)}` }));
   }
 
   async function settle(name, point) {
