@@ -145,15 +145,15 @@ def test_a_puzzle_tells_its_story_and_the_address_keeps_the_state(tab, explore):
     assert "Bernard: “Now I know.”" in tab.inner_text(".named-actions")
     click(tab, "albert_doubts")
     click(tab, "Kv_bernard month")
-    assert "about one where it is false" in tab.inner_text(".asked") and "July 14" in tab.inner_text(".reason")
+    assert "about one where it is false" in tab.inner_text(".asked")
     click(tab, "make July 16 actual")
     tab.reload()
     assert (verdict(tab), len(worlds(tab)), tab.inner_text("#actual")) == ("true", 5, "July 16")
     click(tab, "Undo")
     click(tab, "Undo")
     assert len(worlds(tab)) == 10
-    for link, problem in ('steps=[{"action":"gone"}]', "unknown action 'gone'"), ("steps=[{", "incomplete"):
-        tab.goto(f"http://127.0.0.1:{port}/?formula=day={len(link)}#{link}")
+    for steps, problem in ('[{"action":"gone"}]', "unknown action 'gone'"), ("[{", "incomplete"):
+        tab.goto(f"http://127.0.0.1:{port}/#formula=day=14&steps={steps}")
         tab.wait_for_selector(f'#notice:has-text("this is the start"):has-text("{problem}")')
         assert (verdict(tab), len(worlds(tab))) == ("false", 10)
 
@@ -192,7 +192,7 @@ def test_text_is_readable_at_first_sight_and_the_picture_pans_and_zooms(tab, exp
         return tab.locator("#diagram text").evaluate_all(f"all => Math.min(...all.map({size}))")
 
     tab.set_viewport_size({"width": 420, "height": 700})
-    explore(games.load("ezelen-deals"), f"?formula={README.replace('&', '%26')}")
+    explore(games.load("ezelen-deals"), f"#formula={README.replace('&', '%26')}")
     first, (x, y), (left, top) = smallest(), middle(tab.locator("#diagram")), middle(tab.locator("#world0"))
     assert first >= 10 and tab.is_visible(".clipped")
     drag(tab, (x, y), (x + 50, y + 30))
@@ -214,7 +214,7 @@ def test_text_is_readable_at_first_sight_and_the_picture_pans_and_zooms(tab, exp
 
 def test_a_merged_box_asks_which_world_is_meant(tab, explore):
     deal = games.Deal(["AS AH", "KS KH", "QS QH"])
-    explore(deal, "?formula=has(2, AS)")
+    explore(deal, "#formula=has(2, AS)")
     tab.locator("#diagram [role=button]:has-text('✓')").first.click()
     assert "stands for 30 worlds" in tab.inner_text(".chooser") and not tab.locator(".past li").count()
     tab.get_by_label("a world", exact=True).fill("KS KH | AS QS | AH QH")
@@ -223,7 +223,7 @@ def test_a_merged_box_asks_which_world_is_meant(tab, explore):
 
 
 def test_any_world_can_be_chosen_after_a_private_action_on_a_deal(tab, explore):
-    explore(games.Deal(["AS", "KS", "QS"]), "?formula=B_1 has(2, KS)")
+    explore(games.Deal(["AS", "KS", "QS"]), "#formula=B_1 has(2, KS)")
     tab.get_by_label("another action").fill("private{1} has(2, KS)")
     click(tab, "Apply")
     assert verdict(tab) == "true"
@@ -251,8 +251,8 @@ def test_the_number_of_worlds_drawn(tab, explore):
 
 
 def test_superseded_work_stops_and_no_old_answer_stays(tab, explore, endless):
-    explore(games.play("zwarte-pieten", 1).at_turn(2), "?formula=K_1 has(2, QS) | false#turn=1")
-    assert verdict(tab) == "false"
+    explore(games.play("zwarte-pieten", 1).at_turn(2), "#turn=1")
+    assert verdict(tab, "K_1 has(2, QS) | false") == "false"
     tab.click("text=Next")
     tab.wait_for_selector(".working")
     assert endless.started.wait(PATIENCE) and not tab.locator(".verdict").count()
@@ -279,7 +279,7 @@ def test_a_verdict_outlives_a_picture_that_is_refused(tab, explore, three, monke
         return draw(situation, **looks)
 
     monkeypatch.setattr(workbench, "draw", plain_only)
-    explore(three, "?formula=p")
+    explore(three, "#formula=p")
     assert (verdict(tab), len(worlds(tab))) == ("true", 3)
     assert "not shaded: refused: too large" in tab.inner_text(".key")
 

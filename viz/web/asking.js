@@ -64,18 +64,10 @@ function formulaBox(example, question, show) {
 
   async function refresh() {
     clear(workingView(stop));
-    keepInAddress();
     const { signal } = current;
     await finish(await ask({ formula: input.value, ...question() }, signal), signal);
   }
 
-  // The part after # belongs to the page around the box. The server takes no address of any length.
-  function keepInAddress() {
-    const query = `?${new URLSearchParams({ formula: input.value })}`;
-    history.replaceState(null, "", location.pathname + (input.value && query.length < 30000 ? query : "") + location.hash);
-  }
-
-  input.value = new URLSearchParams(location.search).get("formula") ?? "";
   input.oninput = () => { cancel(); timer = setTimeout(refresh, 250); };
   input.onkeydown = (event) => { if (event.key === "Enter" && !event.isComposing) refresh(); };
   return { input, output, refresh, clear, label: el("label.formula", {}, "Formula", input) };

@@ -26,15 +26,17 @@ function change(make, accepted = remember, made = null) {
   return done;
 }
 
+const keepAddress = () => writeAddress({ formula: box.input.value, ...state, ...looks });
+
 function remember(before) {
   if (JSON.stringify(before) !== JSON.stringify(state)) [past, future] = [[...past, before], []];
-  writeAddress({ ...state, ...looks });
+  keepAddress();
 }
 
 function travel(from, to) {
   change(() => from().at(-1) ?? state, (before) => {
     if (from().pop()) to().push(before);
-    writeAddress({ ...state, ...looks });
+    keepAddress();
   });
 }
 
@@ -60,15 +62,16 @@ async function followAddress() {
   const stepsBack = () => state.steps.map((_, count) => ({ ...state, steps: state.steps.slice(0, count) }));
   function linked() {
     try {
+      box.input.value = readAddress({ formula: "" }).formula;
       looks = readAddress(FIRST_LOOKS);
       return readAddress(FIRST_STATE);
     } catch {
       return { error: "it is incomplete" };
     }
   }
-  if (await change(linked, () => { [past, future] = [stepsBack(), []]; }) || stage) return;
+  if (await change(linked, () => { [past, future] = [stepsBack(), []]; }) || !location.hash) return;
   const problem = [...notice.querySelectorAll(".error")];
-  if (location.hash && await change(() => FIRST_STATE, () => {})) tell(el("div", {}, "The address does not fit, so this is the start.", problem));
+  if (await change(() => FIRST_STATE, () => { [past, future] = [[], []]; })) tell(el("div", {}, "The address does not fit, so this is the start.", problem));
 }
 
 function tell(...message) {
@@ -103,12 +106,13 @@ async function download(format) {
 
 function look(changed) {
   looks = { ...looks, ...changed };
-  writeAddress({ ...state, ...looks });
+  keepAddress();
   box.refresh();
 }
 
 function tryOut(formula) {
   box.input.value = formula;
+  keepAddress();
   box.refresh();
   box.input.scrollIntoView({ block: "nearest" });
 }
@@ -171,5 +175,6 @@ document.onkeydown = (event) => {
   (event.shiftKey ? redo : undo)();
 };
 document.onclick = ({ target }) => { if (!downloads.contains(target)) downloads.open = false; };
+box.input.addEventListener("input", keepAddress);
 window.onhashchange = followAddress;
 followAddress();
