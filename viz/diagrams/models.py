@@ -11,7 +11,7 @@ from viz.diagrams.relations import add_relations, area_around
 from viz.diagrams.routing import route
 from viz.diagrams.stages import Stage, stage_of
 from viz.diagrams.style import Style
-from viz.picture import Area, Box, Link, Picture
+from viz.picture import Area, Link, Picture
 
 
 def picture_of(structure: Structure, marked: Bits | None, formula: Formula | None, limit: int, style: Style) -> Picture:
@@ -66,7 +66,7 @@ def _add_ghosts(picture: Picture, stage: Stage, numbers: dict[int, int]) -> None
     for a, b in sorted(pairs):
         if a != b and (a in gone or b in gone):
             picture.links.insert(0, Link(numbers[a], numbers[b], (), "none", "ghost"))
-    picture.captions.append("Dashed worlds have been ruled out.")
+    picture.conventions.append("Dashed worlds have been ruled out.")
 
 
 def _add_tree(picture: Picture, stage: Stage, numbers: Mapping[int, int]) -> None:
@@ -77,11 +77,11 @@ def _add_tree(picture: Picture, stage: Stage, numbers: Mapping[int, int]) -> Non
         if branch := above.get(waiting.pop()):
             if branch.source not in places:
                 places[branch.source] = len(picture.boxes)
-                picture.boxes.append(Box("", [], kind="fork", at=stage.forks[branch.source - len(stage.boxes)]))
+                picture.boxes.append(replace(stage.joints[branch.source - len(stage.boxes)]))
                 waiting.append(branch.source)
             picture.links.append(Link(places[branch.source], places[branch.target], (), "none", "branch", branch.moves))
     if stage.branches:
-        picture.captions.append("Each box ends a history, whose moves stand on the grey branches.")
+        picture.conventions.append("Each box ends a history, whose moves stand on the grey branches.")
 
 
 def _add_regions(picture: Picture, regions: Mapping[str, Sequence[str]], size: int) -> None:
