@@ -195,6 +195,7 @@ def test_text_is_readable_at_first_sight_and_the_picture_pans_and_zooms(tab, exp
     explore(games.load("ezelen-deals"), f"#formula={README.replace('&', '%26')}")
     first, (x, y), (left, top) = smallest(), middle(tab.locator("#diagram")), middle(tab.locator("#world0"))
     assert first >= 10 and tab.is_visible(".clipped")
+    assert middle(tab.locator("#diagram [role=button]:not(:has-text('✓'))")) == pytest.approx((x, y), abs=140)
     drag(tab, (x, y), (x + 50, y + 30))
     tab.press("#diagram", "ArrowRight")
     assert middle(tab.locator("#world0")) == pytest.approx((left + 50 - 60, top + 30), abs=1)
@@ -227,7 +228,7 @@ def test_any_world_can_be_chosen_after_a_private_action_on_a_deal(tab, explore):
     tab.get_by_label("another action").fill("private{1} has(2, KS)")
     click(tab, "Apply")
     assert verdict(tab) == "true"
-    click(tab, "make 1: AS | 2: KS | 3: QS/nothing actual")
+    world(tab, "1: AS | 2: KS | 3: QS/nothing").press("Enter")
     assert (verdict(tab), tab.inner_text("#actual")) == ("false", "1: AS | 2: KS | 3: QS/nothing")
 
 
@@ -235,7 +236,7 @@ def test_histories_go_by_turn_and_one_can_be_made_actual(tab, explore):
     explore(games.load("kuhn-poker"))
     click(tab, "later turn")
     assert len(worlds(tab)) == 6
-    click(tab, "make noop noop (deal king jack) actual")
+    world(tab, "noop noop (deal king jack)").press("Enter")
     assert verdict(tab, "holds(ann, king)") == "true"
     click(tab, "Announce it")
     assert len(worlds(tab)) == 2

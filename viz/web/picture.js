@@ -38,12 +38,18 @@ function picture(choose) {
     fill(key, keyView(reply, stage));
 
     const sizes = [...view.layer.querySelectorAll("text[font-size], tspan[font-size]")].map((text) => +text.getAttribute("font-size"));
-    const centre = boxes[Math.max(reply.members.findIndex(({ names }) => names.includes(stage.actual[0])), 0)];
+    const centre = boxes[reply.members.findIndex(({ names }) => names.includes(stage.actual[0]))] ?? oddOneOut(boxes);
     const content = { bounds: { x, y, width, height }, focus: middleOf(centre), smallestText: Math.min(11, ...sizes), largest: innerWidth / 1600 + 1.3 };
     // A view that the user chose stays for as long as the figure is much the same.
     view.holds(content, view.wasMoved() && Math.hypot(width / before?.width - 1, height / before?.height - 1) < 0.15);
     before = content.bounds;
     boxes[reply.worlds.indexOf(focused)]?.focus({ preventScroll: true });
+  }
+
+  // One of the few where the formula holds, or of the few where it fails.
+  function oddOneOut(boxes) {
+    const isShaded = (node) => node.textContent.includes("✓"), mostly = 2 * boxes.filter(isShaded).length > boxes.length;
+    return boxes.find((node) => isShaded(node) !== mostly) ?? boxes[0];
   }
 
   function middleOf(node) {
