@@ -99,7 +99,7 @@ def downloaded(tab, format, folder):
 
 @pytest.fixture
 def endless(monkeypatch):
-    """A formula with `false` in it takes for ever, except at turn 1 of a record. Like an engine, it retries refusals."""
+    """A formula with `false` in it takes for ever, except at turn 1. Like an engine, it goes on after a refusal."""
     work, answer_data = SimpleNamespace(started=threading.Event(), stopped=threading.Event()), workbench.answer_data
 
     def slowly(situation, formula):
@@ -145,7 +145,7 @@ def test_a_puzzle_tells_its_story_and_the_address_keeps_the_state(tab, explore):
     assert "Bernard: “Now I know.”" in tab.inner_text(".named-actions")
     click(tab, "albert_doubts")
     click(tab, "Kv_bernard month")
-    assert "about one where it is false" in tab.inner_text(".asked")
+    assert "about one where it is false" in tab.inner_text(".asked") and "July 14" in tab.inner_text(".reason")
     click(tab, "make July 16 actual")
     tab.reload()
     assert (verdict(tab), len(worlds(tab)), tab.inner_text("#actual")) == ("true", 5, "July 16")
@@ -163,7 +163,11 @@ def test_an_action_is_applied_once_and_only_if_it_can_happen(tab, explore):
     assert verdict(tab, "K_a (muddy_a &") is None
     click(tab, "father")
     assert len(worlds(tab)) == 7
-    click(tab, "nobody_knows", click_count=2, delay=150)
+    action = tab.get_by_role("button", name="nobody_knows")
+    action.evaluate("(button) => { button.click(); button.click(); }")
+    settled(tab)
+    action.dispatch_event("click", {"detail": 2})  # a double click's second, late
+    settled(tab)
     assert tab.locator(".past li").all_inner_texts() == ["father", "nobody_knows"]
     click(tab, "nobody_knows")
     click(tab, "nobody_knows", force=True)
