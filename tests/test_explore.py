@@ -287,6 +287,9 @@ def test_a_verdict_outlives_a_picture_that_is_refused(tab, explore, three, monke
     explore(three, "#formula=p")
     assert (verdict(tab), len(worlds(tab))) == ("true", 3)
     assert "not shaded: refused: too large" in tab.inner_text(".key")
+    monkeypatch.undo()
+    explore(games.load("cheryl"), "#formula=day > 1&layout=cube")
+    assert verdict(tab) == "true" and "the layout 'cube' needs" in tab.inner_text(".key")
 
 
 def test_a_model_built_in_the_page_checks_the_same_on_the_command_line(tab, explore, kripke, tmp_path):

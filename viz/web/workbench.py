@@ -64,8 +64,10 @@ class Workbench:
             if fields.get("editing"):
                 return reply | {"where": None if formula is None else list(situation.where(formula))}
             return reply | diagram_data(self._drawn(situation, formula, fields, legend=False))
-        except Refusal as refusal:
-            return reply | {"error": f"refused: {refusal}"}
+        except (InputError, Refusal) as problem:
+            if formula is None:
+                raise
+            return reply | {"error": f"refused: {problem}"}  # the verdict stands without its picture
 
     def stage(self, request: object) -> Data:
         """All that does not depend on the formula."""
