@@ -18,12 +18,14 @@ from games.cards.layout import Hands, Layout, require_distinct
 from games.cards.visibility import STOCK
 from games.knowledge.deals import Reduction
 from kripke import InputError, Situation, reading
+from kripke.building import guides
 from kripke.building.actions import to_document
 from kripke.errors import commas, plural
 from kripke.explicit.evaluation import Evaluation
 from kripke.explicit.structure import Structure
 from kripke.formats import documents
 from kripke.runtime.limits import if_it_fits
+from kripke.situation import with_guide
 
 Cards = Iterable[str | int] | str
 
@@ -86,11 +88,11 @@ class Deal(Situation):
     def from_dict(cls, document: Mapping[str, Any]) -> Self:
         """A deal from the contents of a deal file."""
         keys = ["hands", "stock", "cards", "sizes", "deck", "groups"]
-        fields = documents.fields(document, "a deal", [], ["game", "announced", "actions", *keys])
+        fields = documents.fields(document, "a deal", [], ["game", "announced", "actions", *keys, *guides.KEYS])
         deal = cls(**{key: fields[key] for key in keys if key in fields}).with_actions(fields.get("actions", {}))
         for formula in reading.items(fields.get("announced", []), "announced"):
             deal = deal.announce(formula)
-        return deal
+        return with_guide(deal, guides.guide_in(fields, deal.actions))
 
     def to_dict(self) -> dict[str, Any]:
         """The contents of a deal file."""
@@ -105,6 +107,7 @@ class Deal(Situation):
             document
             | {key: value for key, value in extras.items() if value}
             | to_document(self._actions, self._announced)
+            | self._guide.to_document()
         )
 
     def save(self, path: documents.FilePath) -> None:

@@ -14,6 +14,7 @@ from formulas.syntax import Atom, Node, Telling, Variable
 from formulas.vocabulary import Vocabulary
 from kripke import reading
 from kripke.building.actions import Actions, to_document
+from kripke.building.guides import guide_in
 from kripke.building.relations import Observation, with_actual, with_relations
 from kripke.building.updates import updated
 from kripke.building.valuations import all_worlds, listed_worlds
@@ -27,7 +28,7 @@ from kripke.explicit.systems import properties_of
 from kripke.formats import documents, graphs, model_file
 from kripke.formats.smcdel.detection import is_smcdel
 from kripke.runtime.limits import metered
-from kripke.situation import Situation, read_action
+from kripke.situation import Situation, read_action, with_guide
 from kripke.worlds import WorldSet
 
 if TYPE_CHECKING:
@@ -163,7 +164,8 @@ class Model(Situation):
         >>> Model.from_dict({"worlds": {"u": ["p"]}, "relations": {"a": {"classes": [["u"]]}}})
         <Model: 1 world; agents a>
         """
-        return cls._of(model_file.to_structure(document)).with_actions(documents.entry(document, "actions", {}))
+        model = cls._of(model_file.to_structure(document)).with_actions(documents.entry(document, "actions", {}))
+        return with_guide(model, guide_in(document, model.actions))
 
     @classmethod
     @metered()
@@ -184,7 +186,7 @@ class Model(Situation):
 
     def to_dict(self) -> dict[str, Any]:
         """The contents of a model file, which `from_dict` reads back."""
-        return model_file.to_document(self._own) | to_document(self._actions)
+        return model_file.to_document(self._own) | to_document(self._actions) | self._guide.to_document()
 
     def to_networkx(self) -> nx.MultiDiGraph[str]:
         """A graph with a node for each world and an edge for each arrow, which `from_networkx` reads back."""
@@ -226,7 +228,7 @@ class Model(Situation):
         return WorldSet(self._own, self._own.relation(normal(agent)).image(start) & self._own.worlds)
 
     def at(self, world: Any) -> Self:
-        return self._of(with_actual(self._own, world), self._actions, self._origin)
+        return with_guide(self._of(with_actual(self._own, world), self._actions, self._origin), self._guide)
 
     def announce(self, formula: FormulaLike) -> Self:
         return self.update(Telling("!", None, as_formula(formula)))
@@ -235,7 +237,7 @@ class Model(Situation):
     def update(self, action: Action | str) -> Self:
         """The product update. If it leaves S5 or KD45, the new model's `notes` say so."""
         parsed = read_action(self, action)
-        return self._of(updated(self._own, parsed), self._actions, (self._own, parsed))
+        return with_guide(self._of(updated(self._own, parsed), self._actions, (self._own, parsed)), self._guide)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -255,7 +257,8 @@ class Model(Situation):
         if whole.counts is not None or whole.pooled is not None:
             raise whole.losses.refusal("closures")
         closed = {agent: close(whole.relation(agent), properties) for agent in as_group(agents) or self.agents}
-        return self._of(replace(whole, relations={**whole.relations, **closed}, notes=()), self._actions)
+        whole = replace(whole, relations={**whole.relations, **closed}, notes=())
+        return with_guide(self._of(whole, self._actions), self._guide)
 
     @metered()
     def distinguish(self, other: Model) -> Formula | None:

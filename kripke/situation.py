@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from formulas import Formula, P, Term
-from formulas.actions import agents_of, event_model
+from formulas.actions import agents_of, at_event, event_model, keeps_names
 from formulas.context import in_model, known_name, with_names, with_only_agent
 from formulas.names import ONLY_AGENT
 from formulas.operators import FormulaLike, Name, as_action, as_formula, as_term
@@ -19,6 +19,7 @@ from formulas.syntax import Action, Atom, Named, Node, Telling, Variable
 from formulas.vocabulary import Vocabulary
 from kripke import reading
 from kripke.building.actions import Actions, define, resolve
+from kripke.building.guides import Guide
 from kripke.building.updates import updated
 from kripke.display import Displayed
 from kripke.errors import InputError, Refusal, commas, plural, unknown
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 
 TABLE_WORLDS = 64
 AnyNode = TypeVar("AnyNode", bound=Node)
+AnySituation = TypeVar("AnySituation", bound="Situation")
 
 
 class Situation(Displayed, ABC):
@@ -53,6 +55,7 @@ class Situation(Displayed, ABC):
     """
 
     _actions: Actions = {}  # noqa: RUF012 (never changed in place)
+    _guide = Guide()
 
     @property
     @abstractmethod
@@ -121,7 +124,8 @@ class Situation(Displayed, ABC):
         """
         from kripke.model import model_of
 
-        return model_of(self._structure([self.read(formula) for formula in formulas], reduce=reduce), self._actions)
+        structure = self._structure([self.read(formula) for formula in formulas], reduce=reduce)
+        return with_guide(model_of(structure, self._actions), self._guide)
 
     def read(self, formula: FormulaLike) -> Formula:
         """Parse the formula and check that its agents and atoms exist, without evaluating it."""
@@ -339,6 +343,7 @@ class Updated(Situation):
 
     def __init__(self, before: Situation, action: Action) -> None:
         self._before, self._action, self._actions = before, action, before._actions
+        self._guide = before._guide
         self._actual = tuple(self._structure([], local=bool(before.actual)).actual.values())
 
     @property
@@ -350,7 +355,11 @@ class Updated(Situation):
         return self._actual
 
     def at(self, world: Any) -> Situation:  # type: ignore[override]
-        """The same action, starting from another world."""
+        """The same action, starting from another world. A name such as "u/told" also chooses the event."""
+        if isinstance(world, str) and not keeps_names(self._action):
+            old, _, event = world.rpartition("/")
+            if old and event in (each.name for each in event_model(self._action, self.agents).events):
+                return Updated(self._before.at(old), at_event(self._action, event))
         return Updated(self._before.at(world), self._action)
 
     def _structure(self, roots: Sequence[Node], *, reduce: bool = True, local: bool = False) -> Structure:
@@ -376,6 +385,24 @@ class Updated(Situation):
 def named_actions(situation: Situation) -> Actions:
     """For a situation that is made from another, and takes over its actions as they are."""
     return situation._actions
+
+
+def guide_of(situation: Situation) -> Guide:
+    """Its story, what its actions mean, and formulas to try."""
+    return situation._guide
+
+
+def with_guide(situation: AnySituation, guide: Guide) -> AnySituation:
+    other = copy.copy(situation)
+    other._guide = guide
+    return other
+
+
+def before_updates(situation: Situation) -> Situation:
+    """The deal or game to which actions were applied."""
+    while isinstance(situation, Updated):
+        situation = situation._before
+    return situation
 
 
 def read_with_notes(situation: Situation, formula: FormulaLike) -> tuple[Formula, tuple[str, ...]]:
