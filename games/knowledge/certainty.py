@@ -4,12 +4,17 @@ from __future__ import annotations
 
 from bisect import bisect
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
+from formulas import C, K, var
+from games.cards.game import overrides
+from games.cards.history import CardHistory
 from games.knowledge import planner
 from games.knowledge.contract import Chances, Question, Support
 from games.rules.history import History, Spot
+from kripke import InputError
 from kripke.runtime.limits import if_it_fits
 from kripke.runtime.progress import report
 
@@ -43,6 +48,27 @@ def support(history: History, player: str | None) -> Support:
     """At the last turn, for a player or, with None, the public."""
     (found,) = _supports(history, player, every_turn=False)
     return found
+
+
+def copies(history: History, player: str | None, spot: Spot) -> int:
+    """How many copies of a card the player knows a place to hold, given that they know of one.
+
+    With None, how many are common knowledge. If the next copy is out of easy reach, it is not counted.
+    """
+    card, place = spot
+    if not isinstance(history, CardHistory) or overrides(history.game, "facts"):  # then `count` may mean anything
+        return 1
+    if (key := ("copies", player, spot, history.turn)) not in history.work:
+        found, held = 1, history.states[-1].hands.get(place, ()).count(card)
+        with if_it_fits(planner.QUICK), suppress(InputError):  # a game's own atoms need not include `count`
+            while found < held:
+                more = var("count", place, card) > found
+                if not planner.truth(history, C(more) if player is None else K(player, more)).holds:
+                    break
+                found += 1
+        history.work[key] = found
+    known: int = history.work[key]
+    return known
 
 
 def support_of(chances: Chances) -> Support:

@@ -27,7 +27,9 @@ def are_common(history: History, claims: Claims) -> Mapping[Spot, bool | None]:
         with if_it_fits():
             public = certainty.support(history, None)
             doubts = {spot: true for spot, true in claims.items() if public.get(spot) != (true or None)}
-        return dict.fromkeys(claims, True) | (_settled(engine, doubts) if doubts else {})
+        refuted = engine.refuted_quickly(doubts) if doubts else set()
+        doubts = {spot: true for spot, true in doubts.items() if spot not in refuted}
+        return {spot: spot not in refuted for spot in claims} | (_settled(engine, doubts) if doubts else {})
     with if_it_fits(2 * planner.QUICK):
         worlds = Enumeration(Question(history)).connected_spots()
         return {spot: all((spot in world) == true for world in worlds) for spot, true in claims.items()}

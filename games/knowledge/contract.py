@@ -150,5 +150,9 @@ class CardEngine(Engine):
         """Which of these claims, which everyone knows, are common knowledge, if the engine has a way of its own."""
         return None
 
+    def refuted_quickly(self, claims: Claims) -> set[Spot]:
+        """Some of these claims that are not common knowledge, if the engine can find any at little cost."""
+        return set()
+
     def valuation(self, codes: Codes, size: int) -> CardValues:
         return CardValues(self.history, self.question.vocabulary.atoms, codes, size)

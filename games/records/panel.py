@@ -123,18 +123,19 @@ class PanelLayout:
             nothing = "nothing else"
             yield "On the table: " + " ".join(panel.table)
         yield "Common knowledge: " + (_in_words(self.common_claims()) or nothing)
-        if doubts := _in_words(self.undecided_claims()):
+        if doubts := _in_words(_claims(self.undecided_spots())):
             yield "Everyone knows, but it is undecided whether it is common knowledge: " + doubts
         yield from (f"Note: {note}" for note in panel.notes)
 
-    def common_claims(self) -> Iterator[Claim]:
-        common = self._panel.common.items()
-        yield from _claims([spot for spot, true in common if true], True)
-        yield from _claims([spot for spot, true in common if not true and spot[0] not in self._settled], False)
+    def common_spots(self) -> dict[Spot, bool]:
+        """Where a card is known to be, it goes without saying where it is not."""
+        return {spot: true for spot, true in self._panel.common.items() if true or spot[0] not in self._settled}
 
-    def undecided_claims(self) -> Iterator[Claim]:
-        for true in True, False:
-            yield from _claims([spot for spot in self._panel.undecided if self._anyone[spot].probability == true], true)
+    def undecided_spots(self) -> dict[Spot, bool]:
+        return {spot: self._anyone[spot].probability == 1 for spot in self._panel.undecided}
+
+    def common_claims(self) -> Iterator[Claim]:
+        return _claims(self.common_spots())
 
     def places(self, player: str) -> list[str]:
         """The columns. A player who sees their own hand has that in the heading instead."""
@@ -186,10 +187,18 @@ def _dated(words: str, since: int | None) -> str:
     return f"{words} ({since})" if since else words
 
 
-def _claims(spots: Sequence[Spot], true: bool) -> Iterator[Claim]:
-    for place in dict.fromkeys(place for _, place in spots):
+def grouped(spots: Mapping[Spot, bool]) -> Iterator[tuple[str, bool, list[str]]]:
+    """Each place with what is true of it, and then each with what is false."""
+    for true in True, False:
+        chosen = [spot for spot in spots if spots[spot] == true]
+        for place in dict.fromkeys(place for _, place in chosen):
+            yield place, true, [subject for subject, where in chosen if where == place]
+
+
+def _claims(spots: Mapping[Spot, bool]) -> Iterator[Claim]:
+    for place, true, subjects in grouped(spots):
         about_cards, about_facts = (f"{place} holds", "true:") if true else (f"{place} holds none of", "false:")
-        yield about_cards if place else about_facts, [subject for subject, where in spots if where == place]
+        yield about_cards if place else about_facts, subjects
 
 
 def _in_words(claims: Iterator[Claim]) -> str:

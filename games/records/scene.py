@@ -16,7 +16,7 @@ class Scene:
     - `tasks`: each a card, its player or None, a label or None, and whether it is done.
     - `centre`: the plays that still count, each a caption and cards. By default, the cards just laid on the table.
     - `pile`: the other cards to show on the table. By default, all that are not in the centre.
-    - `stock_name`: what the stock is called.
+    - `stock_name`, `pile_name`: what the stock and the pile are called.
     - `decided`: whether to show the record's `result` although play goes on.
 
     These are by player, and the other players' views leave them out:
@@ -35,6 +35,7 @@ class Scene:
     centre: Sequence[tuple[str, Sequence[str]]] | None = None
     pile: Sequence[str] | None = None
     stock_name: str = "stock"
+    pile_name: str = "on the table"
     decided: bool = False
     secret_badges: Mapping[str, Sequence[str]] = field(default_factory=dict)
     notes: Mapping[str, str] = field(default_factory=dict)

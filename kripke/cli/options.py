@@ -26,6 +26,9 @@ as_json: Decorator = flag("--json", "as_json", help="Print one JSON object and n
 turn: Decorator = click.option(
     "--turn", type=click.IntRange(0), metavar="N", help="In a record, after N moves. [default: the last]"
 )
+model: Decorator = click.option(
+    "--model", type=click.Choice(["cards", "beliefs"], False), help="Which model of an Ezelen record."
+)
 rules: Decorator = click.option("--game", metavar="FILE", help="The Python file with a record's own rules.")
 watch: Decorator = click.option("--watch", multiple=True, metavar="FORMULA", help="Show its truth at every turn.")
 max_memory: Decorator = click.option(
@@ -120,7 +123,7 @@ def source(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @click.argument("source")
     @turn
-    @click.option("--model", type=click.Choice(["cards", "beliefs"], False), help="Which model of an Ezelen record.")
+    @model
     @rules
     @click.option("--at", metavar="WORLD", help="Make this world actual. Write a deal as 'AH KD | QS AC'.")
     @click.option("--after", multiple=True, metavar="ACTION", help="First apply an action, such as '! p' or a name.")

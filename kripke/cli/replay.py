@@ -7,6 +7,7 @@ import click
 import games
 import viz
 from games.catalog.names import is_game
+from games.loading.sources import narrowed
 from kripke import InputError
 from kripke.cli import options, terminal
 
@@ -15,17 +16,18 @@ from kripke.cli import options, terminal
 @click.argument("source", metavar="RECORD|GAME")
 @click.option("-o", "--output", type=options.PATH, metavar="PAGE", default="replay.html", show_default=True)
 @options.watch
+@options.model
 @options.rules
 @options.how_to_play
 @options.max_memory
 @options.in_time
 def command(
-    source: str, output: Path, watch: tuple[str, ...], game: str | None,
+    source: str, output: Path, watch: tuple[str, ...], model: str | None, game: str | None,
     players: int | None, settings: tuple[str, ...], seed: int, agents: str,
 ) -> None:  # fmt: skip
     """Write a page on which to step through a game, and see what everyone knows.
 
-    Give a record, a player's view, or a game to play first.
+    Give a record, a player's view, or a game to play first. --model says what the watched formulas are about.
     """
     record: games.Record | games.View
     with terminal.progress_bar():
@@ -37,5 +39,5 @@ def command(
             record = loaded
         else:
             raise InputError(f"{source} is no game and no record; kripke explore shows a model")
-        viz.replay(record, *watch).save(output)
+        viz.replay(narrowed(record, None, model), *watch).save(output)
     terminal.say(f"wrote {output}")

@@ -1,71 +1,97 @@
-"""The knowledge panel, as plain data."""
+"""The knowledge panel as plain data, with what is new at each turn."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from typing import NamedTuple
 
-from games.records.panel import Cell, Panel, layout_of
-from games.records.record import Record
+from games.knowledge import certainty
+from games.records.panel import Panel, grouped, layout_of
+from games.records.record import Record, history_of
 from games.records.slot_panel import SlotPanel
-from games.views.view import View
+from games.rules.history import History, Spot
+from games.views.view import View, stand_in
+from kripke.runtime.limits import metered
 from viz.web.scenes import Data
+from viz.web.slots import slots_data
 
 
-def panels_data(turns: Sequence[Record | View]) -> Iterator[Data]:
+class _Turn(NamedTuple):
+    panel: Panel
+    history: History
+
+    def chance(self, player: str, spot: Spot) -> Fraction:
+        cell = self.panel.cells[player].get(spot)
+        return cell.probability if cell else Fraction(0)
+
+    def copies_known(self, player: str, spot: Spot) -> int:
+        return certainty.copies(self.history, player, spot) if self.chance(player, spot) == 1 else 0
+
+    def copies_common(self, spot: Spot) -> int:
+        return certainty.copies(self.history, None, spot) if self.panel.common.get(spot) else 0
+
+
+def panels_data(source: Record | View) -> Iterator[Data]:
     """For each turn, the players' grids and what is common knowledge."""
-    last = turns[-1].knows()  # its passes through the game serve all the other turns
+    history = history_of(stand_in(source) if isinstance(source, View) else source)
+    with metered():
+        for player in [source.player] if isinstance(source, View) else source.agents:
+            certainty.changes(history, player)  # one pass through the game serves all the turns
     before = None
-    for turn in turns:
-        panel = last if turn is turns[-1] else turn.knows()
-        if isinstance(panel, SlotPanel):
-            yield {"slots": _slots(panel)}
+    for turn in range(source.turn + 1):
+        now = _Turn(source.at_turn(turn).knows(), history.until(turn))
+        if before is None or type(before.panel) is not type(now.panel):
+            before = now
+        if isinstance(now.panel, SlotPanel) and isinstance(before.panel, SlotPanel):
+            yield {"slots": slots_data(now.panel, before.panel, now.history)}
         else:
-            layout = layout_of(panel)
-            claims = {"common": list(layout.common_claims()), "undecided": list(layout.undecided_claims())}
-            yield claims | {
-                "grids": _grids(panel, None if isinstance(before, SlotPanel) else before),
-                "notes": panel.notes,
+            layout = layout_of(now.panel)
+            yield {
+                "grids": {player: _grid(now, before, player) for player in now.panel.cells},
+                "common": _common(now, before, layout.common_spots()),
+                "undecided": list(grouped(layout.undecided_spots())),
+                "notes": now.panel.notes,
+                "onTable": bool(now.panel.table),
             }
-        before = panel
+        before = now
 
 
-def _slots(panel: SlotPanel) -> Data:
-    def own(player: str, slot: str) -> Data:
-        odds = {card: str(chance) for card, chance in panel.odds(player, slot).items()}
-        return {
-            "odds": odds,
-            "marks": [[name, str(panel.chance(player, slot, cards))] for name, cards in panel.marks.items()],
-        }
+def _common(now: _Turn, before: _Turn, spots: Mapping[Spot, bool]) -> list[tuple[str, bool, list[str], bool]]:
+    """Each claim is a place, whether it holds the cards or none of them, the cards, and whether that is new."""
+    listed = next(iter(before.panel.cells.values()))
 
-    players = {
-        player: {"own": {slot: own(player, slot) for slot in panel.commonly if slot not in others}, "others": others}
-        for player, others in panel.known_to_know.items()
-        if player in panel.cells
-    }
-    return {"players": players, "commonly": panel.commonly, "perhaps": panel.perhaps_commonly}
+    def is_new(spot: Spot) -> bool:
+        if spot in before.panel.undecided:  # it may have been common knowledge all along
+            return False
+        if spots[spot]:
+            return now.copies_common(spot) > before.copies_common(spot)
+        return spot in listed and before.panel.common.get(spot) is not False
 
-
-def _grids(panel: Panel, before: Panel | None) -> Data:
-    """Cards with equal rows share one. `before` is the panel of the turn before, to show what has changed."""
-    grids, layout = {}, layout_of(panel)
-    for player, cells in panel.cells.items():
-        places, rows = layout.places(player), dict[tuple[object, ...], list[str]]()
-        earlier = {spot: cell.probability for spot, cell in (before or panel).cells[player].items()}
-        for subject in layout.subjects(player):
-            row = tuple(_cell(cells[subject, place], earlier.get((subject, place), Fraction(0))) for place in places)
-            rows.setdefault(("" if layout.merges_rows else subject, *row), []).append(subject)
-        columns = list(map(layout.column, places))
-        grids[player] = {"columns": columns, "rows": [[names, row] for (_, *row), names in rows.items()]}
-    return grids
+    return [
+        (place, true, [name for name in names for _ in range(now.copies_common((name, place)) or 1)], new)
+        for new in (True, False)
+        for place, true, names in grouped({spot: true for spot, true in spots.items() if is_new(spot) == new})
+    ]
 
 
-def _cell(cell: Cell, earlier: Fraction) -> tuple[str, str, int | None, str]:
-    """Its status, its exact probability, since when it is certain, and how it has changed."""
+def _grid(now: _Turn, before: _Turn, player: str) -> Data:
+    """Cards with equal rows share one."""
+    layout, rows = layout_of(now.panel), dict[tuple[object, ...], list[str]]()
+    places = layout.places(player)
+    for subject in layout.subjects(player):
+        row = tuple(_cell(now, before, player, (subject, place)) for place in places)
+        rows.setdefault(("" if layout.merges_rows else subject, *row), []).append(subject)
+    return {"places": places, "rows": [[names, row] for (_, *row), names in rows.items()]}
+
+
+def _cell(now: _Turn, before: _Turn, player: str, spot: Spot) -> tuple[str, int | None, str, int]:
+    """Its exact probability, since when it is certain, how it has changed, and how many copies are known."""
+    cell, earlier, copies = now.panel.cells[player][spot], before.chance(player, spot), now.copies_known(player, spot)
     if cell.probability == earlier:
-        news = ""
+        news = "new" if copies > before.copies_known(player, spot) else ""
     elif cell.since is not None:
         news = "new"
     else:
         news = "up" if cell.probability > earlier else "down"
-    return cell.status, str(cell.probability), cell.since, news
+    return str(cell.probability), cell.since, news, copies

@@ -20,21 +20,28 @@ function fill(node, ...children) {
   return node;
 }
 
-// A long word is set smaller, and a very long one upright.
-const namedClass = (name) => (name.includes(" ") || name.length < 8 ? "named" : name.length < 10 ? "named.small" : "named.long");
-
 function card(name, ...marks) {
   if (name === null) return el("span.card.back", { role: "img", "aria-label": "a hidden card" });
-  const [rank, sign, ink] = faces.get(name) ?? [name, "", "black"];
+  marks = marks.filter(Boolean);
+  const label = [name, ...marks].join(", ");
+  const attributes = { role: "img", "aria-label": label, title: label };
+  if (!faces.has(name)) return el(["span.card.named", ...marks].join("."), attributes, name);
+  const [rank, sign, ink] = faces.get(name);
   const court = { K: "♚", Q: "♛", J: "♞" }[rank];
-  const label = [name, ...marks.filter(Boolean)].join(", ");
-  return el(["span.card", ink, faces.has(name) ? "" : namedClass(name), ...marks].join("."),
-    { role: "img", "aria-label": label, title: label },
-    el("span.corner", {}, el("b", {}, rank), sign),
-    faces.has(name) && el(court ? "span.pip.court" : "span.pip", {}, court ?? (sign || rank)));
+  return el(["span.card", ink, ...marks].join("."), attributes,
+    el("span.corner", {}, el("b", {}, rank), sign), el(`span.pip.${court ? "court" : sign ? "" : "rank"}`, {}, court ?? (sign || rank)));
 }
 
 function chip(name, ...marks) {
   const [rank, sign, ink] = faces.get(name) ?? [name, "", "black"];
-  return el(["span.chip", ink, ...marks].join("."), { title: name }, rank + sign);
+  return el(["span.chip", ink, ...marks.filter(Boolean)].join("."), { title: name }, rank + sign);
+}
+
+// Text with its cards drawn as they are on the table. A name between two null characters is surely a card. Elsewhere a
+// single character may be a player or a number, and stays as it is, except for the ten.
+function spelled(text) {
+  const isCard = (word) => faces.has(word) && (word.length > 1 || word === "T");
+  return text.split("\0").map((part, place) => (place % 2
+    ? (faces.has(part) ? chip(part) : part)
+    : part.split(/([\p{L}\p{N}_]+)/u).map((word) => (isCard(word) ? chip(word) : word))));
 }

@@ -6,18 +6,20 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
-from games.cards.events import Event, Played, told
+from games.cards.events import Event, Played
 from games.cards.game import overrides, places_seen_by
 from games.cards.history import slot_name
-from games.cards.visibility import STOCK, TABLE
+from games.cards.visibility import TABLE
+from games.knowledge import certainty
 from games.records.card_record import CardRecord
 from games.records.record import Record, history_of
 from games.records.scene import Scene
-from games.views.words import sight_in_words
 from kripke import InputError, reading
 from kripke.errors import unknown
+from viz.web.sentences import latest_events, move_in_words
 
 Data = dict[str, Any]
 EVERYTHING = ""  # the viewer of the full view
@@ -60,6 +62,7 @@ def _checked(scene: object, players: Sequence[str]) -> Scene:
         centre=scene.centre and [(str(caption), texts(cards)) for caption, cards in scene.centre],
         pile=None if scene.pile is None else texts(scene.pile),
         stock_name=str(scene.stock_name),
+        pile_name=str(scene.pile_name),
         decided=scene.decided,
         secret_badges={player(who): texts(words) for who, words in scene.secret_badges.items()},
         notes={player(who): str(note) for who, note in scene.notes.items()},
@@ -73,7 +76,9 @@ def _view(record: Record, scene: Scene, viewer: str) -> Data:
     own = [viewer] if viewer else record.agents
     over = record.payoffs is not None and _follows_from_events(record, viewer, "payoffs")
     view: Data = {
-        "words": _words(record, viewer),
+        "words": move_in_words(record, viewer),
+        "toMove": list(record.game.turn(record.state)) if _follows_from_events(record, viewer, "turn") else [],
+        "outcomes": _outcomes(record) if over else {},
         "result": record.result if over or scene.decided else "",
         "badges": [[who, words] for who, badges in scene.badges.items() for words in badges],
         "tasks": scene.tasks,
@@ -93,25 +98,17 @@ def _follows_from_events(record: Record, viewer: str, method: str) -> bool:
     return not viewer or (isinstance(record, CardRecord) and not overrides(record.game, "sees", method))
 
 
-def _words(record: Record, viewer: str) -> str:
-    """The last move. A game's `describe` tells all, so it serves only the full view."""
-    telling = ["sees", "sight_in_words"] if viewer else ["describe"]
-    if isinstance(record, CardRecord) and not overrides(record.game, *telling):
-        events = _events(record, viewer)
-        return told(events) if record.turn else "; ".join(filter(None, ["the deal", told(events[1:])]))
-    if not viewer:
-        return record.story[-1]
-    sights = record.seen_by(viewer)[-1:] if record.turn else record.seen_by(viewer)
-    return "; ".join(sight_in_words(record.game, viewer, sight) for sight in sights) or "the start"
-
-
-def _events(record: CardRecord, viewer: str) -> list[Event]:
-    return [event.seen_by(viewer) if viewer else event for event in record.events[-1]]
+def _outcomes(record: Record) -> dict[str, str]:
+    """Where payoffs are scores, many may be above the game's bar for a win. Only the best are called winners."""
+    payoffs = {player: (record.payoffs or {}).get(player, 0) for player in record.agents}
+    if (best := max(payoffs.values())) <= record.game.winning_above:
+        return {}
+    return {player: "wins" if own == best else "loses" for player, own in payoffs.items() if own == best or own < 0}
 
 
 def _cards(record: CardRecord, scene: Scene, viewer: str) -> Data:
     hands, table = record.hands, record.state.hands[TABLE]
-    events = _events(record, viewer) if record.turn else []
+    events = latest_events(record, viewer) if record.turn else []
     places = [place for place in record.game.sizes if place in record.agents or hands[place]]
     if viewer and has_own_sight(record):
         seats = [_known_hand(record, viewer, place) for place in record.game.sizes]
@@ -123,10 +120,11 @@ def _cards(record: CardRecord, scene: Scene, viewer: str) -> Data:
         centre = [(_caption(e), e.cards) for e in events if isinstance(e, Played) and e.target == TABLE]
     pile = _without(table, Counter(card for _, cards in centre for card in cards)) if scene.pile is None else scene.pile
     return {
-        "seats": [seat | {"name": scene.stock_name} if seat["place"] == STOCK else seat for seat in seats],
+        "seats": seats,
         "centre": centre,
         "pile": pile,
-        "toMove": list(record.game.turn(record.state)) if _follows_from_events(record, viewer, "turn") else [],
+        "pileName": scene.pile_name,
+        "stockName": scene.stock_name,
     }
 
 
@@ -138,21 +136,28 @@ def _hand(
         certain = {slot: card for (card, slot), chance in record.chances(viewer).items() if chance == 1}
         slots = [certain.get(slot_name(place, n)) for n, _ in enumerate(hands[place], 1)]
         if place not in places_seen_by(record.game, viewer) or None in slots:
-            return {"place": place, "slots": slots}
+            return {"place": place, "slots": slots, "ordered": True}
     elif viewer:
-        known = _known_hand(record, viewer, place)["known"]
+        certain_cards = {card for card, chance in _chances_at(record, viewer, place).items() if chance == 1}
         # A step of the game's own may move a card in without telling the watchers.
-        if place not in places_seen_by(record.game, viewer) or set(known) != set(hands[place]):
+        if place not in places_seen_by(record.game, viewer) or certain_cards != set(hands[place]):
+            known = _known_hand(record, viewer, place)["known"]
             return {"place": place, "known": known, "hidden": len(hands[place]) - len(known)}
     received = [card for event in events for card, source, target in event.moved() if source != target == place]
-    return {"place": place, "seen": hands[place], "received": received}
+    return {"place": place, "seen": hands[place], "received": received, "ordered": place in record.game.ordered_hands}
 
 
 def _known_hand(record: CardRecord, player: str, place: str) -> Data:
-    """Only what follows from the player's odds, which do not tell how many cards are hidden."""
-    chances = {card: chance for (card, where), chance in record.chances(player).items() if where == place and chance}
-    known = record.game.deck.sort(card for card, chance in chances.items() if chance == 1)
-    return {"place": place, "known": known, "unsure": len(known) < len(chances)}
+    """Only what the player knows, which need not tell how many cards are hidden."""
+    chances = _chances_at(record, player, place)
+    certain = record.game.deck.sort(card for card, chance in chances.items() if chance == 1)
+    known = [card for card in certain for _ in range(certainty.copies(history_of(record), player, (card, place)))]
+    more_copies = any(known.count(card) < record.game.deck.copies.get(card, 1) for card in certain)
+    return {"place": place, "known": known, "unsure": len(certain) < len(chances) or more_copies}
+
+
+def _chances_at(record: CardRecord, player: str, place: str) -> dict[str, Fraction]:
+    return {card: chance for (card, where), chance in record.chances(player).items() if where == place and chance}
 
 
 def _caption(event: Played) -> str:

@@ -83,11 +83,8 @@ class CluedoRecord(CardRecord):
     def replay_scene(self) -> Scene:
         """The latest claim, who has passed or shown, and who is out."""
         claims = [move for move in self.moves if isinstance(move, Claim)]
-        badges = {
-            claim.by: ["wins" if self.payoffs and self.payoffs[claim.by] else "out"]
-            for claim in claims
-            if claim.verb == ACCUSE
-        }
+        payoffs = self.payoffs or {}
+        badges = {claim.by: ["out"] for claim in claims if claim.verb == ACCUSE and not payoffs.get(claim.by)}
         for event in self.events[-1]:
             if isinstance(event, Fact) and event.place != STOCK:
                 badges.setdefault(event.place, []).append("shows a card" if event.true else "passes")

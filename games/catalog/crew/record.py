@@ -117,10 +117,14 @@ class CrewRecord(CardRecord):
         for move in self.moves:
             if isinstance(move, Signal):
                 badges.setdefault(move.player, []).append(f"showed {move.card} as {move.mark}")
+        trick = self.tricks[-1] if self.tricks else {}
+        winner = self._standing.leader if len(trick) == len(self.agents) else None
+        if winner and isinstance(self.moves[-1], Signal):  # the trick was taken before that
+            trick = {}
         return Scene(
             badges=badges,
             tasks=[(*task, task in mission.done) for task in mission.tasks],
-            centre=[(player, [card]) for trick in self.tricks[-1:] for player, card in trick.items()],
+            centre=[(f"{who} takes it" if who == winner else f"{who} played", [card]) for who, card in trick.items()],
             decided=bool(mission.failure or (mission.won and mission.tasks)),
         )
 

@@ -2,9 +2,9 @@
 
 from itertools import chain
 
-from games.cards.events import Played
+from games.cards.events import Played, Said
 from games.cards.visibility import TABLE
-from games.catalog.dou_dizhu.game import DouDizhu, landlord_after
+from games.catalog.dou_dizhu.game import PASS, DouDizhu, landlord_after
 from games.records.card_record import CardRecord
 from games.records.scene import Scene
 
@@ -20,10 +20,20 @@ class DouDizhuRecord(CardRecord):
         return landlord_after(self.game, chain(*self.events))
 
     def replay_scene(self) -> Scene:
-        """The roles, and the last play."""
-        plays = [event for event in chain(*self.events) if isinstance(event, Played) and event.target == TABLE]
-        landlord = self.landlord
-        return Scene(
-            badges={player: ["landlord" if player == landlord else "farmer"] for player in self.agents if landlord},
-            centre=[(f"{last.source} played", last.cards) for last in plays[-1:]],
-        )
+        """The bids and then the roles, the play to beat, and who has passed on it."""
+        badges: dict[str, list[str]] = {player: [] for player in self.agents}
+        last, answers = None, list[Said]()
+        for event in chain(*self.events):
+            if isinstance(event, Played) and event.target == TABLE:
+                last, answers = event, []
+            elif isinstance(event, Said) and event.player:
+                answers.append(event)
+        if landlord := self.landlord:
+            badges = {player: ["landlord" if player == landlord else "farmer"] for player in self.agents}
+        if last and len(answers) == 2:
+            badges[last.source].append("leads")
+            last = None
+        elif last or not landlord:
+            for said in answers:
+                badges[str(said.player)].append("passed" if said.choice == PASS else str(said.choice))
+        return Scene(badges=badges, centre=[(f"{last.source} played", last.cards)] if last else [], stock_name="kitty")

@@ -11,12 +11,13 @@ from typing import Any, Self
 from formulas.operators import Name
 from formulas.syntax import Atom, Node, Variable
 from formulas.vocabulary import Vocabulary
+from games.cards.events import picks_in
 from games.catalog.ezelen.agents import MEMORY, Collector
 from games.catalog.ezelen.game import Ezelen
 from games.catalog.ezelen.grid import Grid, Round, excluded, written
 from games.records.card_record import CardRecord
+from games.records.other_model import OtherModel
 from games.records.scene import Scene
-from games.records.turns import Turns
 from kripke import InputError, Table
 from kripke.errors import commas
 from kripke.explicit.structure import Structure
@@ -34,16 +35,25 @@ class EzelenRecord(CardRecord):
         return Beliefs(self)
 
     def replay_scene(self) -> Scene:
-        """Each player's target and belief state."""
+        """The target and the belief state of each player who passes as a collector does."""
         if type(self.game).sees is not Ezelen.sees:  # the collectors can follow only the usual events
             return Scene()
-        beliefs = self.beliefs
-        key = f"In the state, F marks which of {' '.join(self.game.ranks)} they think nobody else wants."
+        beliefs, collectors = self.beliefs, self._collectors
+        states = {player: beliefs.states[player] for player in collectors}
         return Scene(
-            secret_badges={player: [f"collects {rank}"] for player, rank in beliefs.targets.items()},
-            notes={player: f"Collects {rank}. {key}" for player, rank in beliefs.targets.items()},
-            belief_states=beliefs.states,
+            secret_badges={player: [f"collects {beliefs.targets[player]}"] for player in collectors},
+            notes={player: _in_words(self.game.ranks, state) for player, state in states.items()},
+            belief_states=states,
         )
+
+    @property
+    def _collectors(self) -> list[str]:
+        """A record does not name its agents, so this goes by all its passes, the later ones too."""
+        if "collectors" not in self._history.work:
+            whole = self.at_turn(self.last_turn)
+            self._history.work["collectors"] = [player for player in self.agents if _collects(whole, player)]
+        found: list[str] = self._history.work["collectors"]
+        return found
 
     def _require_symbol(self, symbol: Atom | Variable) -> None:
         if symbol.name in ("collects", "collected", "mistaken"):
@@ -51,7 +61,26 @@ class EzelenRecord(CardRecord):
         super()._require_symbol(symbol)
 
 
-class Beliefs(Turns):
+def _collects(record: EzelenRecord, player: str) -> bool:
+    """Whether the player has passed, and always the rank that a collector would."""
+    agent = Collector(record.game, player, Random(0))
+    for sight in record.seen_by(player):
+        for pick in picks_in(sight):
+            if pick.source == player and agent.choose(agent.hand)[0] != pick.card[0]:
+                return False
+        agent.see(sight)
+    return record.turn > 0
+
+
+def _in_words(ranks: Sequence[str], state: str) -> str:
+    if ruled_out := excluded(ranks, state):
+        belief = f"Believes that nobody else collects {' or '.join(ruled_out)}."
+    else:
+        belief = "Has received every rank, so rules out none." if "F" in state else "Rules out no rank yet."
+    return f"{belief} F marks which of {' '.join(ranks)} came in the last {MEMORY} rounds."
+
+
+class Beliefs(OtherModel):
     """A player knows their own target and state, and the state of the neighbour to whom they pass.
 
     They believe that nobody else collects a rank that is F in their state. The targets are the collector agent's.
@@ -61,6 +90,9 @@ class Beliefs(Turns):
     >>> beliefs.targets["2"], beliefs.holds("B_2 collects(2, K)")
     ('K', True)
     """
+
+    _record: EzelenRecord
+    _description = "the model of beliefs, in which everyone has the target that a collector would have"
 
     def __init__(self, record: EzelenRecord) -> None:
         self._record, self._turn, self._last = record, record.turn, record.last_turn

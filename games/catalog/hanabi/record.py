@@ -45,8 +45,9 @@ class HanabiRecord(CardRecord):
     def replay_scene(self) -> Scene:
         """The fireworks, the tokens and the discards."""
         return Scene(
-            centre=[(f"the fireworks, {self._tokens}; below, the discards", self._tops)],
+            centre=[(f"{'fireworks' if self._tops else 'no fireworks'}, {self._tokens}", self._tops)],
             pile=self.game.deck.sort(self.board.discards),
+            pile_name="discards",
         )
 
     @property

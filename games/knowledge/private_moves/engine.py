@@ -13,7 +13,7 @@ swap. Now 2 draws AS from 1. To 1 and 2 the aces get different colours. To 3 the
 knows has one row for both draws.
 
 `rows.py` has the arrays, `tiers.py` connects them, `tracking.py` applies the events, `cache.py` keeps the work for
-later turns, and `lifting.py` turns a row back into a real history.
+later turns, and `lifting.py` turns a row back into a real history. `swapping.py` finds real histories without any rows.
 """
 
 from __future__ import annotations
@@ -32,9 +32,10 @@ from games.cards.event_log import EventLog
 from games.cards.events import Fact, picks_in
 from games.cards.history import CardHistory
 from games.cards.visibility import TABLE
-from games.knowledge.contract import Bound, CardEngine, Chances, Codes, Question
+from games.knowledge.contract import Bound, CardEngine, Chances, Claims, Codes, Question
 from games.knowledge.naming import Lifted
 from games.knowledge.patterns import ALL_SEEING, PUBLIC, Path, Pattern, Viewer, paths_in
+from games.knowledge.private_moves import swapping
 from games.knowledge.private_moves.cache import Trackers, tracked
 from games.knowledge.private_moves.lifting import Lifter
 from games.knowledge.private_moves.rows import orbits
@@ -42,6 +43,7 @@ from games.knowledge.private_moves.tiers import Tier
 from games.knowledge.private_moves.tracking import Tracker, top_tier
 from games.knowledge.unfolding import Layer, unfolded
 from games.knowledge.valuation import ADVICE
+from games.rules.history import Spot
 from kripke.explicit.arrays import Array, exact_type
 from kripke.explicit.bits import Bits
 from kripke.explicit.labels import Labels
@@ -53,6 +55,7 @@ if TYPE_CHECKING:
     from numpy.random import Generator
 
 _MOST_CARDS, _MOST_ALIKE, _MOST_PLACES = 250, 120, 120  # counts and places are kept in bytes
+_SWAPS = 3000  # tried in one walk
 
 
 class PrivateMoves(CardEngine):
@@ -141,6 +144,15 @@ class PrivateMoves(CardEngine):
         ways = label_rows([np.zeros(len(rows), np.uint8), *(own[rows] for own in self._codes(tracker, tier).values())])
         lifter = Lifter.of(tracker, tier, log)
         return [lifter.lift(row, log, viewer) for row in dict.fromkeys([*rows[ways.examples()[:32]], *rows[:least]])]
+
+    def refuted_quickly(self, claims: Claims) -> set[Spot]:
+        left, cards = dict(claims), {card for card, _ in claims}
+        for *_, (_, hands) in swapping.walk(self.log, cards, _SWAPS):
+            left = {(card, place): true for (card, place), true in left.items() if (card in hands[place]) == true}
+            cards.intersection_update(card for card, _ in left)
+            if not left:
+                break
+        return claims.keys() - left.keys()
 
     def forgetful(self) -> Iterator[Bound]:
         """The players know the cards that they see now, and what they saw together: in the last move, or ever."""
