@@ -16,9 +16,11 @@ from hypothesis import strategies as st
 import games
 from formulas import C, E, atom, var
 from formulas import syntax as s
-from games.knowledge import bounds, planner
+from games.cards.event_log import EventLog
+from games.knowledge import bounds, certainty, planner
 from games.knowledge.contract import CardEngine, Question
 from games.knowledge.enumeration.engine import Enumeration
+from games.knowledge.private_moves import swapping
 from games.knowledge.private_moves.engine import PrivateMoves
 from games.knowledge.private_moves.tiers import Tier
 from games.knowledge.public_moves import groups, tallying
@@ -395,6 +397,45 @@ def test_the_panel(position):
         if cell.since:
             earlier = [record.at_turn(turn).chances(1).get((card, place), 0) for turn in (cell.since - 1, cell.since)]
             assert earlier[0] != earlier[1] == cell.probability
+
+
+def test_swapping_cards_leads_along_a_chain_of_real_histories():
+    refuted = Counter()
+    for record, model, worlds in positions_for(PrivateMoves):
+        history, here = history_of(record), worlds[record.actual[0]]
+        reach = set(model.reachable(None, here))
+        for moments in swapping.walk(history.log, (), 60):
+            name = EventLog(record.game, (tuple(event for event, _ in moments),)).name
+            assert worlds[name] in reach
+            refuted["steps"] += worlds[name] != here
+        claims = {spot: spot in history.spots_in(record.state) for spot in history.spots()}
+        for spot in PrivateMoves(Question(history)).refuted_quickly(claims):
+            assert any(model.value(world, *atom_at(*spot)) != claims[spot] for world in reach)
+            refuted[claims[spot]] += 1
+    assert min(refuted["steps"], refuted[True], refuted[False]) > 20
+
+
+def test_swapping_cards_spares_the_panel_of_ezelen_its_search():
+    record = games.play("ezelen", 20).at_turn(3)
+    with mock.patch.object(PrivateMoves, "neighbours", side_effect=AssertionError):
+        panel = record.knows()
+    assert any(all(cells[spot].probability == 0 for cells in panel.cells.values()) for spot in panel.cells["1"])
+    assert not panel.common and not panel.undecided
+
+
+def test_how_many_copies_are_known():
+    with mock.patch.dict(SMALL, pair=games.DouDizhu(cards="33344455", kitty=2, landlord=1)):
+        every = [*small_games.positions("copies", 1), *small_games.positions("pair", 2)]  # with a pair as the kitty
+    found = Counter()
+    for record, model, worlds in every:
+        for player in None, *record.agents:
+            here = worlds[record.actual[0]]
+            reach = model.reachable(player and [player], here)
+            for card, place in history_of(record).spots():
+                if least := min(model.value(world, "count", (place, card)) for world in reach):
+                    assert certainty.copies(history_of(record), player, (card, place)) == least
+                    found[player is None, least > 1] += 1
+    assert len(found) == 4
 
 
 @given(asked(depth=2))

@@ -47,7 +47,7 @@ function shrink(fit) {
 function* turnsToTry(fullest, last) {
   yield fullest;
   const steps = Math.min(last, Math.max(4, Math.floor(EFFORT / main.querySelectorAll(".felt *, #panel *").length)));
-  for (let step = 0; step <= steps; step++) yield Math.round((step * last) / (steps || 1));
+  yield* Array.from({ length: steps + 1 }, (_, step) => Math.round((step * last) / (steps || 1))).filter((turn) => turn !== fullest);
 }
 
 // One fit serves all the turns, so that the page keeps still. The first two that are tried choose the layout.

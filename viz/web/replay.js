@@ -7,7 +7,7 @@ const state = { turn: 0, view: data.viewer ?? "", watched: 0 };
 function readLink() {
   const link = new URLSearchParams(location.hash.slice(1));
   const watched = Number.parseInt(link.get("watch")) - 1;
-  if (box) box.input.value = link.get("formula") ?? "";
+  if (box) box.input.value = link.get("formula") ?? box.input.value;
   go({
     turn: Number.parseInt(link.get("turn")) || 0,
     view: data.viewer ?? (data.players.includes(link.get("view")) ? link.get("view") : ""),

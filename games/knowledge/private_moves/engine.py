@@ -55,7 +55,7 @@ if TYPE_CHECKING:
     from numpy.random import Generator
 
 _MOST_CARDS, _MOST_ALIKE, _MOST_PLACES = 250, 120, 120  # counts and places are kept in bytes
-_SWAPS = 3000  # tried in one walk
+_SWAPS = 30  # tried in one walk, for each card that was picked
 
 
 class PrivateMoves(CardEngine):
@@ -147,7 +147,7 @@ class PrivateMoves(CardEngine):
 
     def refuted_quickly(self, claims: Claims) -> set[Spot]:
         left, cards = dict(claims), {card for card, _ in claims}
-        for *_, (_, hands) in swapping.walk(self.log, cards, _SWAPS):
+        for *_, (_, hands) in swapping.walk(self.log, cards, _SWAPS * min(len(self.log.picks), 60)):
             left = {(card, place): true for (card, place), true in left.items() if (card in hands[place]) == true}
             cards.intersection_update(card for card, _ in left)
             if not left:
