@@ -13,7 +13,7 @@ function readLink() {
     view: data.viewer ?? (data.players.includes(link.get("view")) ? link.get("view") : ""),
     watched: watched in data.watch ? watched : 0,
   });
-  box?.refresh();
+  if (box?.input.value) box.refresh();
 }
 
 function writeLink() {

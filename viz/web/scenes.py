@@ -161,7 +161,8 @@ def _chances_at(record: CardRecord, player: str, place: str) -> dict[str, Fracti
 
 
 def _caption(event: Played) -> str:
-    return {"discards": "just discarded", "turns up": "just turned up"}.get(event.verb, f"{event.source} played")
+    captions = {"discards": "just discarded", "turns up": "just turned up", "lays down": f"{event.source} laid down"}
+    return captions.get(event.verb, f"{event.source} played")
 
 
 def _without(table: Sequence[str], shown: Counter[str]) -> list[str]:

@@ -81,9 +81,7 @@ function feltStyle() {
   const column = data.players.map((_, number) => `${number + 1}`).toSpliced(Math.ceil(data.players.length / 2), 0, "c");
   const areas = (rows = column) => rows.map((row) => `"${row.replace(/\d+/g, "s$&")}"`).join(" ");
   const [wide, tall] = [WIDE_SEATS, TALL_SEATS].map((arrangements) => arrangements[data.players.length - 1]);
-  const narrow = largestHand > MANY_CARDS ? column : tall;
-  return `--wide: ${areas(wide)}; --tall: ${areas(data.players.length < 5 ? narrow : tall)}; --narrow: ${areas(narrow)};`
-    + `--most: ${largestHand}; --letters: ${longestWord}`;
+  return `--wide: ${areas(wide)}; --tall: ${areas(largestHand > MANY_CARDS ? column : tall)}; --most: ${largestHand}; --letters: ${longestWord}`;
 }
 
 function tableView(view, before, viewer) {
