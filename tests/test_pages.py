@@ -200,7 +200,7 @@ def test_exact_odds_need_no_mouse(tab, tmp_path):
     cell.click()
     assert re.fullmatch(r"For Player 2, .*Q♥.* \(with 3\): probability 31/42", tab.inner_text("#odds"))
     tab.press(".switch input", "Space")
-    assert cell.inner_text().startswith("31/42")
+    assert cell.inner_text().split()[:2] == ["31", "42"]
     assert tab.evaluate("roundedOdds(`1${'0'.repeat(400)}/3${'0'.repeat(400)}`)") == "33%"
 
 
@@ -243,7 +243,7 @@ def test_the_page_of_hanabi_shows_three_levels_of_knowledge(tab, tmp_path):
     assert tab.locator(".seat1 .card.red").count() == 2 and "◆" in viz.draw(record).dot
     assert each(tab, '.with-odds[aria-label="slot 2.1"] .gone', "node.title") == ["not Y5", "not G5", "not B5"]
     tab.click('.with-odds[aria-label="slot 2.2"]')
-    assert "1/3 each" in tab.inner_text("#odds")
+    assert "1/3 each for" in tab.inner_text("#odds")
     go_to(tab, 2)  # the cards move up a slot, which rules out nothing
     assert tab.locator(".gone").count() == 0
 

@@ -13,7 +13,9 @@ function roundedOdds(exact) {
   return percent ? ">99%" : "<1%";
 }
 
-const oddsText = (exact) => [el("span.rounded", {}, roundedOdds(exact)), el("span.exact", {}, exact)];
+// The fraction is set with a bar, since in a narrow cell a line would break in the middle of a number.
+const oddsText = (exact) => [el("span.rounded", {}, roundedOdds(exact)),
+  el("span.exact.fraction", { role: "math", "aria-label": exact }, exact.split("/").map((number) => el("span", {}, number)))];
 const newTag = () => el("small.new", {}, "new");
 
 // What a click or a tap on some odds tells. It stays in view at the foot of the window.

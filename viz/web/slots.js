@@ -18,7 +18,7 @@ function cardsView({ cards, gone, perhaps = [], odds }) {
 // The likeliest cards first, and those with equal odds together.
 function oddsList(odds) {
   const levels = [...Map.groupBy(Object.keys(odds), (name) => odds[name])].sort(([a], [b]) => percentOf(b) - percentOf(a));
-  return levels.map(([exact, names]) => el("span.level", {}, names.map((name) => chip(name)), ` ${exact}${names.length > 1 ? " each" : ""}`));
+  return levels.map(([exact, names]) => el("span.level", {}, `${exact} ${names.length > 1 ? "each " : ""}for `, names.map((name) => chip(name))));
 }
 
 function slotView(slot, known) {
