@@ -186,12 +186,13 @@ class Model(Situation):
 
     def to_dict(self) -> dict[str, Any]:
         """The contents of a model file, which `from_dict` reads back."""
-        return model_file.to_document(self._own) | to_document(self._actions) | self._guide.to_document()
+        document = model_file.to_document(self._own) | self._lost_cases()
+        return document | to_document(self._actions) | self._guide.to_document()
 
     def to_networkx(self) -> nx.MultiDiGraph[str]:
         """A graph with a node for each world and an edge for each arrow, which `from_networkx` reads back."""
         graph = graphs.to_graph(self._own)
-        graph.graph.update(to_document(self._actions))
+        graph.graph.update(to_document(self._actions) | self._lost_cases())
         return graph
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -297,6 +298,14 @@ class Model(Situation):
             self._own.valuation.column(Atom(symbol.name, symbol.args))
         except Refusal:
             return  # it exists; evaluating it will say why it is out of reach
+
+    def _lost_cases(self) -> dict[str, Any]:
+        """A file must declare an atom such as month(May) if an action names it and no world has that value now."""
+        valuation, named = self._own.valuation, Vocabulary.of(list(self._actions.values()), self.agents).atoms
+        texts = {symbol for symbol in valuation.symbols if valuation.column(symbol).is_text} if named else set()
+        cases = [atom for atom in named if atom.args and Atom(atom.name, atom.args[:-1]) in texts]
+        lost = [atom.key for atom in cases if not valuation.column(atom).where() & self._own.worlds]
+        return {"atoms": lost} if lost else {}
 
     def _only(self, world: Name) -> Bits:
         return Bits.of(with_actual(self._own, world).actual, self._own.size)

@@ -41,6 +41,7 @@ def returned():
         "Outcome": games.simulate("ezelen", 1).outcomes[0],
         "Query": smcdel.queries[0],
         "Signal": crew.legal["1"][-1],
+        "Since": kripke.Model.from_variables(["p"], {"a": []}, actual={"p": True}).announce("p").explain("K_a p").since,
         "Solution": crew.solve(),
         "Task": crew.tasks[0],
         "ViewTimeline": crew.view(1).timeline("true"),

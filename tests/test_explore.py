@@ -13,7 +13,7 @@ from kripke import Model, Refusal, memory_limit
 from kripke.runtime.checkpoints import checkpoint
 from kripke.runtime.limits import if_it_fits
 from viz.web import workbench
-from viz.web.server import server_for
+from viz.web.explore.server import server_for
 
 HOSTILE = "</script><img src=x onerror=alert(1)>&amp;$x$"
 README = "count(1, A) = 3 & has(2, A) -> K_1 K_2 count(3, A) < 4"

@@ -203,3 +203,9 @@ def test_an_engine_without_a_list_of_worlds():
 
 def test_a_witness(three):
     assert [three.witness(formula) for formula in ("p", "q", "q & ~p")] == ["u", "v", None]
+
+
+def test_a_saved_model_opens_after_its_action_has_ruled_a_value_out():
+    model = games.load("cheryl").with_actions({"not_may": "! ~month(May)"}).update("not_may")
+    for again in Model.from_dict(model.to_dict()), Model.from_networkx(model.to_networkx()):
+        assert (len(again.update("not_may")), again.count("month(May)"), again.count("month(July)")) == (7, 0, 2)

@@ -11,7 +11,7 @@ import viz
 from games.cards.events import Played
 from kripke import InputError
 from tests.small_games import Forehead
-from viz.web.pages import replay_page
+from viz.web.replay.page import replay_page
 
 HOSTILE = "</script><img src=x onerror=alert(1)>&amp;$x$"
 PROJECTOR, LAPTOP, PHONE = (1920, 1080), (1024, 768), (390, 844)

@@ -20,13 +20,12 @@ from kripke.logic.decisions import Decision, model_behind, model_noun
 from kripke.model import structure_of
 from kripke.situation import read_action, structure_to_draw
 from kripke.worlds import structure_and_bits
-from viz import explanations
-from viz.diagrams import actions, dot, models, ranks, tikz
+from viz.diagrams import actions, dot, explanations, models, ranks, tikz
 from viz.diagrams.geometry import CENTIMETRE
 from viz.diagrams.parts import part_of
+from viz.diagrams.picture import Box, Picture
 from viz.diagrams.sequence import in_sequence
 from viz.diagrams.style import Style
-from viz.picture import Box, Picture
 
 LAYOUTS = drawing.LAYOUTS
 FORMATS = ("svg", "png", "pdf", "dot", "tex")

@@ -9,8 +9,8 @@ import click
 from games import Record, View
 from kripke import InputError, Situation
 from kripke.cli import options, terminal
-from viz.web.server import LOOPBACK, server_for
-from viz.web.workbench import MAX_WORLDS
+from viz.web.explore.server import LOOPBACK, server_for
+from viz.web.explore.workbench import MAX_WORLDS
 
 
 @click.command("explore")

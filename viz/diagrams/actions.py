@@ -5,8 +5,8 @@ from formulas.actions import agents_of, event_model
 from kripke import Model
 from kripke.model import structure_of
 from viz.diagrams import models
+from viz.diagrams.picture import Picture
 from viz.diagrams.style import Style
-from viz.picture import Picture
 
 
 def picture_of(action: s.Action, style: Style) -> Picture:

@@ -9,9 +9,9 @@ import graphviz
 from viz.diagrams.formulas import parts_of, with_subscripts
 from viz.diagrams.geometry import sides
 from viz.diagrams.lettering import LINE, SIZE, SMALL, visible
+from viz.diagrams.picture import DOUBLE_BORDER, FAINT, MARKED, SHARED, Area, Box, Link, Picture
 from viz.diagrams.routing import curve_of, extent, label_spot
 from viz.faces import INKS, Face
-from viz.picture import DOUBLE_BORDER, FAINT, MARKED, SHARED, Area, Box, Link, Picture
 
 _FONT = "Helvetica,Arial,sans-serif"
 _HEAD = 7.5  # the length of an arrow's

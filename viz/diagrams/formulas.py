@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from formulas.syntax import Node
-from viz.picture import Picture
+from viz.diagrams.picture import Picture
 
 # A short formula such as `a` could be any word, so it counts only where the sentences put formulas.
 _BEFORE, _AFTER = r"(?:^|(?<=: )|(?<=\[)|(?<=^Why )|(?<=^then )|(?<=^if )|(?<=:= ))", r"(?= is |\]|$)"

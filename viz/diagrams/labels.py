@@ -12,9 +12,9 @@ from kripke.errors import commas, plural
 from kripke.explicit.columns import Value
 from kripke.explicit.naming import Merged
 from kripke.explicit.structure import Structure
+from viz.diagrams.picture import Box, box_of, in_lines
 from viz.diagrams.shape import Shape, decides
 from viz.faces import hand_in
-from viz.picture import Box, box_of, in_lines
 
 Values = Mapping[Atom, Sequence[Value]]
 Labelled = tuple[list[Box], list[str]]  # with the captions that explain them

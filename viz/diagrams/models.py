@@ -8,11 +8,11 @@ from formulas.vocabulary import Vocabulary
 from kripke.explicit.bits import Bits
 from kripke.explicit.structure import Structure
 from viz.diagrams.parts import Part, part_of
+from viz.diagrams.picture import Area, Link, Picture
 from viz.diagrams.relations import add_relations, area_around
 from viz.diagrams.routing import route
 from viz.diagrams.stages import Stage, stage_of
 from viz.diagrams.style import Style
-from viz.picture import Area, Link, Picture
 
 
 def picture_of(part: Part, formula: Formula | None, limit: int, style: Style) -> Picture:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from viz.diagrams.geometry import corners, hull
+from viz.diagrams.picture import Area, Picture
 from viz.diagrams.routing import route
-from viz.picture import Area, Picture
 
 
 def placed(picture: Picture, layout: Mapping[str, Any]) -> Picture:

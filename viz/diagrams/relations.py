@@ -17,8 +17,8 @@ from kripke.explicit.relations import Clusters
 from kripke.explicit.structure import Structure
 from viz.diagrams import geometry, tags
 from viz.diagrams.geometry import Pair
+from viz.diagrams.picture import Area, Link, Picture
 from viz.diagrams.shape import Shape, members
-from viz.picture import Area, Link, Picture
 
 _ALL_LOOPS_UP_TO = 6  # worlds
 _LONGEST_BAND = 12

@@ -12,7 +12,7 @@ from kripke.explicit.arrays import Array
 from kripke.runtime.checkpoints import checkpoint
 from viz.diagrams.geometry import border, bounds, corners, on_curve, overlapping, sides, touches
 from viz.diagrams.lettering import size_of
-from viz.picture import Area, Link, Picture, Text
+from viz.diagrams.picture import Area, Link, Picture, Text
 
 LOOP_OPENING, LOOP_REACH = 24, 30  # degrees to each side, and points
 _STUB = 24

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from viz.diagrams.geometry import corners
 from viz.diagrams.lettering import SIZE, size_of
+from viz.diagrams.picture import Area, Picture, Text
 from viz.diagrams.routing import extent
-from viz.picture import Area, Picture, Text
 
 _MARGIN = 14 + 14j
 _BETWEEN = 46

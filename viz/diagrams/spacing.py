@@ -10,8 +10,8 @@ from viz.diagrams.geometry import bounds, growth, overlapping, run_over, tangle
 from viz.diagrams.layouts import trees
 from viz.diagrams.layouts.plan import Branch, Plan
 from viz.diagrams.lettering import size_of
+from viz.diagrams.picture import Box
 from viz.diagrams.shape import Shape, members
-from viz.picture import Box
 
 _FOR_LINES, _FOR_BANDS, _IN_A_TABLE = 46 + 42j, 30 + 30j, 20 + 20j  # gaps between neighbours
 _TABLE_FROM = 65  # worlds

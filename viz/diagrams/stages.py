@@ -16,9 +16,9 @@ from viz.diagrams.geometry import CENTIMETRE
 from viz.diagrams.labels import labelled
 from viz.diagrams.layouts import trees
 from viz.diagrams.layouts.plan import Branch, Plan
+from viz.diagrams.picture import DOUBLE_BORDER, Box
 from viz.diagrams.shape import Shape, decides, members
 from viz.diagrams.style import Style
-from viz.picture import DOUBLE_BORDER, Box
 
 _MOST_ACTIONS = 6  # earlier ones whose layout is followed
 

@@ -8,7 +8,7 @@ from kripke import InputError, Refusal
 from kripke.errors import unknown
 from kripke.explicit.structure import Structure
 from kripke.formats import drawing
-from viz.picture import Box
+from viz.diagrams.picture import Box
 
 
 class Style:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from viz.diagrams.geometry import bounds
 from viz.diagrams.lettering import size_of
+from viz.diagrams.picture import Picture, Text
 from viz.diagrams.shape import Shape, decides, members, partition
-from viz.picture import Picture, Text
 
 _GAP = 8
 

@@ -11,9 +11,9 @@ from viz.diagrams.dot import ROUNDING, key_width
 from viz.diagrams.formulas import parts_of, with_subscripts
 from viz.diagrams.geometry import CENTIMETRE, corners
 from viz.diagrams.lettering import SMALL, visible
+from viz.diagrams.picture import DOUBLE_BORDER, FAINT, MARKED, Area, Box, Link, Picture, Text
 from viz.diagrams.routing import LOOP_OPENING, LOOP_REACH, extent
 from viz.faces import INKS, Face
-from viz.picture import DOUBLE_BORDER, FAINT, MARKED, Area, Box, Link, Picture, Text
 
 _MATHS = {
     "¬": r"\neg", "∧": r"\wedge", "∨": r"\vee", "→": r"\to", "↔": r"\leftrightarrow", "⊤": r"\top", "⊥": r"\bot",

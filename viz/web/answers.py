@@ -28,7 +28,7 @@ from kripke.explaining.explanation import (
 )
 from kripke.explicit.naming import Naming
 from viz.faces import hand_in
-from viz.web.scenes import Data
+from viz.web.document import Data
 
 _LONGEST_CHAIN, _EXAMPLES = 12, 3
 _SUB, _SUP, _END = _MARKS = "\ufdd0", "\ufdd1", "\ufdd2"  # Unicode sets these aside for a program's own use

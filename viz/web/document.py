@@ -8,13 +8,15 @@ import json
 from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
+from typing import Any
 
 from games.records.card_record import CardRecord
 from kripke import Situation
 from kripke.display import Displayed
 from kripke.formats.documents import FilePath, require_writable, write_bytes
 from viz.faces import face_of
-from viz.web.scenes import Data
+
+Data = dict[str, Any]
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,12 +41,13 @@ def faces_of(situation: Situation) -> Data:
     return faces if all(faces.values()) else {}
 
 
-def page_of(title: str, data: Data, *parts: str) -> Page:
-    """Each part names a script, a style sheet, or both.
+def page_of(title: str, data: Data, folder: str, *parts: str) -> Page:
+    """Each part names a script in the folder, a style sheet, or both. All the scripts share one scope.
 
     The policy lets the page run its own script and nothing else, and reach no other site.
     """
-    style, script = _joined(".css", parts), '"use strict";\n' + _joined(".js", parts)
+    names = ["page", "reasons", "asking", *(f"{folder}/{part}" for part in parts)]
+    style, script = _joined(".css", names), '"use strict";\n' + _joined(".js", names)
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; "
     policy += f"script-src 'sha256-{digest}'"
@@ -65,6 +68,6 @@ def page_of(title: str, data: Data, *parts: str) -> Page:
 """)
 
 
-def _joined(suffix: str, parts: tuple[str, ...]) -> str:
-    paths = [files("viz.web") / f"{name}{suffix}" for name in ("page", "reasons", "asking", *parts)]
+def _joined(suffix: str, names: list[str]) -> str:
+    paths = [files("viz.web") / f"{name}{suffix}" for name in names]
     return "\n".join(path.read_text("utf-8") for path in paths if path.is_file())

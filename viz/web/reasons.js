@@ -15,8 +15,8 @@ function worldView(world, before, fate) {
   };
   return el(fate ? "div.world.removed" : "div.world", {},
     world.kind && el("div.kind", {}, "with ", el("code", {}, typesetView(world.kind))),
-    world.hands.map(row), world.lines.map((line) => el(world.hands.length ? "div.quiet" : "div", {}, line)),
-    world.difference && el("div.difference", {}, world.difference),
+    world.hands.map(row), world.lines.map((line) => el(world.hands.length ? "div.quiet" : "div", {}, world.hands.length ? spelled(line) : line)),
+    world.difference && el("div.difference", {}, spelled(world.difference)),
     fate && el("div.fate", {}, fate));
 }
 

@@ -1,4 +1,4 @@
-"""The page that replays a game."""
+"""`viz.replay`, and the data of its page."""
 
 from __future__ import annotations
 
@@ -10,9 +10,9 @@ from games.views.view import View, stand_in
 from kripke import InputError, Situation, reading
 from kripke.runtime.progress import report
 from viz.web.answers import answer_data
-from viz.web.document import Page, faces_of, page_of
-from viz.web.knowledge import panels_data
-from viz.web.scenes import Data, has_own_sight, views_of
+from viz.web.document import Data, Page, faces_of, page_of
+from viz.web.replay.knowledge import panels_data
+from viz.web.replay.scenes import has_own_sight, views_of
 
 _PARTS = "table", "odds", "grids", "slots", "timeline", "fitting", "replay"
 
@@ -40,7 +40,7 @@ def replay_page(source: Record | View | OtherModel, watch: tuple[FormulaLike, ..
         for turn in range(source.turn + 1):
             report("explaining each turn", turn, source.turn + 1)
             answers.append(answer_data(source.at_turn(turn), formula))
-    return page_of(data.pop("title"), data, *_PARTS)
+    return page_of(data.pop("title"), data, "replay", *_PARTS)
 
 
 def _game_data(source: Record | View) -> Data:

@@ -10,8 +10,8 @@ from formulas.actions import action_of
 from kripke import Explanation, InputError, Step
 from kripke.explaining.explanation import Since, contrasts, examples_in, headline, reworded, structure_behind
 from kripke.explicit.structure import Structure
+from viz.diagrams.picture import Box, Link, Picture, box_of
 from viz.faces import hand_in
-from viz.picture import Box, Link, Picture, box_of
 
 _LONGEST_CHAIN = 12
 _EXAMPLES = 3

@@ -13,8 +13,8 @@ from games.records.slot_panel import SlotPanel
 from games.rules.history import History, Spot
 from games.views.view import View, stand_in
 from kripke.runtime.limits import metered
-from viz.web.scenes import Data
-from viz.web.slots import slots_data
+from viz.web.document import Data
+from viz.web.replay.slots import slots_data
 
 
 class _Turn(NamedTuple):

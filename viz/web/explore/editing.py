@@ -14,8 +14,8 @@ from kripke.building.actions import to_document
 from kripke.building.valuations import symbol
 from kripke.errors import commas, unknown
 from kripke.situation import guide_of
-from viz.web.renaming import with_agent, with_symbol
-from viz.web.sketches import arrows_in, require_small
+from viz.web.explore.renaming import with_agent, with_symbol
+from viz.web.explore.sketches import arrows_in, require_small
 
 
 def edited(model: Model, written: object) -> tuple[Model, str]:

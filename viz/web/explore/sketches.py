@@ -17,7 +17,7 @@ from kripke.model import model_of, structure_of
 from kripke.runtime.limits import rough
 from kripke.situation import before_updates, guide_of, named_actions, with_guide
 from viz.diagram import colours_in, draw, positions_in
-from viz.web.scenes import Data
+from viz.web.document import Data
 
 MOST_WORLDS = 40
 _MOST_LISTED = 10_000

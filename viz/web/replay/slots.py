@@ -8,7 +8,7 @@ from games.cards.events import Picked, Played
 from games.cards.history import CardHistory, slot_name
 from games.records.slot_panel import SlotPanel
 from games.rules.history import History
-from viz.web.scenes import Data
+from viz.web.document import Data
 
 
 def slots_data(panel: SlotPanel, before: SlotPanel, history: History) -> Data:

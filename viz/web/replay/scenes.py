@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 
 from games.cards.events import Event, Played
 from games.cards.game import overrides, places_seen_by
@@ -19,9 +18,9 @@ from games.records.record import Record, history_of
 from games.records.scene import Scene
 from kripke import InputError, reading
 from kripke.errors import unknown
-from viz.web.sentences import latest_events, move_in_words
+from viz.web.document import Data
+from viz.web.replay.sentences import latest_events, move_in_words
 
-Data = dict[str, Any]
 EVERYTHING = ""  # the viewer of the full view
 
 

@@ -12,7 +12,7 @@ from kripke.explaining.explanation import brief
 from kripke.runtime.limits import if_it_fits
 from kripke.situation import guide_of
 from viz.diagram import Diagram, captions_in, colours_in, members_in, worlds_in
-from viz.web.scenes import Data
+from viz.web.document import Data
 
 _WORTH_TRYING = 20_000_000  # bytes, to learn whether an action can happen before anyone asks for it
 

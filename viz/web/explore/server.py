@@ -17,9 +17,9 @@ from games.views.view import View
 from kripke import InputError, Refusal, Situation, memory_limit, time_limit
 from kripke.runtime.cancelling import Cancelled, cancelled_when, holding
 from kripke.runtime.limits import memory_allowed, metered
-from viz.web.pages import replay_page
-from viz.web.scenes import Data
-from viz.web.workbench import MAX_WORLDS, Workbench
+from viz.web.document import Data
+from viz.web.explore.workbench import MAX_WORLDS, Workbench
+from viz.web.replay.page import replay_page
 
 if TYPE_CHECKING:
     from werkzeug.serving import BaseWSGIServer

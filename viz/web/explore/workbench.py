@@ -21,12 +21,11 @@ from kripke.errors import commas
 from kripke.formats import documents
 from kripke.model import structure_of
 from viz.diagram import FORMATS, LAYOUTS, Diagram, draw
-from viz.web import sketches
 from viz.web.answers import answer_data
-from viz.web.document import Page, faces_of, page_of
-from viz.web.editing import edited
-from viz.web.scenes import Data
-from viz.web.stages import actions_data, after, diagram_data, guide_data, hints_data
+from viz.web.document import Data, Page, faces_of, page_of
+from viz.web.explore import sketches
+from viz.web.explore.editing import edited
+from viz.web.explore.stages import actions_data, after, diagram_data, guide_data, hints_data
 
 MAX_WORLDS = 40
 _STATE = ["formula", "turn", "steps", "model", "editing", "max_worlds", "layout", "ghosts"]
@@ -50,7 +49,7 @@ class Workbench:
         data["blank"] = sketches.text_of(sketches.blank()) if self._is_new else None
         if isinstance(self._source, Turns):
             data["turns"] = {"first": self._source.turn, "last": self._source.last_turn}
-        return page_of(title, data, *_PARTS)
+        return page_of(title, data, "explore", *_PARTS)
 
     def ask(self, request: object) -> Data:
         """The answer to the formula, and where it holds: as a diagram, or by name for the editor."""
