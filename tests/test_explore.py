@@ -12,7 +12,7 @@ import games
 from kripke import Model, Refusal, memory_limit
 from kripke.runtime.checkpoints import checkpoint
 from kripke.runtime.limits import if_it_fits
-from viz.web import workbench
+from viz.web.explore import workbench
 from viz.web.explore.server import server_for
 
 HOSTILE = "</script><img src=x onerror=alert(1)>&amp;$x$"

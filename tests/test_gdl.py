@@ -157,7 +157,8 @@ def kuhn(deal, *moves):
 def test_a_formula_only_shades_a_drawing():
     for situation in games.load("kuhn-poker").at_turn(1), kuhn("queen king"):
         plain, shaded = (viz.draw(situation, formula)._picture for formula in (None, "holds(bob, king)"))
-        assert (len(shaded.boxes), sum(box.marked for box in shaded.boxes), shaded.links) == (6, 2, plain.links)
+        worlds = [box for box in shaded.boxes if not box.is_joint]
+        assert (len(worlds), sum(box.marked for box in shaded.boxes), shaded.links) == (6, 2, plain.links)
 
 
 def test_a_panel_shows_a_player_nothing_that_they_cannot_see():

@@ -28,6 +28,7 @@ from games.views.view import stand_in
 from kripke import InputError, Refusal
 from kripke.formats import documents
 from tests.small_games import SMALL, Detective, Monty, Talkative, positions
+from viz.diagram import worlds_in
 
 CLUES = "plum green knife rope hall study lounge"
 
@@ -412,7 +413,7 @@ def test_a_page_shows_nothing_that_is_made_up(name):
     assert viz.replay(view).html == viz.replay(honest).html
     assert view.knows().as_dict() == honest.knows().as_dict()
     assert not any(box.actual for box in viz.draw(view)._picture.boxes)
-    assert all(view.at(box.world).turn == 2 for box in viz.draw(view)._picture.boxes)
+    assert {view.at(world).turn for world in worlds_in(viz.draw(view))} == {2}
 
 
 def test_the_commands(kripke):
