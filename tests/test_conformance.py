@@ -438,6 +438,24 @@ def test_how_many_copies_are_known():
     assert len(found) == 4
 
 
+def test_a_count_of_the_games_own_is_not_taken_for_copies():
+    class ByRank(games.CardGame):
+        def __init__(self):
+            super().__init__("AS AH KS", [2, 1, 1], copies={"AS": 2})
+
+        def rules(self, sizes):
+            yield games.Reveal("1", holds="A", at_least=2)
+
+        def atom_meaning(self, atom, public):
+            if atom.name == "count":
+                atom = s.Atom("count", (atom.args[0], atom.args[1][0]))
+            return super().atom_meaning(atom, public)
+
+    record = ByRank().record([], hands=["AS AS", "KS", "AH"])
+    assert record.holds("K_2 has(1, AS) & M_2 has(1, AH) & C (count(1, AS) = 2)")
+    assert [certainty.copies(history_of(record), player, ("AS", "1")) for player in ("2", None)] == [1, 1]
+
+
 @given(asked(depth=2))
 def test_a_timeline_is_each_turn_asked_alone(case):
     (record, _, _), formula = case

@@ -9,12 +9,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from formulas import C, K, var
+from formulas.syntax import Atom
+from games.cards.atoms import Holding
 from games.cards.game import overrides
 from games.cards.history import CardHistory
 from games.knowledge import planner
 from games.knowledge.contract import Chances, Question, Support
 from games.rules.history import History, Spot
-from kripke import InputError
+from kripke import InputError, Refusal
 from kripke.runtime.limits import if_it_fits
 from kripke.runtime.progress import report
 
@@ -56,11 +58,11 @@ def copies(history: History, player: str | None, spot: Spot) -> int:
     With None, how many are common knowledge. If the next copy is out of easy reach, it is not counted.
     """
     card, place = spot
-    if not isinstance(history, CardHistory) or overrides(history.game, "facts"):  # then `count` may mean anything
+    if not isinstance(history, CardHistory) or not _counts_copies(history, card, place):
         return 1
     if (key := ("copies", player, spot, history.turn)) not in history.work:
         found, held = 1, history.states[-1].hands.get(place, ()).count(card)
-        with if_it_fits(planner.QUICK), suppress(InputError):  # a game's own atoms need not include `count`
+        with if_it_fits(planner.QUICK):
             while found < held:
                 more = var("count", place, card) > found
                 if not planner.truth(history, C(more) if player is None else K(player, more)).holds:
@@ -69,6 +71,14 @@ def copies(history: History, player: str | None, spot: Spot) -> int:
         history.work[key] = found
     known: int = history.work[key]
     return known
+
+
+def _counts_copies(history: CardHistory, card: str, place: str) -> bool:
+    """A game's own atoms may give `count` another meaning, or none."""
+    if not overrides(history.game, "facts"):
+        with suppress(InputError, Refusal):
+            return history.meaning(Atom("count", (place, card))) == Holding(place, card, frozenset([card]), counts=True)
+    return False
 
 
 def support_of(chances: Chances) -> Support:
