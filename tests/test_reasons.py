@@ -214,6 +214,27 @@ def test_a_view_states_only_what_the_player_knows(name, seed):
     assert causes or DEEP  # some small games have just one turn
 
 
+def test_a_view_only_supposes_which_unseen_card_moved():
+    class Blind(games.CardGame):
+        def __init__(self):
+            super().__init__("AS KS QS JS", [1, 1, 1])
+
+        def rules(self, sizes):
+            yield games.Draw("2", "1")
+
+    record = Blind().record(["QS"], hands=["QS", "KS", "JS"])
+    assert record.explain("K_2 ~has(1, JS)").since.reason.startswith("the move ruled that out for 2")
+    since = record.view(3).explain("K_2 ~has(1, JS)").since
+    card = since.world.split()[1]  # what 1 holds in the example
+    assert (since.move, since.chain[0].agents) == ("2 draws a card from 1", ("2",))
+    assert since.reason == (
+        f'supposing that it was "2 draws {card} from 1", the move ruled that out for 2: '
+        f"it was illegal there (2 must draw from 1, and 1 does not hold {card})"
+    )
+    for player in 1, 2:
+        assert "supposing" not in record.view(player).explain("K_2 ~has(1, JS)").since.reason
+
+
 @given(strategies.documents(), strategies.formulas(), strategies.formulas(), st.sampled_from(["!", "?!"]))
 def test_the_last_announcement_did_what_is_claimed(document, formula, news, manner):
     oracle, model = textbook.from_document(document), Model.from_dict(document)

@@ -141,10 +141,19 @@ class _Search:
             found = replace(found, world="", chain=(Step((move.viewer,), found.world),))
         if not learnt:
             return self._doubted(found.chain, last, now)
-        since = self.since
+        since = self._followed(found, last, now)
+        # What others saw of the move in the example may be more than the viewer knows of it.
+        made_up = move.viewer is not None and found.chain[0].agents != (move.viewer,)
+        if made_up and (words := move.words_at(move.after.actual[0])):
+            return replace(since, reason=sentence(f'supposing that it was "{words}", ', since.reason))
+        return since
+
+    def _followed(self, found: Explanation, last: s.Formula, now: bool) -> Since:
+        """What the move did to a chain from just before it, at whose end `last` had the other value than `now`."""
+        move, since = self.move, self.since
         if not since.chain:
             since = replace(since, world=found.world, _structure=structure_behind(found))
-        since = replace(since, chain=(*since.chain, *found.chain), finding=sentence(last, f" was {_word(wanted)}"))
+        since = replace(since, chain=(*since.chain, *found.chain), finding=sentence(last, f" was {_word(not now)}"))
         onward, end = replace(self, since=since, went=""), move.along(found.chain)
         if isinstance(end, Cut):
             return onward._removed(len(self.since.chain) + end.step, end.why)
