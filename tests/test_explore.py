@@ -249,6 +249,7 @@ def test_histories_go_by_turn_and_one_can_be_made_actual(tab, explore):
 def test_the_number_of_worlds_drawn(tab, explore):
     explore(games.load("muddy-children:4"), max_worlds=8)
     assert len(worlds(tab)) <= 8
+    assert "Setting “max worlds” to 16 shows all" in tab.inner_text("#diagram + .key")
     tab.get_by_label("max worlds").fill("16")
     tab.keyboard.press("Enter")
     settled(tab)

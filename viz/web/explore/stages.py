@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from formulas import syntax as s
 from formulas.operators import as_formula
 from formulas.printing import UNICODE
@@ -90,6 +92,12 @@ def diagram_data(diagram: Diagram) -> Data:
         "worlds": worlds_in(diagram),
         # A count can be too large for a number in JavaScript.
         "members": [{"names": list(names), "count": f"{count:,}"} for names, count in members_in(diagram)],
-        "captions": captions_in(diagram),
+        "captions": [_for_the_page(caption) for caption in captions_in(diagram)],
         "colours": list(colours_in(diagram).items()),
     }
+
+
+def _for_the_page(caption: str) -> str:
+    """The page has a box for what the command line has as an option."""
+    caption = re.sub(r"--max-worlds (\S+) shows all", r"Setting “max worlds” to \1 shows all", caption)
+    return caption.replace("--max-worlds shows more", "Raising “max worlds” shows more")
