@@ -368,6 +368,13 @@ def edited(port, *edits, **state):
     return Model.from_dict(json.loads(state["model"]))
 
 
+def test_the_reason_has_the_room_that_the_editor_leaves(tab, explore):
+    tab.set_viewport_size({"width": 1366, "height": 768})
+    explore(None)
+    assert verdict(tab, "K_a p & ~q") == "true"
+    assert tab.locator("#side, #reply").evaluate_all("all => all.every((n) => n.scrollHeight <= n.clientHeight)")
+
+
 def test_renaming_reaches_actions_examples_and_all_else():
     with serving(games.load("sally-anne")) as port:
         model = edited(port, ["rename_agent", "sally", "s"], ["rename_atom", "basket", "in(basket)"])
