@@ -237,6 +237,7 @@ def test_the_page_of_hanabi_shows_three_levels_of_knowledge(tab, tmp_path):
         [("clue", "2", "5"), ("discard", 5), "R1"], hands=["R5 R2 G3 B4 P5", "Y2 Y5 G4 B3 P2"]
     )
     opened(tab, viz.replay(record), tmp_path, "#turn=1&view=2")
+    assert each(tab, "#others-2-2") == ["What 2 knows that the others know of their own slots"]
     titles = each(tab, 'figure[aria-label="slot 2.2"] .yes', "node.title")
     assert titles == ["Y5: 1/3", "G5: 1/3", "B5: 1/3", "R5", "Y5", "G5", "B5", "P5"]  # 2's odds, then what is common
     assert tab.locator('figure[aria-label="slot 1.1"]').count() == 2 and hand(tab, 2) == ["a hidden card"] * 5

@@ -52,7 +52,7 @@ function foldView(key, summary, openAtFirst, contents) {
 function slotsView(now, player, viewer) {
   const { own, others } = now.slots.players[player];
   return [el("h3", {}, `${seatName(player)} knows of their own slots`), handsView(own, false),
-    foldView(`others-${player}-${viewer}`, "and knows that the others know of theirs", viewer !== "", () => handsView(others, true))];
+    foldView(`others-${player}-${viewer}`, `What ${player} knows that the others know of their own slots`, viewer !== "", () => handsView(others, true))];
 }
 
 function commonSlotsView(now) {
