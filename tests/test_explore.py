@@ -249,6 +249,7 @@ def test_histories_go_by_turn_and_one_can_be_made_actual(tab, explore):
 def test_the_number_of_worlds_drawn(tab, explore):
     explore(games.load("muddy-children:4"), max_worlds=8)
     assert len(worlds(tab)) <= 8
+    assert "Setting “max worlds” to 16 shows all" in tab.inner_text("#diagram + .key")
     tab.get_by_label("max worlds").fill("16")
     tab.keyboard.press("Enter")
     settled(tab)
@@ -365,6 +366,13 @@ def edited(port, *edits, **state):
             return json.loads(text)["error"]
         state = {"model": json.loads(text)["model"]}
     return Model.from_dict(json.loads(state["model"]))
+
+
+def test_the_reason_has_the_room_that_the_editor_leaves(tab, explore):
+    tab.set_viewport_size({"width": 1366, "height": 768})
+    explore(None)
+    assert verdict(tab, "K_a p & ~q") == "true"
+    assert tab.locator("#side, #reply").evaluate_all("all => all.every((n) => n.scrollHeight <= n.clientHeight)")
 
 
 def test_renaming_reaches_actions_examples_and_all_else():
