@@ -82,7 +82,11 @@ def parse_action(text: str) -> s.Action:
         boxed = parse(f"[{text}] true")
     except FormulaError as error:
         problem = error.problem if error.position <= len(text) else "the action ends too soon"
-        raise FormulaError(problem, text, min(max(error.position - 1, 0), len(text))) from None
+        position = min(max(error.position - 1, 0), len(text))
+        if text.count("[", 0, position) == text.count("]", 0, position):  # the open bracket is not the user's
+            problem = problem.replace("expected ']'", "expected one action, such as '! p', 'private{a} p' or a name")
+            problem = problem.replace("or ']'", "or the end")
+        raise FormulaError(problem, text, position) from None
     if not isinstance(boxed, s.Announcement | s.Update) or boxed.body is not s.TRUE:
         raise FormulaError("expected one action, such as '! p' or a name", text, 0)
     return action_of(boxed)
