@@ -132,9 +132,12 @@ def test_a_game_may_go_on_when_every_card_is_on_the_table():
         yield TurnUp("2")
         yield Say("1", ["done"])
 
+    record = games.play(game_with(rules, sizes=(2, 2)))
     with mock.patch.object(planner, "QUICK", 0):  # as with a full deck, where the players are made to forget
-        verdict = games.play(game_with(rules, sizes=(2, 2))).check("C (~has(1, A) & count(table, A) = 2)")
+        verdict = record.check("C (~has(1, A) & count(table, A) = 2)")
+        reason = record.explain(verdict.formula).reason
     assert verdict.holds and verdict.method.endswith("forget")
+    assert "even if the players forgot" in reason
 
 
 @pytest.mark.parametrize("through", ["a lambda", "a list"])

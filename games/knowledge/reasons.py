@@ -10,7 +10,6 @@ from games.knowledge.contract import Question
 from games.knowledge.unfolding import UNFOLDED
 from games.rules.history import History
 from kripke import Explanation
-from kripke.errors import commas, plural
 from kripke.explaining.explainer import SHORTEST, STAYING, explain, run_of
 from kripke.explaining.explanation import structure_behind
 
@@ -20,8 +19,7 @@ _LONGEST_RUN = 5
 def reason_for(history: History, formula: Formula) -> Explanation:
     structure = planner.structure(Question(history, [formula], states_counts=True), local=True)
     if structure.method.endswith(bounds.FORGETFUL):  # its worlds need not be real, so none is shown
-        kinds, who = plural(structure.size - 1, "kind"), commas(structure.relations)
-        reason = f"it is so in {kinds} of position, even if {who} forget part of what they saw"
+        reason = "it would be so even if the players forgot part of what they saw, and remembering cannot undo that"
         return Explanation(formula, bounds.holds(structure, formula), structure.actual[0], reason, _structure=structure)
     found = explain(structure, formula)
     return _shortened(history, found) if structure.method.endswith(UNFOLDED) and found.chain else found

@@ -152,7 +152,12 @@ class Explanation(Displayed):
             return
         for example, difference in examples_in(self):
             name = f"this very {noun}" if example.world == self.world and noun != "world" else example.world
-            yield name if example.kind is None else f"with {brief(example.kind)}:  {name}"
+            if example.kind is not None:
+                yield f"with {brief(example.kind)}:  {name}"
+            elif noun != "world":  # on its own, a deal would read as the actual one
+                yield f"such as  {name}"
+            else:
+                yield name
             if difference:
                 yield f"  ({difference})"
 
