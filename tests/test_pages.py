@@ -8,7 +8,8 @@ import pytest
 
 import games
 import viz
-from games.cards.events import Played
+from games.cards.events import Picked, Played
+from games.cards.steps import CardStep
 from kripke import InputError
 from tests.small_games import Forehead
 from viz.web.replay.page import replay_page
@@ -112,6 +113,13 @@ def test_the_timeline_is_one_tab_stop_with_turn_numbers(tab, tmp_path):
     assert tab.locator(".timeline :focus").count() == 0
     tab.reload()
     assert (tab.url.endswith("#turn=2&watch=2"), tab.inner_text("#why .verdict b")) == (True, "true")
+
+
+def test_a_watched_formula_is_typeset_and_its_move_shows_cards(tab, tmp_path):
+    page = viz.replay(games.play("zwarte-pieten", 1).at_turn(2), "K_1 ~has(2, QH)")
+    opened(tab, page, tmp_path, "#turn=2")
+    assert each(tab, ".timeline code sub", "getComputedStyle(node).display") == ["inline"]
+    assert tab.inner_text(".since p >> nth=0").endswith("since turn 2: 2 draws Q♠ from 1")
 
 
 def test_the_live_page_keeps_its_formula_in_the_address(tab, tmp_path):
@@ -230,6 +238,11 @@ def test_each_game_fills_a_projector_and_fits_a_laptop_and_a_phone(tab, tmp_path
             assert name == "cluedo" or tab.locator(".grid h3 >> nth=0").bounding_box()["height"] > 22  # 16 px and more
     tab.locator(".key").scroll_into_view_if_needed()
     assert all(0 <= top < 150 for top in each(tab, "header button", "node.getBoundingClientRect().top"))
+
+
+def test_six_notebooks_fit_a_projector_late_in_the_game(tab, tmp_path):
+    opened(tab, viz.replay(games.play(games.Cluedo(6), 1).at_turn(20)), tmp_path, "#turn=20", PROJECTOR)
+    assert tab.evaluate("document.body.scrollHeight") == PROJECTOR[1]
 
 
 def test_the_page_of_hanabi_shows_three_levels_of_knowledge(tab, tmp_path):
@@ -354,6 +367,32 @@ def test_a_view_follows_the_watchers(tab, tmp_path):
     see(tab, 3)
     go_to(tab, 0)
     assert each(tab, ".stock .card", "node.title") == ["AH", "KH"]
+
+
+class Slip(CardStep):
+    """Chance slips a card into the hand of player 1, who is not told."""
+
+    movers = (games.CHANCE,)
+
+    def options(self, game, hands, mover):
+        return hands["stock"]
+
+    def run(self, game, hands, move):
+        return [Picked("draws", "stock", "1", move, witnesses=frozenset())], None
+
+
+class Slipping(games.CardGame):
+    def __init__(self):
+        super().__init__("AS KS", [2, 1], copies={"AS": 3, "KS": 3})
+
+    def rules(self, sizes):
+        yield Slip()
+
+
+@pytest.mark.parametrize("card", ["AS", "KS"])
+def test_a_view_hides_a_copy_that_came_unseen(tab, tmp_path, card):
+    opened(tab, viz.replay(Slipping().record([card], hands=["AS KS", "AS"])), tmp_path, "#turn=1&view=1")
+    assert sorted(hand(tab, 1)) == ["AS, known", "KS, known", "a hidden card"]
 
 
 def test_a_games_own_words_and_sights(tab, tmp_path):

@@ -346,7 +346,8 @@ def test_a_picture_and_a_page_show_what_was_removed(tab, tmp_path):
     viz.replay(record, formula).save(tmp_path / "page.html")
     tab.goto((tmp_path / "page.html").as_uri())
     tab.click(".timeline button >> nth=2")
-    assert f"since turn 1: {record.story[1]}" in tab.inner_text("#why .since")
+    assert "since turn 1: 1 plays A♠" in tab.inner_text("#why .since")
+    assert "1 does not hold A♠" in tab.inner_text("#why .cause")
     assert (tab.locator("#why .world.removed").count(), tab.inner_text("#why .verdict sub")) == (1, "3")
 
 

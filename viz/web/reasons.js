@@ -1,5 +1,7 @@
 // Typeset text is a list of strings and of [tag, typeset text]. The strings become text nodes.
 const typesetView = (parts) => parts.map((part) => (typeof part === "string" ? part : el(part[0], {}, typesetView(part[1]))));
+// Outside its formulas, a sentence about a move has its cards drawn as they are on the table.
+const sentenceView = (parts) => parts.map((part) => (typeof part === "string" ? spelled(part) : typesetView([part])));
 const formulaView = (answer) => el("code", { title: answer.formula }, typesetView(answer.typeset));
 
 // Cards that were elsewhere in the world before are underlined.
@@ -38,12 +40,12 @@ const settingView = ({ setting, world }) => setting && world && el("p.quiet", {}
 
 function sinceView(since) {
   return el("div.since", {},
-    el("p", {}, typesetView(since.headline)),
+    el("p", {}, sentenceView(since.headline)),
     since.chain && [
       el("p.quiet", {}, "Just before:"), chainView(since, true), settingView(since),
       el("p", {}, el("span.quiet", {}, "there: "), typesetView(since.finding)),
     ],
-    since.reason.length > 0 && el("p.cause", {}, typesetView(since.reason)));
+    since.reason.length > 0 && el("p.cause", {}, sentenceView(since.reason)));
 }
 
 function reasonView(reason) {

@@ -137,10 +137,9 @@ def _hand(
         if place not in places_seen_by(record.game, viewer) or None in slots:
             return {"place": place, "slots": slots, "ordered": True}
     elif viewer:
-        certain_cards = {card for card, chance in _chances_at(record, viewer, place).items() if chance == 1}
+        known = _known_hand(record, viewer, place)["known"]
         # A step of the game's own may move a card in without telling the watchers.
-        if place not in places_seen_by(record.game, viewer) or certain_cards != set(hands[place]):
-            known = _known_hand(record, viewer, place)["known"]
+        if place not in places_seen_by(record.game, viewer) or Counter(known) != Counter(hands[place]):
             return {"place": place, "known": known, "hidden": len(hands[place]) - len(known)}
     received = [card for event in events for card, source, target in event.moved() if source != target == place]
     return {"place": place, "seen": hands[place], "received": received, "ordered": place in record.game.ordered_hands}

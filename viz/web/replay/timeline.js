@@ -7,7 +7,7 @@ function timelineOf(watch, choose) {
   }, { true: "✓", false: "✗", open: "·", refused: "?" }[verdictOf(answer)]);
   const rows = watch.map((answers, watched) => answers.map((answer, turn) => mark(answer, watched, turn)));
   const numbers = data.turns.map((_, turn) => el("span.number", {}, turn));
-  const labels = watch.map(([answer]) => el("code.label", { title: answer.formula }, typesetView(answer.typeset)));
+  const labels = watch.map(([answer]) => el("span.label", {}, formulaView(answer)));
   const style = `--turns: ${numbers.length}; --digits: ${String(numbers.length - 1).length}`;
   const node = el("div.timeline", { role: "group", "aria-label": "the timeline", style },
     el("span.label.number", {}, "turn"), numbers, rows.map((marks, watched) => [labels[watched], marks]));
