@@ -136,13 +136,23 @@ def _hand(
         slots = [certain.get(slot_name(place, n)) for n, _ in enumerate(hands[place], 1)]
         if place not in places_seen_by(record.game, viewer) or None in slots:
             return {"place": place, "slots": slots, "ordered": True}
-    elif viewer:
+    elif viewer and not _is_in_sight(record, viewer, place):
         known = _known_hand(record, viewer, place)["known"]
-        # A step of the game's own may move a card in without telling the watchers.
         if place not in places_seen_by(record.game, viewer) or Counter(known) != Counter(hands[place]):
             return {"place": place, "known": known, "hidden": len(hands[place]) - len(known)}
     received = [card for event in events for card, source, target in event.moved() if source != target == place]
     return {"place": place, "seen": hands[place], "received": received, "ordered": place in record.game.ordered_hands}
+
+
+def _is_in_sight(record: CardRecord, viewer: str, place: str) -> bool:
+    """Whether they saw each card that came or went. A step of the game's own may move one without telling watchers."""
+    if overrides(record.game, "sees") or place not in places_seen_by(record.game, viewer):
+        return False
+
+    def traffic(event: Event) -> list[tuple[str, str, str]]:
+        return [(card, source, target) for card, source, target in event.moved() if place in (source, target)]
+
+    return all(traffic(event.seen_by(viewer)) == traffic(event) for events in record.events for event in events)
 
 
 def _known_hand(record: CardRecord, player: str, place: str) -> Data:
