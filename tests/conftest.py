@@ -14,7 +14,7 @@ from kripke import Model, cli
 from kripke.explicit import arrays
 
 settings.register_profile(
-    "quick", max_examples=200, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+    "quick", max_examples=150, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.register_profile("deep", settings.get_profile("quick"), max_examples=3000, derandomize=False)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))

@@ -31,7 +31,7 @@ class Cluedo(CardGame):
 
     >>> import games
     >>> record = games.play(games.Cluedo(players=3), seed=1).at_turn(1)
-    >>> record.holds("Kw_1 has(1, plum) & ~C has(envelope, plum)")
+    >>> record.holds("Kw_1 has(1, plum) & ~K_2 has(envelope, plum)")
     True
     """
 
