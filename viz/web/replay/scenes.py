@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from fractions import Fraction
 
 from games.cards.events import Event, Played
 from games.cards.game import overrides, places_seen_by
@@ -146,7 +145,7 @@ def _hand(
 
 def _is_in_sight(record: CardRecord, viewer: str, place: str) -> bool:
     """Whether they saw each card that came or went. A step of the game's own may move one without telling watchers."""
-    if overrides(record.game, "sees") or place not in places_seen_by(record.game, viewer):
+    if place not in places_seen_by(record.game, viewer):
         return False
 
     def traffic(event: Event) -> list[tuple[str, str, str]]:
@@ -157,15 +156,11 @@ def _is_in_sight(record: CardRecord, viewer: str, place: str) -> bool:
 
 def _known_hand(record: CardRecord, player: str, place: str) -> Data:
     """Only what the player knows, which need not tell how many cards are hidden."""
-    chances = _chances_at(record, player, place)
+    chances = {card: chance for (card, where), chance in record.chances(player).items() if where == place and chance}
     certain = record.game.deck.sort(card for card, chance in chances.items() if chance == 1)
     known = [card for card in certain for _ in range(certainty.copies(history_of(record), player, (card, place)))]
     more_copies = any(known.count(card) < record.game.deck.copies.get(card, 1) for card in certain)
     return {"place": place, "known": known, "unsure": len(certain) < len(chances) or more_copies}
-
-
-def _chances_at(record: CardRecord, player: str, place: str) -> dict[str, Fraction]:
-    return {card: chance for (card, where), chance in record.chances(player).items() if where == place and chance}
 
 
 def _caption(event: Played) -> str:
