@@ -20,7 +20,7 @@ BREAKS = {
 CORRESPONDING = {"D": "serial", "T": "reflexive", "B": "symmetric", "4": "transitive", "5": "euclidean"}
 
 
-@settings(max_examples=settings().max_examples // 3)
+@settings(max_examples=settings().max_examples // 2)
 @given(strategies.documents(5, list(SYSTEMS), "ab"), st.sets(st.sampled_from(PROPERTIES)))
 def test_properties_axioms_and_closures(document, wanted):
     model, slow = Model.from_dict(document), textbook.from_document(document)

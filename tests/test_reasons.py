@@ -126,6 +126,11 @@ def test_histories_with_the_same_hands_say_what_differs():
     assert reason.chain[0].world == other and "(the same hands, but 2 shows KH to 1 at turn 1, not AH)" in str(reason)
 
 
+def test_an_example_history_is_called_one():
+    reason = games.play("zwarte-pieten", 1).at_turn(2).explain("K_1 K_2 K_1 has(2, QS)")
+    assert f"such as  {reason.examples[0]}" in repr(reason)
+
+
 def test_a_reason_after_an_update_states_exact_counts():
     record = games.play("dou-dizhu", 1).at_turn(0)
     card, many = Counter(record.hands["1"]).most_common(1)[0]
