@@ -41,7 +41,8 @@ if TYPE_CHECKING:
     from games.records.record import Record
     from games.records.scene import Scene
     from games.records.turns import Timeline
-    from games.rules.contract import CHANCE, Agent, Game, IllegalMove
+    from games.rules.agent import Agent
+    from games.rules.contract import CHANCE, Game, IllegalMove
     from games.views.view import View
 
 __all__ = [
@@ -75,7 +76,8 @@ __getattr__ = on_first_use(
         "records.record": "Record",
         "records.scene": "Scene",
         "records.turns": "Timeline",
-        "rules.contract": "CHANCE Agent Game IllegalMove",
+        "rules.agent": "Agent",
+        "rules.contract": "CHANCE Game IllegalMove",
         "views.view": "View",
     },
 )

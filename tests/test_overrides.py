@@ -193,7 +193,7 @@ def test_chance_may_list_a_move_twice():
     assert (record.count(), record.probability("car(1)", agent="guest")) == (2, Fraction(2, 5))
 
 
-def test_what_is_public_must_be_seen_by_everyone():
+def test_what_is_seen_by_all_must_be_seen_by_everyone():
     class Leaky(Monty):
         trial_games = 0
 

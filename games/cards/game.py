@@ -19,7 +19,7 @@ from formulas.syntax import Atom
 from games.cards.atoms import Holding, Meaning
 from games.cards.dealing import every_deal, multinomial
 from games.cards.decks import Deck, deck_for, hands_in
-from games.cards.events import Dealt, Event, Hands, applied, told
+from games.cards.events import Dealt, Event, Hands, applied, picks_in, told
 from games.cards.layout import require_distinct
 from games.cards.notation import Notation
 from games.cards.paused_rules import PausedRules
@@ -195,6 +195,11 @@ class CardGame(Game):
 
     def continues_turn(self, state: CardState) -> bool:
         return state._rules is not None and state._rules.step is not None and state._rules.step.same_turn
+
+    def is_seen_by_all(self, state: CardState, move: Move) -> bool:
+        if state._rules is None or (after := self.after(state, move))._opaque or any(picks_in(after.events)):
+            return False
+        return not overrides(self, *CONTRACT)
 
     def public_look(self, state: CardState, move: Move) -> Hashable:
         """Only the step that was chosen counts, and not what is revealed after it."""

@@ -15,7 +15,7 @@ from games.gdl.graph import Graph
 from games.knowledge.contract import Question
 from games.knowledge.enumeration.engine import Enumeration
 from games.records.record import history_of, played
-from games.rules.contract import Agent
+from games.rules.agent import Agent
 from kripke.runtime.limits import Deadline
 
 MOST_STATES = 2500  # a larger game fails the gate, since it cannot be checked quickly

@@ -17,7 +17,8 @@ from games.knowledge.enumeration.engine import Enumeration
 from games.records.panel import Panel
 from games.records.record import Record, played
 from games.records.turns import Turns
-from games.rules.contract import Agent, State
+from games.rules.agent import Agent
+from games.rules.contract import State
 from games.rules.history import Facts, History
 from kripke import InputError, reading
 from kripke.errors import plural

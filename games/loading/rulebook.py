@@ -1,7 +1,6 @@
 """Finding a game by its name, or in a user's Python file."""
 
 import inspect
-import runpy
 from collections.abc import Mapping
 from pathlib import Path
 from pkgutil import resolve_name
@@ -11,6 +10,7 @@ from games.catalog.names import GAMES, GDL_EXAMPLES, is_gdl, usual_name
 from games.rules import settings
 from games.rules.contract import Game
 from games.rules.inspection import inspect_once
+from games.rules.strategies import classes_in
 from kripke import InputError, reading
 from kripke.errors import commas, unknown
 from kripke.formats import documents
@@ -78,9 +78,7 @@ def rules_of(game: GameLike) -> Game | type[Game]:
 
 
 def _defined_in(path: Path) -> type[Game]:
-    documents.read_text(path)
-    names = runpy.run_path(str(path), run_name=path.stem)
-    own = [x for x in names.values() if isinstance(x, type) and issubclass(x, Game) and x.__module__ == path.stem]
+    own = classes_in(path, Game)  # type: ignore[type-abstract]
     if len(finished := [game for game in own if not inspect.isabstract(game)]) == 1:
         return finished[0]
     if len(own) == 1:

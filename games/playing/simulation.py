@@ -11,9 +11,10 @@ from statistics import fmean, median
 from typing import Any, NamedTuple
 
 from games.loading.rulebook import GameLike, game_of
-from games.playing.one_game import Strategy, strategies
-from games.rules.contract import Agent, Game
+from games.rules.agent import Agent
+from games.rules.contract import Game
 from games.rules.playouts import playout
+from games.rules.strategies import Strategy, name_of, strategies
 from kripke import Table, reading
 from kripke.display import Displayed
 from kripke.errors import plural
@@ -56,13 +57,13 @@ def _outcomes(game: Game, agents: Sequence[type[Agent]], seed: int, numbers: ran
 
 def _outcome(game: Game, agents: Sequence[type[Agent]], seed: int, number: int) -> Outcome:
     seats = [agents[(seat - number) % len(agents)] for seat in range(len(agents))]
-    random, names = Random(f"{seed}/{number}"), {Agent: "random"} | {agent: name for name, agent in game.agents.items()}
+    random = Random(f"{seed}/{number}")
     # A subclass may have changed the rules that an inherited shortcut plays by.
     fast = set(seats) == {Agent} and "random_playout" in vars(type(game))
     quickly = game.random_playout(random) if fast else None
     length, payoffs = quickly or _played(game, seats, random)
     scores = None if payoffs is None else tuple(payoffs.get(player, 0) for player in game.players)
-    return Outcome(length, tuple(names.get(seat, seat.__name__) for seat in seats), scores)
+    return Outcome(length, tuple(name_of(game, seat) for seat in seats), scores)
 
 
 def _played(game: Game, seats: Sequence[type[Agent]], random: Random) -> tuple[int, Mapping[str, float] | None]:

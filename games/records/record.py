@@ -19,7 +19,8 @@ from games.records.panel import Panel, panel_of
 from games.records.scene import Scene
 from games.records.turns import Turns
 from games.rules import settings
-from games.rules.contract import Agent, Game, Move, State, record_class, view_class
+from games.rules.agent import Agent
+from games.rules.contract import Game, Move, State, record_class, view_class
 from games.rules.history import History
 from games.rules.playouts import playout
 from kripke import Explanation, InputError, reading

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from itertools import product
 from math import prod
+from typing import Any
 
 from games.rules.contract import CHANCE, Game, Move, State, joint
 from kripke.runtime.limits import require_memory, rough
@@ -17,7 +18,9 @@ def weighted_moves(game: Game, state: State) -> Iterator[tuple[Move, Fraction]]:
     yield from ((move, Fraction(1)) for moves in game.interjections(state).values() for move in moves)
     if not (movers := game.turn(state)):
         return
-    own = [Counter(game.moves(state, mover)) for mover in movers]  # chance may list a move twice to double its odds
+    own: list[Any] = [
+        chance_odds(game, state) if mover == CHANCE else dict.fromkeys(game.moves(state, mover)) for mover in movers
+    ]
     size = prod(map(len, own))
     require_memory(_BYTES_PER_MOVE * size, f"listing {rough(size)} joint moves")
     rows = list(product(*own))
@@ -25,15 +28,42 @@ def weighted_moves(game: Game, state: State) -> Iterator[tuple[Move, Fraction]]:
     shares = []
     for seat, mover in enumerate(movers):
         if mover == CHANCE:
-            odds = {move: times * game.odds(state, move) for move, times in own[seat].items()}
-            whole = sum(odds.values()) or 1
-            shares.append([Fraction(odds[row[seat]], whole) for row in rows])
+            shares.append([own[seat][row[seat]] for row in rows])
         else:
             scenes = [(row[:seat], row[seat + 1 :], look) for row, look in zip(rows, looks, strict=True)]
             shares.append(_shares([row[seat] for row in rows], scenes))
     for row, *parts in zip(rows, *shares, strict=True):
         if weight := prod(parts, start=Fraction(1)):
             yield joint(row), weight
+
+
+def public_weight(game: Game, state: State, move: Move) -> Fraction:
+    """The same for one move that is public, without listing the others. It is 0 if the move is not legal here."""
+    if any(move in moves for moves in game.interjections(state).values()):
+        return Fraction(1)
+    movers, weight = game.turn(state), Fraction(1)
+    if (parts := parts_of(movers, move)) is None:
+        return Fraction(0)
+    for mover, part in zip(movers, parts, strict=True):
+        if mover == CHANCE:
+            weight *= chance_odds(game, state).get(part, 0)
+        elif part not in game.moves(state, mover):
+            return Fraction(0)
+    return weight
+
+
+def parts_of(movers: Sequence[str], move: Move) -> Sequence[Move] | None:
+    """Each mover's part of a move. None if it is no move of so many."""
+    if len(movers) == 1:
+        return [move]
+    return move if movers and isinstance(move, tuple) and len(move) == len(movers) else None
+
+
+def chance_odds(game: Game, state: State) -> dict[Move, Fraction]:
+    """Chance may list a move twice to double its odds."""
+    odds = {move: times * game.odds(state, move) for move, times in Counter(game.moves(state, CHANCE)).items()}
+    whole = sum(odds.values()) or 1
+    return {move: Fraction(part, whole) for move, part in odds.items()}
 
 
 def _shares(choices: Sequence[Move], scenes: Sequence[Hashable]) -> list[Fraction]:

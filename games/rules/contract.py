@@ -10,6 +10,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from games.rules import settings
+from games.rules.agent import Agent
 from kripke import InputError, reading
 from kripke.errors import commas
 from kripke.formats import documents
@@ -31,35 +32,6 @@ class BadRules(InputError):
 
     def __init__(self, problem: str) -> None:
         super().__init__(problem if problem.startswith("in the rules") else f"in the rules of the game: {problem}")
-
-
-class Agent:
-    """Plays one seat through one game, knowing only what that player sees. This one moves at random.
-
-    For a strategy of your own, override `choose`, and `see` if it has a memory. Use `self.random` for any chance, so
-    that a seed always plays the same.
-
-    >>> import games
-    >>> class Lowest(games.Agent):
-    ...     def choose(self, moves):
-    ...         return moves[-1]
-    >>> games.play("ezelen", seed=3, agents=Lowest).moves[0]
-    ('QH', 'JH', 'JC', 'JD')
-    """
-
-    def __init__(self, game: Game, player: str, random: Random) -> None:
-        self.game, self.player, self.random = game, player, random
-
-    def see(self, sight: Any) -> None:
-        """Called after every move, with what the player saw of it. In a card game that is a tuple of events."""
-
-    def choose(self, moves: Sequence[Move]) -> Move:
-        """One of these legal moves."""
-        return self.random.choice(moves)
-
-    def interject(self, moves: Sequence[Move]) -> Move | None:
-        """A move out of turn, or None to stay silent."""
-        return self.random.choice(moves) if self.random.random() < 0.1 else None
 
 
 class Game(ABC):
@@ -147,6 +119,10 @@ class Game(ABC):
 
     def continues_turn(self, state: State) -> bool:
         """Whether the next move is part of the turn before it, as drawing a new card may be."""
+        return False
+
+    def is_seen_by_all(self, state: State, move: Move) -> bool:
+        """A promise that all see this move whole, as with a vote: in no state does another look like it in public."""
         return False
 
     def offered_moves(self, state: State, mover: str) -> Sequence[Move]:

@@ -9,8 +9,9 @@ from random import Random
 from typing import Any, ClassVar, Self
 
 from formulas.syntax import Atom
+from games.rules.agent import Agent
 from games.rules.choices import weighted_moves
-from games.rules.contract import Agent, BadRules, Game, IllegalMove, Move, State
+from games.rules.contract import BadRules, Game, IllegalMove, Move, State
 from games.rules.inspection import inspect_once
 from games.rules.playouts import playout
 from kripke import InputError, reading

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from random import Random
 
-from games.rules.contract import CHANCE, Agent, Game, IllegalMove, Move, State, joint
+from games.rules.agent import Agent, Seen, tell
+from games.rules.contract import CHANCE, Game, IllegalMove, Move, State, joint
 from kripke import InputError, reading
 
 _TRIES = 1000
@@ -14,16 +15,20 @@ def playout(game: Game, seats: Sequence[type[Agent]], random: Random) -> Iterato
     """Each move, with the states around it. The deal does not depend on the strategies."""
     own = Random(random.getrandbits(64))
     agents = {player: seat(game, player, own) for player, seat in zip(game.players, seats, strict=True)}
-    watching = [agent for agent in agents.values() if type(agent).see is not Agent.see]
+    watching = [agent for agent in agents.values() if type(agent) is not Agent]
     state, made = game.start(), 0
     while game.turn(state) and (made < game.move_limit or game.continues_turn(state)):
         move, following = _accepted(game, state, agents, random)
         for agent in watching:
-            agent.see(game.sees(state, move, agent.player))
+            tell(agent, seen_by(game, state, move, agent.player))
         yield state, move, following
         if not game.in_opening(state) and not game.continues_turn(state):
             made += 1
         state = following
+
+
+def seen_by(game: Game, state: State, move: Move, player: str) -> Seen:
+    return Seen(game.sees(state, move, player), move if game.is_seen_by_all(state, move) else None)
 
 
 def _accepted(game: Game, state: State, agents: Mapping[str, Agent], random: Random) -> tuple[Move, State]:

@@ -7,7 +7,7 @@ from games.cards.events import HIDDEN, Dealt, Event, Fact, Picked
 from games.cards.game import CardGame
 from games.catalog.cluedo.cards import GROUPS
 from games.catalog.cluedo.claims import ACCUSE, SUGGEST, Claim
-from games.rules.contract import Agent
+from games.rules.agent import Agent
 
 
 class Guesser(Agent):

@@ -20,7 +20,8 @@ from games.catalog.cluedo.agents import Detective, Guesser
 from games.catalog.cluedo.cards import CARDS, GROUPS
 from games.catalog.cluedo.claims import ACCUSE, SUGGEST, Claim
 from games.catalog.cluedo.notation import CluedoNotation
-from games.rules.contract import Agent, IllegalMove, Move
+from games.rules.agent import Agent
+from games.rules.contract import IllegalMove, Move
 from kripke import InputError, reading
 
 

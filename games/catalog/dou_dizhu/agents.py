@@ -15,7 +15,7 @@ from games.catalog.dou_dizhu.features import Beats
 from games.catalog.dou_dizhu.plays import BOMB, RANKS, ROCKET, Play, packed, play_of, plays_in
 from games.knowledge.public_moves.kinds import Kinds
 from games.knowledge.public_moves.position import Position
-from games.rules.contract import Agent
+from games.rules.agent import Agent
 
 _STRENGTH = {"R": 4, "B": 3, "2": 2, "A": 1}
 _CANDIDATES = 3  # whose chances are worked out

@@ -25,7 +25,8 @@ from games.catalog.dou_dizhu.playouts import playout
 from games.catalog.dou_dizhu.plays import BOMB, RANKS, ROCKET, Play, beats, packed, play_of, plays_in, spelled
 from games.catalog.dou_dizhu.scoring import scores
 from games.catalog.dou_dizhu.start import KITTY, PLAYERS, Bidding, bidding_of, start_of
-from games.rules.contract import Agent, IllegalMove, Move
+from games.rules.agent import Agent
+from games.rules.contract import IllegalMove, Move
 from kripke import InputError, reading
 from kripke.errors import unknown
 from kripke.formats import documents

@@ -5,7 +5,7 @@ from random import Random
 
 from games.cards.events import Dealt, Event, picks_in
 from games.cards.game import CardGame
-from games.rules.contract import Agent
+from games.rules.agent import Agent
 
 MEMORY = 4  # rounds for which a received card is remembered
 PATIENCE, PATIENCE_WITH_THREE = 2, 8  # rounds before a target is reviewed
@@ -46,11 +46,15 @@ class Collector(Agent):
         if aim != self.target:
             self.target, self._held = aim, 0
 
-    def choose(self, moves: Sequence[str]) -> str:
+    def odds(self, moves: Sequence[str]) -> list[str]:
         """Pass on the rank that came in most recently: nobody upstream seems to want it."""
         self.review()
         latest = [*reversed(self.received), *self._ranks]
-        return min((card for card in moves if card[0] != self.target), key=lambda card: latest.index(card[0]))
+        return [min((card for card in moves if card[0] != self.target), key=lambda card: latest.index(card[0]))]
+
+    def facts(self) -> list[str]:
+        """The target with which the last pass was made."""
+        return [f"collects({self.player}, {self.target})"]
 
     def _commonest(self, ranks: Sequence[str]) -> str:
         return max(self._ranks, key=ranks.count)

@@ -11,7 +11,8 @@ from games.cards.layout import require_distinct
 from games.cards.steps import Pass, Reveal
 from games.catalog.ezelen.agents import Collector
 from games.catalog.ezelen.notation import EzelenNotation, usual_cards, winners_in
-from games.rules.contract import Agent, IllegalMove
+from games.rules.agent import Agent
+from games.rules.contract import IllegalMove
 from kripke import InputError, reading
 from kripke.errors import commas
 from kripke.formats import documents

@@ -7,7 +7,8 @@ from random import Random
 from games.cards.events import Dealt, Event, Fact, Picked, Played
 from games.cards.game import CardGame
 from games.catalog.hanabi.board import Board
-from games.rules.contract import Agent, Move
+from games.rules.agent import Agent
+from games.rules.contract import Move
 
 
 class Careful(Agent):

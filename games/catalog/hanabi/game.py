@@ -18,7 +18,8 @@ from games.catalog.hanabi import files
 from games.catalog.hanabi.agents import Careful
 from games.catalog.hanabi.board import CLUES, DECK, DISCARDS, PLAYS, STRIKES, Board
 from games.catalog.hanabi.notation import HanabiNotation
-from games.rules.contract import Agent, Move
+from games.rules.agent import Agent
+from games.rules.contract import Move
 from kripke import InputError, reading
 from kripke.errors import commas
 

@@ -5,7 +5,7 @@ from random import Random
 
 from games.cards.events import Event, Fact
 from games.cards.game import CardGame
-from games.rules.contract import Agent
+from games.rules.agent import Agent
 
 
 class Attentive(Agent):

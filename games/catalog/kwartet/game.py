@@ -13,7 +13,8 @@ from games.cards.game import CardGame, CardState, Rules
 from games.cards.steps import CardStep, Give, Holds, Lacks, Reveal, Say, truth_in
 from games.catalog.kwartet.agents import Attentive
 from games.catalog.kwartet.notation import USUAL_SETS, KwartetNotation
-from games.rules.contract import Agent, IllegalMove, Move
+from games.rules.agent import Agent
+from games.rules.contract import IllegalMove, Move
 from kripke import InputError, reading
 from kripke.errors import commas, unknown
 from kripke.formats import documents

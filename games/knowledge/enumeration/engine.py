@@ -99,7 +99,8 @@ class Enumeration(Engine):
         assert actual is not None
         for done in range(frontier.length, len(history.moves)):
             state, move = history.states[done], history.moves[done]
-            frontier = frontier.advanced({who: history.game.sees(state, move, who) for who in (None, *fixed)})
+            required = {who: history.game.sees(state, move, who) for who in (None, *fixed)}
+            frontier = frontier.advanced(required, [move] if history.game.is_seen_by_all(state, move) else [])
             if (actual := frontier.key_after(actual, move, done)) not in frontier.bundles:
                 raise InputError(f"the record cannot happen: the game gives {history.game.move_name(move)} no chance")
             if connected and not fixed:

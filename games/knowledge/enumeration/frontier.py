@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from games.rules.choices import weighted_moves
+from games.rules.choices import public_weight, weighted_moves
 from games.rules.contract import BadRules, Move, State
 from games.rules.history import History
 from kripke import reading
@@ -64,13 +64,16 @@ class Frontier:
     def length(self) -> int:
         return len(self.numberings)
 
-    def advanced(self, required: Sights) -> Frontier:
-        """The histories that are one move longer, and in which that move looks as required."""
+    def advanced(self, required: Sights, only: Sequence[Move] = ()) -> Frontier:
+        """The histories that are one move longer, and in which that move looks as required.
+
+        If the move is public, `only` holds it.
+        """
         bundles, arcs, numbering = dict[Key, Bundle](), dict[State, list[_Arc]](), Numbering()
         unlike: dict[tuple[int, int, Hashable], Move] = {}  # views of the moves that look different in public
         for done, (key, bundle) in enumerate(self.bundles.items()):
             if key.state not in arcs:
-                arcs[key.state] = list(self._arcs(key.state, required))
+                arcs[key.state] = list(self._arcs(key.state, required, only))
             for arc in arcs[key.state]:
                 seen = list(zip(range(len(key.views)), key.views, arc.sights, strict=True))
                 if None in arc.differs_for:
@@ -114,10 +117,12 @@ class Frontier:
         views = tuple(numbering.get((seat, view, sights[seat]), -1) for seat, view in enumerate(key.views))
         return Key(game.after(key.state, move), views, None if key.moves is None else (*key.moves, move))
 
-    def _arcs(self, state: State, required: Sights) -> Iterator[_Arc]:
+    def _arcs(self, state: State, required: Sights, only: Sequence[Move]) -> Iterator[_Arc]:
         game = self.history.game
-        for move, weight in weighted_moves(game, state):
+        for move, weight in [(move, public_weight(game, state, move)) for move in only] or weighted_moves(game, state):
             checkpoint()
+            if not weight:
+                continue
             try:
                 following = game.after(state, move)
             except self.history.forbidding:
