@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from games.playing.one_game import play
     from games.playing.simulation import Simulation, simulate
     from games.records.card_record import CardRecord
+    from games.records.conventions import Convention
     from games.records.panel import Panel
     from games.records.record import Record
     from games.records.scene import Scene
@@ -46,10 +47,10 @@ if TYPE_CHECKING:
     from games.views.view import View
 
 __all__ = [
-    "CHANCE", "Agent", "CardGame", "CardRecord", "CardStep", "Choice", "Cluedo", "Crew", "Deal", "Discard", "DouDizhu",
-    "Draw", "Ezelen", "Feature", "Game", "Give", "Hanabi", "Holds", "IllegalMove", "Kwartet", "Lacks", "OldMaid",
-    "Panel", "Pass", "Play", "PointOut", "Record", "Remark", "Reveal", "Say", "Scene", "Show", "Simulation", "Timeline",
-    "TurnUp", "View", "ZwartePieten", "gdl", "load", "play", "puzzles", "simulate",
+    "CHANCE", "Agent", "CardGame", "CardRecord", "CardStep", "Choice", "Cluedo", "Convention", "Crew", "Deal",
+    "Discard", "DouDizhu", "Draw", "Ezelen", "Feature", "Game", "Give", "Hanabi", "Holds", "IllegalMove", "Kwartet",
+    "Lacks", "OldMaid", "Panel", "Pass", "Play", "PointOut", "Record", "Remark", "Reveal", "Say", "Scene", "Show",
+    "Simulation", "Timeline", "TurnUp", "View", "ZwartePieten", "gdl", "load", "play", "puzzles", "simulate",
 ]  # fmt: skip
 
 __getattr__ = on_first_use(
@@ -72,6 +73,7 @@ __getattr__ = on_first_use(
         "playing.simulation": "Simulation simulate",
         "puzzles": "",
         "records.card_record": "CardRecord",
+        "records.conventions": "Convention",
         "records.panel": "Panel",
         "records.record": "Record",
         "records.scene": "Scene",

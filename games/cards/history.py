@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
+from itertools import chain, product
 
 from formulas.syntax import Atom
 from games.cards.atoms import Feature, Holding, Meaning, value_in
 from games.cards.event_log import EventLog, portrait
-from games.cards.events import Event, Hands, picks_in, told
+from games.cards.events import Event, Fact, Hands, picks_in, told
+from games.cards.facts import facts_in
 from games.cards.game import CONTRACT, CardGame, CardState, opaque_step, overrides
 from games.cards.visibility import STOCK, TABLE
 from games.rules.contract import IllegalMove, Move, State, joint
 from games.rules.history import History, Spot
+from games.rules.premises import Clue
 from kripke import Refusal
 from kripke.building.valuations import values_of
 from kripke.errors import commas, unknown
@@ -30,9 +32,40 @@ class CardHistory(History):
     forbidding = (IllegalMove,)  # from a step after the move, such as a Reveal with must_be
 
     @cached_property
-    def log(self) -> EventLog:
+    def events(self) -> tuple[tuple[Event, ...], ...]:
+        """By turn."""
         turns = [self.states[start + 1 : end + 1] for start, end in self.spans]
-        return EventLog(self.game, tuple(tuple(event for state in turn for event in state.events) for turn in turns))
+        return tuple(tuple(event for state in turn for event in state.events) for turn in turns)
+
+    @cached_property
+    def log(self) -> EventLog:
+        """With the clues that are no more than facts about hands, so that every engine heeds those."""
+        if not self.clues:
+            return EventLog(self.game, self.events)
+        moves = self.with_facts([state.events for state in self.states[1:]])
+        return EventLog(self.game, tuple(tuple(chain(*moves[start:end])) for start, end in self.spans))
+
+    def with_facts(self, moves: Sequence[Sequence[Event]]) -> list[list[Event]]:
+        """The events of each move, with those clues in their places."""
+        found = list(map(list, moves))
+        for clue in self.clues:
+            if clue.convention:
+                found[clue.moves][:0] = self._as_facts(clue) or ()
+            else:
+                found[clue.moves - 1] += self._as_facts(clue) or ()
+        return found
+
+    @cached_property
+    def loose_clues(self) -> list[Clue]:
+        """Those that the log does not have."""
+        return [clue for clue in self.clues if self._as_facts(clue) is None]
+
+    def _as_facts(self, clue: Clue) -> Sequence[Fact] | None:
+        if clue not in self.work:
+            meaning = self.after_moves(clue.moves).meaning
+            self.work[clue] = facts_in(clue.formula, meaning) if clue.is_certain else None
+        found: Sequence[Fact] | None = self.work[clue]
+        return found and [fact for fact in found if fact.place in self.game.sizes]  # the table is public anyway
 
     @cached_property
     def beyond_events(self) -> str | None:
@@ -45,7 +78,9 @@ class CardHistory(History):
 
     @property
     def story(self) -> list[str]:
-        return super().story if overrides(self.game, "describe") else list(map(told, self.log.turns))
+        if overrides(self.game, "describe"):
+            return super().story
+        return self._with_announcements(list(map(told, self.events)))
 
     # Names
 
@@ -75,7 +110,7 @@ class CardHistory(History):
     # Atoms
 
     def meaning(self, symbol: Atom) -> Meaning | None:
-        """None for an atom that only the game's own `facts` knows. Raises InputError for one that does not exist."""
+        """None for an atom that only `facts` knows, the game's or an agent's. Raises InputError if there is none."""
         if symbol not in self._meanings:
             self._meanings[symbol] = self._meaning(symbol)
         return self._meanings[symbol]
@@ -85,12 +120,14 @@ class CardHistory(History):
         return {}
 
     def _meaning(self, symbol: Atom) -> Meaning | None:
+        if self.owner(symbol):
+            return None
         if overrides(self.game, "facts") and self._comes_from_facts(symbol):
             super().require_atom(symbol)
             return None
         public: list[Event] = []
         if overrides(self.game, "atom_meaning"):
-            public = [event.seen_by(None) for event in self.log.events]
+            public = [event.seen_by(None) for events in self.events for event in events]
         meaning = self.game.atom_meaning(symbol, public)
         if isinstance(meaning, Feature) and meaning.place not in (places := [*self.game.players, STOCK, TABLE]):
             raise unknown("place", meaning.place, places, f"in {symbol}")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Hashable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from games.cards.events import Hands
-from games.cards.steps import CardStep
+from games.cards.steps import CardStep, Draw, Pass
 from games.rules.contract import BadRules, IllegalMove
 from games.rules.inspection import payoffs_of
 from kripke import InputError, reading
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 Rules = Generator[CardStep, Any, Mapping[str, float]]
 Sizes = dict[str, int]
 T = TypeVar("T")
+_SELF_CONTAINED = Draw, Pass  # they hold only text
 
 
 class PausedRules:
@@ -57,7 +58,7 @@ class PausedRules:
         A step may look at those, through a lambda or a list. So once the rules have run on, a spare takes its place.
         """
         with self._lock:
-            if not self._running and self._spare is None:
+            if not self._running and self._spare is None and type(self.step) not in _SELF_CONTAINED:
                 self._spare = self._again()
             if (step := (self._spare or self).step) is None:
                 raise IllegalMove("the game is over")

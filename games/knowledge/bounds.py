@@ -11,7 +11,7 @@ that 2 allows in which 3 holds the ace.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -20,9 +20,8 @@ import numpy as np
 from formulas import syntax as s
 from formulas.errors import unknown_operator
 from formulas.vocabulary import ACTIONS, LOCAL, UPDATES
-from games.cards.atoms import value_in
 from games.cards.event_log import EventLog
-from games.knowledge.contract import Bound, CardEngine, Codes, Question
+from games.knowledge.contract import CardEngine, Question
 from games.knowledge.naming import Lifted
 from games.knowledge.patterns import Viewer
 from games.knowledge.valuation import ADVICE
@@ -31,6 +30,7 @@ from kripke.explicit.evaluation import Evaluation
 from kripke.explicit.labels import Labels
 from kripke.explicit.relations import Clusters
 from kripke.explicit.structure import Losses, Structure
+from kripke.explicit.valuation import Valuation
 from kripke.runtime.progress import report
 
 FORGETFUL = "a model in which the players forget"
@@ -77,10 +77,10 @@ def holds(structure: Structure, formula: s.Node) -> bool:
 
 def by_forgetting(engine: CardEngine) -> Structure | None:
     """A forgetful model, if one settles the question. Only its actual world has a name: the others need not be real."""
-    if not any(shape := _shape(engine.question)):
+    if not any(shape := shape_asked(engine.question)):
         return None
-    for model in engine.forgetful():
-        structure = _bound(engine, [engine.log], model, f"{engine.name}, {FORGETFUL}")
+    for codes, views, size in engine.forgetful():
+        structure = _bound(engine, [engine.log], engine.valuation(codes, size), views, size, FORGETFUL)
         if holds(structure, engine.question.roots[0]) == shape.boxes:
             return structure
     return None
@@ -89,7 +89,7 @@ def by_forgetting(engine: CardEngine) -> Structure | None:
 def by_sampling(engine: CardEngine, steps: int, near: bool = True) -> Structure | None:
     """A few real histories, if a random search of so many steps finds some that settle the question."""
     question = engine.question
-    if not any(shape := _shape(question)):
+    if not any(shape := shape_asked(question)):
         return None
     depth = max(len(path) for path, _ in question.pattern) if question.pattern else None
     for done, logs in enumerate(islice(wander(engine, question.viewers, depth, near), steps)):
@@ -119,27 +119,30 @@ def wander(
 
 def sample(engine: CardEngine, logs: Sequence[EventLog], followed: Sequence[str]) -> Structure:
     """The part of the real model that has these histories, of which the first is actual."""
-    deck = engine.game.deck
-    codes: Codes = {
-        each: np.array([value_in(log.hands, each, deck) for log in logs], np.uint8) for each in engine.meanings
-    }
     views = {player: Labels.of(log.views[player] for log in logs) for player in followed}
-    return _bound(engine, logs, Bound(codes, views, len(logs)), f"{engine.name}, a search for real histories")
+    return _bound(engine, logs, engine.valuation_in(logs), views, len(logs), "a search for real histories")
 
 
-def _shape(question: Question) -> Shape:
+def shape_asked(question: Question) -> Shape:
     single = len(question.roots) == 1 and isinstance(question.roots[0], s.Formula)
     return shape_of(question.roots[0]) if single else Shape(False, False)
 
 
-def _bound(engine: CardEngine, named: Sequence[EventLog], model: Bound, method: str) -> Structure:
+def _bound(
+    engine: CardEngine,
+    named: Sequence[EventLog],
+    valuation: Valuation,
+    views: Mapping[str, Labels],
+    size: int,
+    method: str,
+) -> Structure:
     return Structure(
         naming=Lifted("history", engine.log, 0, lambda world, *_: named[world]),
-        valuation=engine.valuation(model.codes, model.size),
+        valuation=valuation,
         agents=engine.game.players,
-        relations={player: Clusters.partition(labels) for player, labels in model.views.items()},
-        worlds=Bits.all(model.size),
+        relations={player: Clusters.partition(labels) for player, labels in views.items()},
+        worlds=Bits.all(size),
         actual={0: engine.log.name},
         losses=Losses(ADVICE, probabilities=True, counts=True, frame=True),
-        method=method,
+        method=f"{engine.name}, {method}",
     )

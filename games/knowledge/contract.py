@@ -14,18 +14,23 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
+import numpy as np
+
 from formulas.syntax import Node
 from formulas.vocabulary import Vocabulary
-from games.cards.atoms import Feature, Holding, Meaning
+from games.cards.atoms import Feature, Holding, Meaning, value_in
 from games.cards.event_log import EventLog
 from games.cards.events import Dealt, Fact, Passed, Picked, Played, Said
 from games.cards.history import CardHistory
 from games.knowledge.patterns import Pattern, Viewer, pattern_of
 from games.knowledge.valuation import CardValues
+from games.rules.contract import Move
 from games.rules.history import History, Spot
+from kripke import Refusal
 from kripke.explicit.arrays import Array
 from kripke.explicit.labels import Labels
 from kripke.explicit.structure import Structure
+from kripke.explicit.valuation import Valuation
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -93,6 +98,10 @@ class Engine(ABC):
     def chances(self, player: str | None) -> Chances:
         """The probability of each spot of the panel, for a player or, with None, the public."""
 
+    def fitting(self, player: str) -> Sequence[Move] | None:
+        """A history that the premises allow and that looks like this one to the player, though this one may not fit."""
+        raise Refusal(f"the engine ({self.name}) cannot search for a history that fits")
+
     def supports(self, player: str | None, every_turn: bool) -> Iterable[Support] | None:
         """At this turn alone or at each from 0 on, if the engine has a quicker way to them than by `chances`."""
         return None
@@ -111,6 +120,7 @@ class CardEngine(Engine):
 
     noun: ClassVar[str]  # what a real world is called
     connected_is_everything: ClassVar[bool]  # whether `connected` leaves no history out
+    unfolds_first: ClassVar[bool] = False  # whether `unfolded` costs less than a search, and knows its size at once
 
     def __init__(self, question: Question) -> None:
         super().__init__(question)
@@ -127,11 +137,24 @@ class CardEngine(Engine):
         assert isinstance(history, CardHistory)
         if history.beyond_events:
             return history.beyond_events
+        if objection := cls._objection_to_premises(history):
+            return objection
         for kind in set(map(type, history.log.events)) - {Dealt, Fact, Passed, Picked, Played, Said}:
             return f"the event {kind.__name__} is the game's own"
         for atom in question.vocabulary.atoms:
-            if history.meaning(atom) is None:
+            if history.meaning(atom) is None and not history.owner(atom):
                 return f"{atom} comes from the game's own facts"
+        return None
+
+    @classmethod
+    def _objection_to_premises(cls, history: CardHistory) -> str | None:
+        if history.premises.profile is not None:
+            return "strategies are assumed"
+        for clue in history.loose_clues:
+            return (
+                f"the {'convention' if clue.convention else 'announcement of'} {clue.convention or clue.formula} "
+                + ("is more than a fact about one hand" if clue.is_certain else "is not certain")
+            )
         return None
 
     @abstractmethod
@@ -156,3 +179,9 @@ class CardEngine(Engine):
 
     def valuation(self, codes: Codes, size: int) -> CardValues:
         return CardValues(self.history, self.question.vocabulary.atoms, codes, size)
+
+    def valuation_in(self, logs: Sequence[EventLog]) -> Valuation:
+        """For a model of just these histories."""
+        deck = self.game.deck
+        codes = {each: np.array([value_in(log.hands, each, deck) for log in logs], np.uint8) for each in self.meanings}
+        return self.valuation(dict[Meaning, Array](codes.items()), len(logs))

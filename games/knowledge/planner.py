@@ -16,7 +16,7 @@ from typing import TypeVar
 from formulas import K
 from formulas import syntax as s
 from games.cards.history import CardHistory
-from games.knowledge import bounds
+from games.knowledge import bounds, premises
 from games.knowledge.contract import CardEngine, Chances, Engine, Question
 from games.knowledge.enumeration.engine import Enumeration
 from games.knowledge.patterns import paths_in
@@ -33,6 +33,7 @@ CARD_ENGINES = [
     "games.knowledge.small_hands.slots:Slots",
     "games.knowledge.small_hands.shows:PrivateShows",
     "games.knowledge.private_moves.engine:PrivateMoves",
+    "games.knowledge.played_out.engine:PlayedOut",
 ]
 
 QUICK, AMPLE = 50_000_000, 500_000_000  # bytes, which also bound the time: about half a second, and a few seconds
@@ -57,7 +58,17 @@ def structure(question: Question, *, reduce: bool = True, local: bool = False) -
     """A structure that is exact for the question. If `local`, it need be so only at the actual history."""
     if not reduce:
         return _answered(question, lambda engine: engine.unreduced())
-    return _answered(question, _at_the_actual_history if local else lambda engine: engine.whole())
+    if not local:
+        return _answered(question, lambda engine: engine.whole())
+    try:
+        return _answered(premises.without_odds(question), _at_the_actual_history)
+    except TimeLimit:
+        raise
+    except Refusal:
+        with if_it_fits():
+            if (found := premises.by_doing_without(question, partial(structure, local=True))) is not None:
+                return found
+        raise
 
 
 def connected(question: Question) -> Structure:
@@ -98,7 +109,7 @@ def first_of(attempts: Iterable[tuple[Method, float]]) -> Structure | None:
 
 def _answered(question: Question, work: Callable[[Engine], T]) -> T:
     """By the first engine that has no objection, and if that refuses, by the next one or by enumeration."""
-    engine = engine_for(question)
+    engine = engine_for(question := premises.without_idle_strategies(question))
     try:
         return work(engine)
     except TimeLimit:
@@ -121,6 +132,9 @@ def _at_the_actual_history(engine: Engine) -> Structure:
     question = engine.question
     if not isinstance(engine, CardEngine):
         return engine.connected()
+    if question.pattern and engine.unfolds_first:
+        with if_it_fits():
+            return engine.unfolded()
     # Unfolding needs a formula of bounded depth. It follows one or two viewers at a time, and so is mostly the smaller.
     thorough = engine.unfolded if question.pattern else engine.connected
     exact: list[Method] = [engine.unfolded, engine.connected] if question.pattern else [engine.connected]

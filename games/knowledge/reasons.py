@@ -5,7 +5,7 @@ from itertools import combinations
 
 from formulas import Formula, K, M
 from formulas import syntax as s
-from games.knowledge import bounds, planner
+from games.knowledge import bounds, planner, premises
 from games.knowledge.contract import Question
 from games.knowledge.unfolding import UNFOLDED
 from games.rules.history import History
@@ -21,6 +21,11 @@ def reason_for(history: History, formula: Formula) -> Explanation:
     if structure.method.endswith(bounds.FORGETFUL):  # its worlds need not be real, so none is shown
         reason = "it would be so even if the players forgot part of what they saw, and remembering cannot undo that"
         return Explanation(formula, bounds.holds(structure, formula), structure.actual[0], reason, _structure=structure)
+    if structure.method.endswith(premises.WITHOUT):
+        reason = "it is so even without what is assumed or was announced, which only rules possibilities out"
+        return Explanation(
+            formula, bounds.holds(structure, formula), history.name_of(history.moves), reason, _structure=structure
+        )
     found = explain(structure, formula)
     return _shortened(history, found) if structure.method.endswith(UNFOLDED) and found.chain else found
 

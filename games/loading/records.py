@@ -9,6 +9,8 @@ from games.cards.decks import hands_in
 from games.cards.notation import is_hidden
 from games.catalog.names import usual_name
 from games.loading.rulebook import GameLike, game_in
+from games.records.assumed import without_announcements
+from games.records.record import announced
 from games.rules.contract import record_class, view_class
 from kripke import InputError, Situation, reading
 from kripke.formats import documents
@@ -43,7 +45,9 @@ def _require_built_in(document: Mapping[str, Any]) -> None:
 def _record(document: Mapping[str, Any], game: GameLike | None, folder: Path) -> Situation:
     rules = game_in(document, game, folder)
     moves = reading.items(documents.entry(document, "moves", []), "moves")
-    return record_class(rules)(rules, rules.read_opening(document), moves)
+    document, heard = without_announcements(document)
+    record = record_class(rules)(rules, rules.read_opening(document), moves)
+    return announced(record, heard) if heard else record
 
 
 def _hides_a_hand(document: Mapping[str, Any]) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
@@ -99,6 +99,16 @@ def narrowed(situation: Situation, turn: int | None, model: str | None) -> Situa
     if not isinstance(beliefs := getattr(situation, "beliefs", None), Situation):
         raise InputError("--model beliefs needs a record of ezelen")
     return beliefs
+
+
+def assumed(situation: Situation, strategy: str | None, noise: str, conventions: Sequence[str]) -> Situation:
+    """A record or a view, under what the command line assumes."""
+    if strategy is None and noise == "0" and not conventions:
+        return situation
+    if not hasattr(situation, "assume"):
+        raise InputError("--assume, --noise and --convention need a game record or a view; kripke play makes one")
+    found: Situation = situation.assume(strategy, noise=noise, conventions=conventions)
+    return found
 
 
 def builder(name: str) -> Callable[..., Situation]:

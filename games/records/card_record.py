@@ -47,7 +47,7 @@ class CardRecord(Record):
     @property
     def events(self) -> tuple[tuple[Event, ...], ...]:
         """What happened to the cards at each turn, from turn 0 to this one, with nothing hidden."""
-        return self._history.log.turns
+        return self._history.events
 
     def knows(self, player: Name | None = None) -> Panel:
         """What each player knows, rules out and considers possible, since when, and what is common knowledge."""
@@ -55,7 +55,7 @@ class CardRecord(Record):
             from games.records.slot_panel import slot_panel_of
 
             return slot_panel_of(self._history, self._chosen(player))
-        return replace(super().knows(player), notes=self._notes_on_odds)
+        return replace(panel := super().knows(player), notes=(*panel.notes, *self._notes_on_odds))
 
     def check(self, formula: FormulaLike, *, at: Any = None, count: bool = False, reduce: bool = True) -> Verdict:
         verdict = super().check(formula, at=at, count=count, reduce=reduce)
@@ -84,7 +84,7 @@ class CardRecord(Record):
     @property
     def _notes_on_odds(self) -> tuple[str, ...]:
         shown = any(pick.verb == "shows" for pick in picks_in(self._history.log.events))
-        return (EVEN_SHOWS,) if shown and not self._history.beyond_events else ()
+        return (EVEN_SHOWS,) if shown and not self._history.beyond_events and not self._history.premises.profile else ()
 
     def _structure(self, roots: Sequence[s.Node], *, reduce: bool = True, local: bool = False) -> Structure:
         if not roots:

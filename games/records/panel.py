@@ -226,7 +226,7 @@ def panel_of(history: History, players: Sequence[str]) -> Panel:
     found = are_common(history, known) if known else {}
     common = {spot: true for spot, true in known.items() if found[spot]}
     undecided = [spot for spot in known if found[spot] is None]
-    panel = Panel(history.turn, history.story[-1], cells, common, undecided)
+    panel = Panel(history.turn, history.story[-1], cells, common, undecided, notes=history.premises.notes)
     if not isinstance(history, CardHistory):
         return panel
     hands = {place: history.game.deck.sort(hand) for place, hand in history.states[-1].hands.items()}

@@ -6,30 +6,38 @@ import copy
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import chain
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from formulas.operators import Name
-from formulas.syntax import Atom, Formula, Node, Variable
+from formulas.actions import plain
+from formulas.operators import FormulaLike, Name
+from formulas.syntax import Action, Atom, Formula, Node, Telling, Variable
 from games.knowledge import planner
 from games.knowledge.contract import Question
 from games.knowledge.enumeration.engine import Enumeration
+from games.records.assumed import Assumed
+from games.records.conventions import Convention
 from games.records.panel import Panel, panel_of
+from games.records.possibility import Impossible, require_possible
 from games.records.scene import Scene
 from games.records.turns import Turns
 from games.rules import settings
 from games.rules.agent import Agent
 from games.rules.contract import Game, Move, State, record_class, view_class
+from games.rules.following import minds_along
 from games.rules.history import History
 from games.rules.playouts import playout
-from kripke import Explanation, InputError, reading
+from games.rules.premises import Clue, Premises
+from games.rules.strategies import Strategy
+from kripke import Explanation, InputError, Refusal, Situation, Verdict, reading
 from kripke.errors import plural
 from kripke.explaining.explanation import Since
 from kripke.explicit.structure import Structure
 from kripke.formats import documents
 from kripke.runtime.limits import if_it_fits, metered
-from kripke.situation import reason_in
+from kripke.situation import Updated, read_action, reason_in
 from kripke.truth import Truth
 
 if TYPE_CHECKING:
@@ -42,7 +50,7 @@ class Record(Turns):
     """A game that was played, at one of its turns. Make one with `games.play`, `games.load` or `game.record`.
 
     The worlds are the histories that look the same in public as this one, up to the turn. Players remember all that
-    they saw, and assume nothing about each other's strategy. Threads may share a record.
+    they saw, and know each other's strategy only if you `assume` it. Threads may share a record.
 
     >>> import games
     >>> record = games.play("zwarte-pieten", seed=1).at_turn(2)
@@ -51,6 +59,7 @@ class Record(Turns):
     """
 
     _history_type: ClassVar[type[History]] = History
+    _assumed = Assumed()
 
     def __init__(self, game: Game, opening: Iterable[object], moves: Iterable[object]) -> None:
         self.game = game
@@ -60,7 +69,8 @@ class Record(Turns):
     def __reduce__(self) -> tuple[Any, ...]:
         """States need not be picklable, so a copy in another process plays the moves again."""
         moves = self.at_turn(self._last).moves
-        return _unpickled, (type(self), self.game, self.opening, moves, self._turn), {"_actions": self._actions}
+        parts = type(self), self.game, self.opening, moves, self._turn, self._assumed
+        return _unpickled, parts, {"_actions": self._actions}
 
     def __copy__(self) -> Self:
         other = object.__new__(type(self))
@@ -140,8 +150,34 @@ class Record(Turns):
         return view_class(self.game).of(self, player)
 
     def then(self, *moves: object) -> Self:
-        """The record up to this turn, and then these moves."""
-        return type(self)(self.game, self.opening, [*self.moves, *moves])
+        """The record up to this turn, and then these moves. What is assumed, or was announced, stays."""
+        longer = type(self)(self.game, self.opening, [*self.moves, *moves])
+        return longer._under(self._assumed.until(self._history)).with_actions(self._actions)
+
+    @metered()
+    def assume(
+        self,
+        strategy: Strategy | Sequence[Strategy] | None = None,
+        *,
+        noise: int | float | Fraction | str = 0,
+        conventions: Convention | str | Iterable[Convention | str] = (),
+    ) -> Self:
+        """The same record, if it is common knowledge how the players play. This replaces what was assumed before.
+
+        `strategy` is as `agents` for `games.play`, and needs `Agent.odds`. With the probability `noise`, a player picks
+        evenly among the legal moves instead. `conventions` say what some public moves mean.
+        Raises InputError if a move up to this turn goes against any of it.
+
+        >>> import games
+        >>> record = games.play("ezelen", seed=1).at_turn(1)
+        >>> record.probability("has(2, KS)", agent=1), record.assume("collector").probability("has(2, KS)", agent=1)
+        (Fraction(3, 11), Fraction(0, 1))
+        """
+        return self._under(self._assumed.instead(self.game, strategy, noise, conventions))
+
+    def update(self, action: Action | str) -> Situation:
+        """The situation after an action. After a public announcement, its `then` lets play go on."""
+        return _Interrupted(self, read_action(self, action))
 
     def at(self, world: str) -> Self:
         """Another history that looks the same in public, by the name that a reason gives it."""
@@ -152,6 +188,10 @@ class Record(Turns):
             raise InputError(f"the history {world} has {plural(other._turn, 'move')}, but the turn is {self._turn}")
         if other.seen_by(None) != self.seen_by(None):
             raise InputError(f"the history {world} does not look the same in public as the record")
+        try:
+            other = other._under(self._assumed.until(self._history))
+        except Impossible as impossible:
+            raise Impossible(f"the history {world} is ruled out", impossible.why) from None
         other._actions = self._actions
         return other
 
@@ -171,16 +211,42 @@ class Record(Turns):
     def _moved_to(self, turn: int) -> Self:
         other = copy.copy(self)
         other._turn, other._history = turn, self._to_the_end.until(turn)
+        require_possible(other._history)
         return other
+
+    def _under(self, assumed: Assumed) -> Self:
+        if not assumed and not self._assumed:
+            return self
+        other = copy.copy(self)
+        other._assumed, bare = assumed, self._to_the_end.given(Premises())
+        other._to_the_end = bare.given(Premises(assumed.profile(self.game)))
+        other._history = other._to_the_end.until(self._turn)
+        premises = assumed.premises(other._to_the_end, other._checked)
+        other._to_the_end = bare.given(premises)
+        return other._moved_to(self._turn)
 
     def _document(self, folder: Path | None) -> dict[str, Any]:
         history, moves = self._history, list[object]()
         for start, end in history.spans[1:]:
             moves += self.game.write_turn(history.states[start : end + 1], history.moves[start:end])
-        return heading(self.game) | self.game.write_opening(self.opening, folder) | {"moves": moves}
+        heard = self._assumed.until(history).keys(history)
+        if heard and self._assumed.are_made:
+            with reading.within("a record is saved without what is assumed, and then"):
+                self.assume()
+        return heading(self.game) | self.game.write_opening(self.opening, folder) | {"moves": moves} | heard
 
     def _require_symbol(self, symbol: Atom | Variable) -> None:
-        self._to_the_end.require_atom(Atom(symbol.name, symbol.args))
+        atom, profile = Atom(symbol.name, symbol.args), self._history.premises.profile
+        try:
+            if not self._history.owner(atom):
+                self._to_the_end.require_atom(atom)
+        except InputError:
+            if profile is None or not profile.admit(atom, chain.from_iterable(minds_along(self._history))):
+                raise
+
+    def check(self, formula: FormulaLike, *, at: Any = None, count: bool = False, reduce: bool = True) -> Verdict:
+        verdict = super().check(formula, at=at, count=count, reduce=reduce)
+        return replace(verdict, notes=(*verdict.notes, *self._history.premises.notes))
 
     def _truth(self, formula: Formula, *, reduce: bool = True, local: bool = False) -> Truth:
         return planner.truth(self._history, formula) if reduce and local else super()._truth(formula, reduce=reduce)
@@ -215,6 +281,39 @@ class Record(Turns):
         return f"<Record: {self.game.display_name}, {players}, turn {self._turn} of {self._last}>"
 
 
+class _Interrupted(Updated):
+    """A record after an action."""
+
+    def then(self, *moves: object) -> Record:
+        """The record in which the announcement is heard, and these moves follow."""
+        return self._resumed().then(*moves)
+
+    def update(self, action: Action | str) -> Situation:
+        return _Interrupted(self, read_action(self, action))
+
+    def _resumed(self) -> Record:
+        record = self._before._resumed() if isinstance(self._before, _Interrupted) else self._before
+        assert isinstance(record, Record)
+        if not isinstance(action := plain(self._action), Telling) or action.manner != "!":
+            raise Refusal(f"play can go on only after public announcements, and not after [{self._action}]")
+        return announced(record.then(), [(record.turn, action.formula)])
+
+
+def announced(record: Record, announcements: Iterable[tuple[int, FormulaLike]]) -> Record:
+    """With further announcements, each at the end of a turn."""
+    history = record._to_the_end
+    more = [Clue(history.ends[turn], record.at_turn(turn).read(formula)) for turn, formula in announcements]
+    return record._under(replace(record._assumed, announcements=(*record._assumed.announcements, *more)))
+
+
+def assumed_in(record: Record) -> Assumed:
+    return record._assumed
+
+
+def under(record: Record, assumed: Assumed) -> Record:
+    return record._under(assumed)
+
+
 def played(game: Game, seats: Sequence[type[Agent]], seed: int) -> Record:
     """The record of one game among these agents."""
     opening, later = list[Move](), list[Move]()
@@ -234,5 +333,12 @@ def history_of(record: Record) -> History:
     return record._history
 
 
-def _unpickled(kind: type[Record], game: Game, opening: Sequence[Move], moves: Sequence[Move], turn: int) -> Record:
-    return kind(game, opening, moves).at_turn(turn)
+def _unpickled(
+    kind: type[Record],
+    game: Game,
+    opening: Sequence[Move],
+    moves: Sequence[Move],
+    turn: int,
+    assumed: Assumed = Record._assumed,
+) -> Record:
+    return kind(game, opening, moves).at_turn(turn)._under(assumed)

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from formulas import Formula
-from games.records.continuations import LastTurn
+from games.records.continuations import Continuation, LastTurn
+from games.records.possibility import Impossible
 from games.records.runs import start_of_run
 from games.rules.history import History
 from kripke.explaining.changes import Cut, Move, if_quick, with_cause
@@ -41,7 +42,24 @@ class Turn(Move):
             ways = [way for way in turn.continuations(other.state) if tuple(way.sights[a] for a in agents) in seen]
             if not ways:
                 return Cut(number, turn.objection(other.state, () if number else agents))
-        return Turn(other, other.then(*ways[0].moves), self.reason_in, self.history_of) if len(ways) == 1 else None
+            if turn.history.premises:
+                objections = [self._objection(other, way) for way in ways]
+                if not (ways := [way for way, objection in zip(ways, objections, strict=True) if not objection]):
+                    return Cut(
+                        number, objections[0] if len(set(objections)) == 1 else "it goes against what is assumed"
+                    )
+        return Turn(other, self._continued(other, ways[0]), self.reason_in, self.history_of) if len(ways) == 1 else None
+
+    def _continued(self, other: Record, way: Continuation) -> Record:
+        return self.after.at(self.history_of(self.after).name_of((*other.opening, *other.moves, *way.moves)))
+
+    def _objection(self, other: Record, way: Continuation) -> str:
+        """Why the premises do not let the other history go on in this way."""
+        try:
+            self._continued(other, way)
+        except Impossible as impossible:
+            return f"there, {impossible.why}"
+        return ""
 
 
 def since_when(history: History, formula: Formula, holds: bool, move_at: Callable[[int], Turn]) -> Since | None:

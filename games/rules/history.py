@@ -14,6 +14,7 @@ from games.rules.choices import weighted_moves
 from games.rules.contract import BadRules, Game, IllegalMove, Move, State
 from games.rules.inspection import inspect_once
 from games.rules.playouts import playout
+from games.rules.premises import Clue, Premises
 from kripke import InputError, reading
 from kripke.building.valuations import values_of
 from kripke.errors import commas, unknown
@@ -34,6 +35,7 @@ class History:
     states: tuple[State, ...]  # one more than the moves
     ends: tuple[int, ...]  # for each turn from 0 on, how many moves have been made by its end
     work: dict[Hashable, Any] = field(default_factory=dict)  # what engines keep, for all turns of this game to use
+    premises: Premises = field(default_factory=Premises)  # for all turns too
 
     advice_on_atoms: ClassVar[str] = "(if it is just rarely true, list it in the game's `atoms`)"
     forbidding: ClassVar[tuple[type[Exception], ...]] = ()  # what `after` may raise to rule out a move that was listed
@@ -90,6 +92,31 @@ class History:
         end = self.ends[turn]
         return replace(self, moves=self.moves[:end], states=self.states[: end + 1], ends=self.ends[: turn + 1])
 
+    def after_moves(self, number: int) -> Self:
+        """As `until`, but it may end within a turn."""
+        ends = (*(end for end in self.ends if end < number), number)
+        return replace(self, moves=self.moves[:number], states=self.states[: number + 1], ends=ends, work={})
+
+    def given(self, premises: Premises) -> Self:
+        """The same moves under other premises. What engines keep is apart for each."""
+        if premises == self.premises:
+            return self
+        return replace(self, premises=premises, work=self.work.setdefault(("work", premises), {}))
+
+    @property
+    def clues(self) -> list[Clue]:
+        """Those that count by now."""
+        return [clue for clue in self.premises.clues if clue.counts_from <= len(self.moves)]
+
+    def rounds_of_clues(self, moves: int, convention: bool) -> list[list[Clue]]:
+        """What was announced after so many moves, one by one. Or else what the next move means, all at once."""
+        found = [clue for clue in self.clues if clue.moves == moves and bool(clue.convention) == convention]
+        return [found] if convention and found else [[clue] for clue in found]
+
+    def owner(self, symbol: Atom) -> str | None:
+        """The player whose agent's `facts` give the atom, if it is none of the game's."""
+        return self.premises.profile.owner(symbol) if self.premises.profile else None
+
     def instead(self, moves: Sequence[Move]) -> Self:
         """Another history of the game, with as long an opening."""
         return self.read(self.game, moves[: self.opening], moves[self.opening :])
@@ -101,7 +128,15 @@ class History:
     def story(self) -> list[str]:
         told = [self.game.describe(state, move) for state, move in zip(self.states, self.moves, strict=False)]
         first, *later = ["; ".join(filter(None, told[start:end])) for start, end in self.spans]
-        return [first or "the start", *later]
+        return self._with_announcements([first or "the start", *later])
+
+    def announced(self, turn: int) -> list[str]:
+        """In words, what was announced at the end of a turn."""
+        clues = (clue for clue in self.clues if clue.moves == self.ends[turn] and not clue.convention)
+        return [f"announced: {clue.formula}" for clue in clues]
+
+    def _with_announcements(self, story: Sequence[str]) -> list[str]:
+        return ["; ".join([words, *self.announced(turn)]) for turn, words in enumerate(story)]
 
     # Names
 

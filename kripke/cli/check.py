@@ -154,6 +154,8 @@ def _queries_in(source: str) -> list[Answer]:
     given = click.get_current_context().params
     if given["turn"] is not None or given["model"] == "beliefs":
         raise InputError("--turn and --model need a game record; kripke play makes one")
+    if given["assume"] or given["convention"] or given["noise"] != "0":
+        raise InputError("--assume, --noise and --convention need a game record or a view; kripke play makes one")
     if given["at"] or given["after"]:
         raise InputError("--at and --after need a formula: an SMCDEL file's own queries start from its own model")
     with terminal.progress_bar():

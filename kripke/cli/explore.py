@@ -36,7 +36,7 @@ def command(
     Without a SOURCE, build a new model in the page.
     """
     given = click.get_current_context().params
-    for option in ("turn", "model", "game", "at", "after"):
+    for option in ("turn", "model", "game", "at", "after", "assume", "convention"):
         if source is None and given[option] not in (None, ()):
             raise InputError(f"--{option} needs a SOURCE")
     situation, title = (None, "New model") if source is None else (opened(source), Path(source).name)

@@ -11,7 +11,7 @@ import click
 
 import games
 import kripke
-from games.loading.sources import narrowed
+from games.loading.sources import assumed, narrowed
 from kripke import memory_limit
 from kripke.cli.terminal import progress_bar
 from kripke.runtime.limits import Deadline
@@ -38,6 +38,22 @@ max_memory: Decorator = click.option(
     expose_value=False,
     callback=lambda context, _, size: context.with_resource(memory_limit(size)),
 )
+
+
+def assuming(command: Callable[..., Any]) -> Callable[..., Any]:
+    for option in [
+        click.option(
+            "--convention", multiple=True, metavar="TEXT", help="What a move means: 'MOVE means FORMULA with 9/10'."
+        ),
+        click.option(
+            "--noise", default="0", metavar="P", help="With --assume: how often a player moves at random, as in 1/10."
+        ),
+        click.option(
+            "--assume", metavar="A,B,...", help="Make it common knowledge that all follow this strategy, or these."
+        ),
+    ]:
+        command = option(command)
+    return command
 
 
 def seconds(default: float) -> Decorator:
@@ -125,16 +141,18 @@ def source(command: Callable[..., Any], required: bool = True) -> Callable[..., 
     @turn
     @model
     @rules
+    @assuming
     @click.option("--at", metavar="WORLD", help="Make this world actual. Write a deal as 'AH KD | QS AC'.")
     @click.option("--after", multiple=True, metavar="ACTION", help="First apply an action, such as '! p' or a name.")
     @max_memory
     @wraps(command)
     def with_opener(source: str, at: str | None, after: tuple[str, ...], **rest: Any) -> None:
         game, turn, model = (rest.pop(name) for name in ("game", "turn", "model"))
+        assumptions = [rest.pop(name) for name in ("assume", "noise", "convention")]
 
         def opened(source: str) -> kripke.Situation:
             with progress_bar():
-                found = narrowed(games.load(source, game), turn, model)
+                found = narrowed(assumed(narrowed(games.load(source, game), turn, None), *assumptions), None, model)
                 found = found if at is None else found.at(at)
                 for action in after:
                     found = found.update(action)

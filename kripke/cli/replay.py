@@ -7,7 +7,7 @@ import click
 import games
 import viz
 from games.catalog.names import is_game
-from games.loading.sources import narrowed
+from games.loading.sources import assumed, narrowed
 from kripke import InputError
 from kripke.cli import options, terminal
 
@@ -18,12 +18,14 @@ from kripke.cli import options, terminal
 @options.watch
 @options.model
 @options.rules
+@options.assuming
 @options.how_to_play
 @options.max_memory
 @options.in_time
 def command(
     source: str, output: Path, watch: tuple[str, ...], model: str | None, game: str | None,
     players: int | None, settings: tuple[str, ...], seed: int, agents: str,
+    assume: str | None, noise: str, convention: tuple[str, ...],
 ) -> None:  # fmt: skip
     """Write a page on which to step through a game, and see what everyone knows.
 
@@ -39,5 +41,5 @@ def command(
             record = loaded
         else:
             raise InputError(f"{source} is no game and no record; kripke explore shows a model")
-        viz.replay(narrowed(record, None, model), *watch).save(output)
+        viz.replay(narrowed(assumed(record, assume, noise, convention), None, model), *watch).save(output)
     terminal.say(f"wrote {output}")

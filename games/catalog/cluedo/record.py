@@ -57,7 +57,8 @@ class CluedoRecord(CardRecord):
 
     def knows(self, player: Name | None = None) -> Panel:
         """The panel, as a detective's notebook."""
-        return _Notebook(**vars(replace(super().knows(player), notes=(EVEN_SHOWS,))))
+        panel = super().knows(player)
+        return _Notebook(**vars(replace(panel, notes=panel.notes or (EVEN_SHOWS,))))
 
     def suggestions(self, player: Name) -> Table:
         """Every suggestion, by how many bits its answer is expected to tell the player about the envelope.

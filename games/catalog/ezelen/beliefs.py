@@ -32,13 +32,15 @@ class EzelenRecord(CardRecord):
     @property
     def beliefs(self) -> Beliefs:
         """This round as a model of belief."""
+        if self._history.premises:
+            raise InputError("the model of beliefs has assumptions of its own, and takes no others or announcements")
         return Beliefs(self)
 
     def replay_scene(self) -> Scene:
         """The target and the belief state of each player who passes as a collector does."""
         if type(self.game).sees is not Ezelen.sees:  # the collectors can follow only the usual events
             return Scene()
-        beliefs, collectors = self.beliefs, self._collectors
+        beliefs, collectors = Beliefs(self), self._collectors
         states = {player: beliefs.states[player] for player in collectors}
         return Scene(
             secret_badges={player: [f"collects {beliefs.targets[player]}"] for player in collectors},
@@ -56,7 +58,12 @@ class EzelenRecord(CardRecord):
         return found
 
     def _require_symbol(self, symbol: Atom | Variable) -> None:
-        if symbol.name in ("collects", "collected", "mistaken"):
+        if symbol.name == "collects" and self._history.premises.profile is None:
+            raise InputError(
+                f"{symbol} is about strategies or beliefs: add --assume collector or --model beliefs, "
+                'or in Python ask record.assume("collector") or record.beliefs'
+            )
+        if symbol.name in ("collected", "mistaken") and self._history.premises.profile is None:
             raise InputError(f"{symbol} is about beliefs: add --model beliefs, or ask record.beliefs in Python")
         super()._require_symbol(symbol)
 

@@ -7,6 +7,8 @@ history that is cut off stays so.
 
 Say that chance deals a card of A, K and Q to 1 and then takes it back, and only 2 is followed, who sees none of it. The
 three histories end in one state and look alike, so they are one bundle with a count of three.
+
+Under assumed strategies a bundle also has one mind for each player. A clue is evaluated on the bundles of its moment.
 """
 
 from __future__ import annotations
@@ -15,20 +17,23 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from math import lcm
+from math import lcm, prod
 
 from formulas.syntax import Atom
+from formulas.vocabulary import Vocabulary
 from games.cards.history import CardHistory
 from games.knowledge.contract import Chances, Engine, Question
 from games.knowledge.enumeration.frontier import Frontier
 from games.knowledge.naming import other_moves, other_picks
 from games.knowledge.valuation import ADVICE
-from games.rules.contract import State
+from games.rules.contract import Move, State
 from games.rules.history import History, Spot
+from games.rules.minds import column_of
 from kripke import InputError
 from kripke.explicit.arrays import exact
 from kripke.explicit.bits import Bits
 from kripke.explicit.columns import Column
+from kripke.explicit.evaluation import Evaluation
 from kripke.explicit.labels import Labels
 from kripke.explicit.naming import Naming
 from kripke.explicit.structure import Losses, Structure
@@ -67,7 +72,20 @@ class Enumeration(Engine):
     def states(self, player: str | None) -> dict[State, Fraction]:
         """The weight of each state that a player, or the public, considers possible."""
         frontier = self._frontier([] if player is None else [player], connected=player is not None)
-        return {key.state: bundle.weight for key, bundle in frontier.bundles.items()}
+        actual, found = frontier.key_of(self.question.history.moves), dict[State, Fraction]()
+        assert actual is not None
+        for key, bundle in frontier.bundles.items():
+            if player is None or key.views[0] == actual.views[0]:
+                found[key.state] = found.get(key.state, 0) + bundle.weight
+        return found
+
+    def fitting(self, player: str) -> Sequence[Move] | None:
+        history, followed = self.question.history, self._with_those_in_clues([player])
+        frontier, view = self._after_clues(Frontier.first(history, followed, merging=True), convention=False), 0
+        for done, sight in enumerate(history.seen_by(player)):
+            frontier = self._advanced(frontier, followed if len(followed) == 1 else ())
+            view = frontier.numberings[done].get((0, view, sight), -1)
+        return next((bundle.example for key, bundle in frontier.bundles.items() if key.views[0] == view), None)
 
     def connected_spots(self) -> list[Collection[Spot]]:
         """What is true in each state that a chain of anyone's doubts leads to."""
@@ -91,21 +109,45 @@ class Enumeration(Engine):
 
     def _frontier(self, followed: Sequence[str], connected: bool = False, merging: bool = True) -> Frontier:
         """The histories that look like the actual one in public."""
-        history, kind = self.question.history, (tuple(followed), connected, merging)
-        frontier = self._resumed(kind, len(history.moves)) or Frontier.first(history, followed, merging)
+        history, followed = self.question.history, self._with_those_in_clues(followed)
+        if (frontier := self._resumed(kind := (tuple(followed), connected, merging), len(history.moves))) is None:
+            frontier = self._after_clues(Frontier.first(history, followed, merging), convention=False)
         # One player's doubts lead only to histories that look the same to them, which is quicker to test.
         fixed = followed if connected and len(followed) == 1 else ()
         actual = frontier.key_of(history.moves[: frontier.length])
         assert actual is not None
         for done in range(frontier.length, len(history.moves)):
-            state, move = history.states[done], history.moves[done]
-            required = {who: history.game.sees(state, move, who) for who in (None, *fixed)}
-            frontier = frontier.advanced(required, [move] if history.game.is_seen_by_all(state, move) else [])
-            if (actual := frontier.key_after(actual, move, done)) not in frontier.bundles:
+            frontier, move = self._advanced(frontier, fixed), history.moves[done]
+            if (actual := frontier.key_after(actual, move, done)) is None or actual not in frontier.bundles:
                 raise InputError(f"the record cannot happen: the game gives {history.game.move_name(move)} no chance")
             if connected and not fixed:
                 frontier = frontier.connected_to(actual)
             history.work["frontier"] = kind, frontier
+        return frontier
+
+    def _with_those_in_clues(self, followed: Sequence[str]) -> Sequence[str]:
+        history = self.question.history
+        named = Vocabulary.of([clue.formula for clue in history.clues], history.game.players).agents
+        return list(dict.fromkeys([*followed, *named]))
+
+    def _advanced(self, frontier: Frontier, fixed: Sequence[str]) -> Frontier:
+        """By the next move, as it looks in public and to the fixed players."""
+        history = self.question.history
+        game, state, move = history.game, history.states[frontier.length], history.moves[frontier.length]
+        required = {who: game.sees(state, move, who) for who in (None, *fixed)}
+        frontier = self._after_clues(frontier, convention=True)
+        frontier = frontier.advanced(required, [move] if game.is_seen_by_all(state, move) else [])
+        return self._after_clues(frontier, convention=False)
+
+    def _after_clues(self, frontier: Frontier, convention: bool) -> Frontier:
+        """What was announced at this point, or else what the next move means."""
+        history = self.question.history
+        for clues in history.rounds_of_clues(frontier.length, convention):
+            if frontier.bundles:
+                then = Enumeration(Question(history.after_moves(frontier.length), [clue.formula for clue in clues]))
+                truth = Evaluation(then._without_actual(frontier, counted=False)).truth
+                factors = [[clue.weights[true] for true in truth(clue.formula).flags().tolist()] for clue in clues]
+                frontier = frontier.weighed(map(prod, zip(*factors, strict=True)))
         return frontier
 
     def _resumed(self, kind: object, length: int) -> Frontier | None:
@@ -174,6 +216,9 @@ class _Worlds(Naming, Valuation):
         )
 
     def column(self, symbol: Atom) -> Column:
+        if owner := self._history.owner(symbol):
+            seat = self._history.game.players.index(owner)
+            return Column.of(column_of(symbol, (key.minds[seat] for key in self._keys)))
         values = []
         for state in self._states:
             checkpoint()

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from games.rules.choices import public_weight, weighted_moves
 from games.rules.contract import BadRules, Move, State
+from games.rules.following import Minds, assumed_moves, first_minds, minds_after, told
 from games.rules.history import History
 from kripke import reading
 from kripke.explicit.bits import Bits
@@ -28,6 +29,7 @@ class Key(NamedTuple):
     state: State
     views: tuple[int, ...]  # of the followed players
     moves: tuple[Move, ...] | None  # only where every history stands alone
+    minds: Minds  # of all the players, if their strategies are assumed
 
 
 @dataclass
@@ -43,6 +45,7 @@ class _Arc(NamedTuple):
     move: Move
     weight: Fraction
     following: State
+    minds: Minds
     sights: Sequence[Hashable]  # of the followed players
     differs_for: Sequence[str | None]  # those who would not see what is required
 
@@ -57,7 +60,7 @@ class Frontier:
 
     @classmethod
     def first(cls, history: History, followed: Sequence[str], merging: bool) -> Frontier:
-        start = Key(history.game.start(), (0,) * len(followed), None if merging else ())
+        start = Key(history.game.start(), (0,) * len(followed), None if merging else (), first_minds(history))
         return cls(history, followed, merging, {start: Bundle((), 1, Fraction(1))})
 
     @property
@@ -69,19 +72,19 @@ class Frontier:
 
         If the move is public, `only` holds it.
         """
-        bundles, arcs, numbering = dict[Key, Bundle](), dict[State, list[_Arc]](), Numbering()
+        bundles, arcs, numbering = dict[Key, Bundle](), dict[tuple[State, Minds], list[_Arc]](), Numbering()
         unlike: dict[tuple[int, int, Hashable], Move] = {}  # views of the moves that look different in public
         for done, (key, bundle) in enumerate(self.bundles.items()):
-            if key.state not in arcs:
-                arcs[key.state] = list(self._arcs(key.state, required, only))
-            for arc in arcs[key.state]:
+            if (onward := arcs.get((key.state, key.minds))) is None:
+                onward = arcs[key.state, key.minds] = list(self._arcs(key, required, only))
+            for arc in onward:
                 seen = list(zip(range(len(key.views)), key.views, arc.sights, strict=True))
                 if None in arc.differs_for:
                     unlike |= dict.fromkeys(seen, arc.move)
                 if not arc.differs_for:
                     example = (*bundle.example, arc.move)
                     views = tuple(numbering.setdefault(each, len(numbering)) for each in seen)
-                    later = Key(arc.following, views, None if self.merging else example)
+                    later = Key(arc.following, views, None if self.merging else example, arc.minds)
                     found = bundles.setdefault(later, Bundle(example, 0, Fraction(0)))
                     found.count += bundle.count
                     found.weight += bundle.weight * arc.weight
@@ -92,6 +95,11 @@ class Frontier:
                 "public; with None as the player, sees must give only what every player sees"
             )
         return replace(self, bundles=bundles, numberings=(*self.numberings, numbering))
+
+    def weighed(self, factors: Iterable[int]) -> Frontier:
+        """Each bundle's weight is multiplied by its factor. Those that have none left go."""
+        pairs = zip(self.bundles.items(), factors, strict=True)
+        return replace(self, bundles={key: replace(each, weight=each.weight * n) for (key, each), n in pairs if n})
 
     def connected_to(self, key: Key) -> Frontier:
         """Without the histories that no chain of the followed players' doubts leads to from this one."""
@@ -107,29 +115,40 @@ class Frontier:
         """None if the history with these moves is not here."""
         (key,) = Frontier.first(self.history, self.followed, self.merging).bundles
         for number, move in enumerate(moves[: self.length]):
-            key = self.key_after(key, move, number)
+            if (following := self.key_after(key, move, number)) is None:
+                return None
+            key = following
         return key if key in self.bundles and len(moves) == self.length else None
 
-    def key_after(self, key: Key, move: Move, number: int) -> Key:
-        """For a history with this key after `number` moves."""
-        game, numbering = self.history.game, self.numberings[number]
+    def key_after(self, key: Key, move: Move, number: int) -> Key | None:
+        """For a history with this key after `number` moves. None if the strategies never make the move."""
+        game, numbering, profile = self.history.game, self.numberings[number], self.history.premises.profile
+        if (minds := () if profile is None else minds_after(profile, key.state, key.minds, move)) is None:
+            return None
         sights = [game.sees(key.state, move, player) for player in self.followed]
         views = tuple(numbering.get((seat, view, sights[seat]), -1) for seat, view in enumerate(key.views))
-        return Key(game.after(key.state, move), views, None if key.moves is None else (*key.moves, move))
+        return Key(game.after(key.state, move), views, None if key.moves is None else (*key.moves, move), minds)
 
-    def _arcs(self, state: State, required: Sights, only: Sequence[Move]) -> Iterator[_Arc]:
-        game = self.history.game
-        for move, weight in [(move, public_weight(game, state, move)) for move in only] or weighted_moves(game, state):
+    def _choices(self, key: Key, only: Sequence[Move]) -> Iterable[tuple[Move, Fraction, Minds]]:
+        game, profile = self.history.game, self.history.premises.profile
+        if profile is not None:
+            return assumed_moves(profile, key.state, key.minds, only)
+        listed = [(move, public_weight(game, key.state, move)) for move in only] or weighted_moves(game, key.state)
+        return ((move, weight, ()) for move, weight in listed if weight)
+
+    def _arcs(self, key: Key, required: Sights, only: Sequence[Move]) -> Iterator[_Arc]:
+        game, state, profile = self.history.game, key.state, self.history.premises.profile
+        for move, weight, minds in self._choices(key, only):
             checkpoint()
-            if not weight:
-                continue
             try:
                 following = game.after(state, move)
             except self.history.forbidding:
                 continue
             differs = [who for who, sight in required.items() if game.sees(state, move, who) != sight]
             sights = [game.sees(state, move, player) for player in self.followed]
-            yield _Arc(move, weight, None if differs else following, sights, differs)
+            if profile is not None and not differs:
+                minds = told(profile, state, minds, move)
+            yield _Arc(move, weight, None if differs else following, minds, sights, differs)
 
     def _require_room(self, done: int, made: int) -> None:
         """Once the rate of growth is plain, refuse without waiting for the memory to fill."""

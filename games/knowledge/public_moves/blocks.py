@@ -107,7 +107,9 @@ class Blocks:
 
     @classmethod
     def of(cls, position: Position, tied: Iterable[frozenset[str]] = ()) -> Blocks | None:
-        """Each of the `tied` sets lies within one block too. None if a block would have too many shares."""
+        """Each of the `tied` sets lies within one block too. None if a block would be too large, or has a factor."""
+        if position.factors:
+            return None
         together = {spread.card: frozenset([spread.card]) for spread in position.spreads}
         for cards in {*tied, *(bound.cards for bound in position.bounds)}:
             joined = frozenset[str]().union(*(together[card] for card in cards if card in together))

@@ -13,6 +13,7 @@ groups are the ace, KS and KH, and four deals fit. Had nothing been known, the k
 deals three kinds: one for each holder of the ace.
 
 `evidence.py` and `position.py` read the constraints from the events, `tallying.py` deals, and `kinds.py` is the result.
+Conventions and announcements are `factors.py`.
 
 Where the constraints leave small sets of cards independent, questions up to depth 2 and the panel go block by block
 instead. See `blocks.py`, and then `beliefs.py`.
@@ -21,13 +22,16 @@ instead. See `blocks.py`, and then `beliefs.py`.
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, cached_property
+from itertools import chain
 from math import ceil, floor
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from formulas import syntax as s
+from formulas.vocabulary import Vocabulary
 from games.cards.atoms import Feature, Meaning, value_in
 from games.cards.event_log import EventLog
 from games.cards.events import Fact, Passed, Picked, Played
@@ -38,14 +42,16 @@ from games.knowledge.patterns import PUBLIC, Path, Viewer, paths_in
 from games.knowledge.public_moves.beliefs import Asked, Belief
 from games.knowledge.public_moves.blocks import Blocks
 from games.knowledge.public_moves.convolution import chances_in
+from games.knowledge.public_moves.factors import factors_in
 from games.knowledge.public_moves.groups import card_groups
 from games.knowledge.public_moves.kinds import Kinds
 from games.knowledge.public_moves.position import Position
 from games.knowledge.public_moves.supports import support_in, supports_by_turn
 from games.knowledge.public_moves.tallies import ANY, Count, Tally, tally_in
-from games.knowledge.public_moves.tallying import Dealing, hall_is_exact
+from games.knowledge.public_moves.tallying import Dealing, NoDeal, hall_is_exact
 from games.knowledge.unfolding import Layer, unfolded
 from games.knowledge.valuation import ADVICE
+from games.rules.contract import Move
 from kripke import InputError
 from kripke.explicit.arrays import Array
 from kripke.explicit.bits import Bits
@@ -81,6 +87,18 @@ class PublicMoves(CardEngine):
                 return "a move tells something about all kinds at once"
         if len(history.game.deck.pack) > _MOST_CARDS or len(history.game.sizes) > _MOST_PLACES:
             return f"there are over {_MOST_CARDS} cards or over {_MOST_PLACES} places"
+        return None
+
+    @classmethod
+    def _objection_to_premises(cls, history: CardHistory) -> str | None:
+        if history.premises.profile is not None:
+            return super()._objection_to_premises(history)
+        for clue in history.loose_clues:
+            if not clue.is_factual:
+                return f"play went on after {clue.formula} was made known, which is about knowledge"
+            for atom in Vocabulary.of([clue.formula], history.game.players).atoms:
+                if history.after_moves(clue.moves).meaning(atom) is None:
+                    return f"{atom} comes from the game's own facts"
         return None
 
     def unfolded(self) -> Structure:
@@ -185,11 +203,21 @@ class PublicMoves(CardEngine):
         return Dealing(self._position.given(self.log.hands, seen), (), weighted=True, traced=True).chances()
 
     def supports(self, player: str | None, every_turn: bool) -> Iterable[Support] | None:
+        if self._position.factors:
+            return None
         if every_turn:
             return supports_by_turn(self.log, self._seen_by(player))
         if (blocks := self._blocks({})) is None or not hall_is_exact(self._position):
             return None
         return [support_in(blocks.given(self.log.hands, self._seen_by(player)))]
+
+    def fitting(self, player: str) -> Sequence[Move] | None:
+        """This history must fit the facts in its log, if not the factors."""
+        try:
+            deals = Dealing(self._position.given(self.log.hands, self._seen_by(player)), (), traced=True)
+        except NoDeal:
+            return None
+        return self.history.moves_named(self.log.ending_in(deals.hands(0, self.log.hands)).name)
 
     def neighbours(self, log: EventLog, viewer: Viewer, random: Generator, least: int = 1) -> list[EventLog]:
         tallies, seen = self._tallies(rounded=True), self._places(viewer)
@@ -265,7 +293,9 @@ class PublicMoves(CardEngine):
     @cached_property
     def _position(self) -> Position:
         if (key := ("position", self.history.turn)) not in self.history.work:
-            self.history.work[key] = Position.after(self.game, self.log.events)
+            self.history.work[key] = replace(
+                Position.after(self.game, self.log.events), factors=factors_in(self.history)
+            )
         position: Position = self.history.work[key]
         return position
 
@@ -321,10 +351,11 @@ class PublicMoves(CardEngine):
 
     def _groups(self, weighted: bool) -> list[frozenset[str]]:
         named: list[frozenset[str]] = []
-        for tally in self._tallies(rounded=False).values():
+        factors = self._position.factors
+        for tally in chain(self._tallies(rounded=False).values(), *(factor.tallies for factor in factors)):
             named += [tally.cards] if isinstance(tally, Count) else [frozenset([card]) for card in sorted(tally.cards)]
         watched = list(map(self._places, self.question.viewers))
-        return card_groups(self._position, list(dict.fromkeys(named)), watched, weighted)
+        return card_groups(self._position, list(dict.fromkeys(named)), watched, weighted or bool(factors))
 
     def _actual_codes(self, tallies: Tallies) -> Codes:
         """Rounded like every other deal, or a view that is made of these values would set the actual one apart."""

@@ -88,7 +88,4 @@ class Kinds:
 
 
 def _columns(dealing: Dealing, tallies: Sequence[Tally]) -> dict[Tally, Array]:
-    return {
-        tally: np.array(dealing.values(tally), np.uint8)[column] if isinstance(tally, Feature) else column
-        for tally, column in zip(tallies, dealing.columns, strict=True)
-    }
+    return {tally: dealing.values(number, dealing.columns[number]) for number, tally in enumerate(tallies)}

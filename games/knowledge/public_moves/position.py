@@ -12,6 +12,7 @@ from games.cards.dealing import multinomial
 from games.cards.events import Event, Hands
 from games.cards.game import CardGame
 from games.knowledge.public_moves.evidence import Evidence
+from games.knowledge.public_moves.factors import Factor
 from games.knowledge.public_moves.tallies import Count
 
 
@@ -51,6 +52,7 @@ class Position:
     sizes: tuple[int, ...]
     spreads: Sequence[Spread]  # in the order of the deck
     bounds: Sequence[Count]  # those that the spreads do not yet imply
+    factors: Sequence[Factor] = ()
 
     @classmethod
     def after(cls, game: CardGame, events: Iterable[Event]) -> Position:

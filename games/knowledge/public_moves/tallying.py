@@ -3,7 +3,7 @@
 Besides its tallies, a row has its *reach*: for each set of places, the most cards that it can give them. It can be
 completed just when every set can still get as many as it holds. That is Hall's condition, and it is exact because the
 sets of cards that are counted at one place are nested or disjoint. Where two such sets cross, as a rank and a suit do,
-and for weights and features, rows with different hand sizes so far stay apart instead.
+and for weights, features and factors, rows with different hand sizes so far stay apart instead.
 """
 
 from __future__ import annotations
@@ -19,13 +19,19 @@ import numpy as np
 
 from games.cards.atoms import Feature
 from games.cards.events import Hands
+from games.knowledge.public_moves.factors import Factor
 from games.knowledge.public_moves.position import Position, Spread
 from games.knowledge.public_moves.tallies import ANY, Count, Tally
+from kripke import Refusal
 from kripke.explicit.arrays import Array, exact_type
 from kripke.explicit.tuples import packed
 from kripke.runtime.checkpoints import checkpoint
 from kripke.runtime.limits import require_memory, rough
 from kripke.runtime.progress import report
+
+
+class NoDeal(Refusal):
+    """The position has none. That can be so only for a history that breaks a convention or an announcement."""
 
 
 class _Arcs(NamedTuple):
@@ -35,6 +41,7 @@ class _Arcs(NamedTuple):
     source: Array
     way: Array
     starts: Array  # of each row's arcs, and the end of the last
+    weights: Array | None  # if any is not 1
 
 
 class Dealing:
@@ -45,11 +52,16 @@ class Dealing:
     ) -> None:
         self.position, self._kept = position, len(tallies)
         self._tallies: list[Tally] = [*tallies, *position.bounds]
-        self._states = {tally: {tally.start: 0} for tally in tallies if isinstance(tally, Feature)}
+        self._bounds, self._factors = range(self._kept, len(self._tallies)), dict[Factor, range]()
+        for factor in position.factors:
+            self._factors[factor] = range(len(self._tallies), len(self._tallies) + len(factor.tallies))
+            self._tallies += factor.tallies
+        self._states = {n: {tally.start: 0} for n, tally in enumerate(self._tallies) if isinstance(tally, Feature)}
         self._apart = weighted or traced or not hall_is_exact(position, tallies)
         self._arcs = list[_Arcs]() if traced else None
         self.columns = [np.zeros(1, np.uint8) for _ in self._tallies]
         total = prod(sum(spread.weights) for spread in position.spreads)
+        total *= prod(max(factor.weights) for factor in position.factors)
         self.amounts = np.ones((1, 2), exact_type(total)) if weighted else None
         self._sets = subsets(len(position.places))
         self._reach = np.zeros((1, len(self._sets[0])), np.int8)
@@ -60,7 +72,7 @@ class Dealing:
         self._to_come = [sum(self._most(tally, spread) for spread in spreads) for tally in self._tallies]
         for done, (spread, reach) in enumerate(zip(spreads, reaches, strict=True)):
             lacking = lacking + reach.max(axis=0)
-            self._deal(spread, reach, lacking)
+            self._deal(spread, reach, lacking, [each for each in self._factors if each.last_in(spreads) is spread])
             if len(self) > 100_000:
                 report("dealing out the cards", done, len(spreads))
         del self.columns[self._kept :]
@@ -68,14 +80,17 @@ class Dealing:
     def __len__(self) -> int:
         return len(self._reach)
 
-    def values(self, feature: Feature) -> list[bool]:
-        """What the numbers in a feature's column mean."""
-        return [bool(feature.value(state)) for state in self._states[feature]]
+    def values(self, number: int, column: Array) -> Array:
+        """A tally's column, with false and true in place of the states of a feature."""
+        if not isinstance(feature := self._tallies[number], Feature):
+            return column
+        values: Array = np.array([feature.value(state) for state in self._states[number]], bool)[column]
+        return values.view(np.uint8)
 
     def hands(self, row: int, like: Hands | None = None, random: np.random.Generator | None = None) -> Hands:
         """One real deal of a row: a random one, or one that moves few cards. Needs `traced`."""
         hands: dict[str, tuple[str, ...]] = dict.fromkeys(self.position.places, ())
-        for spread, source, way, starts in reversed(self._arcs or []):
+        for spread, source, way, starts, _ in reversed(self._arcs or []):
             arcs = range(starts[row], starts[row + 1])
             wanted = like and tuple(like[place].count(spread.card) for place in hands)
             arc = next((arc for arc in arcs if spread.ways[way[arc]] == wanted), arcs[0])
@@ -89,7 +104,7 @@ class Dealing:
         """For each card and place, the probability that it holds one. Needs `weighted` and `traced`."""
         assert self._arcs is not None and self.amounts is not None
         forward = [np.ones(1, self.amounts.dtype)]
-        weights = [np.array(arcs.spread.weights, self.amounts.dtype)[arcs.way] for arcs in self._arcs]
+        weights = [np.ones(len(arcs.way), np.int64) if arcs.weights is None else arcs.weights for arcs in self._arcs]
         for arcs, weight in zip(self._arcs, weights, strict=True):
             forward.append(np.add.reduceat(forward[-1][arcs.source] * weight, arcs.starts[:-1]))
         whole, backward, found = int(forward.pop().sum()), np.ones(len(self), self.amounts.dtype), {}
@@ -116,7 +131,7 @@ class Dealing:
     def _most(self, tally: Tally, spread: Spread) -> int:
         return spread.most(self.position.places.index(tally.place)) if spread.card in tally.cards else 0
 
-    def _deal(self, spread: Spread, reaches: Array, lacking: Array) -> None:
+    def _deal(self, spread: Spread, reaches: Array, lacking: Array, complete: Sequence[Factor]) -> None:
         each = 3 * (len(lacking) + len(self.columns)) + (60 if self.amounts is None else 210)
         require_memory(len(self) * len(reaches) * each, f"following {rough(len(self) * len(reaches))} kinds of deal")
         fitting = []
@@ -131,27 +146,41 @@ class Dealing:
                 seat = self.position.places.index(tally.place)
                 held = np.array([each[seat] for each in spread.ways], np.uint8)[way]
                 if isinstance(tally, Feature):
-                    columns[number] = self._read(tally, columns[number], spread.card, held)
+                    columns[number] = self._read(number, tally, columns[number], spread.card, held)
                 else:
                     columns[number] = self._add(number, tally, columns[number] + held, spread, fits)
         if not fits.all():
             source, way, columns = source[fits], way[fits], [column[fits] for column in columns]
+        weights = None
+        if self.amounts is not None and (complete or max(spread.weights) > 1):
+            weights = np.array(spread.weights, self.amounts.dtype)[way]
+        for factor in complete:
+            true = factor.truth([self.values(number, columns[number]) for number in self._factors[factor]])
+            for number in self._factors[factor]:  # it has had its say, so rows that differ only in it may merge
+                columns[number] = np.zeros(len(source), np.uint8)
+            if weights is not None:
+                weights *= np.array(factor.weights, weights.dtype)[true.view(np.uint8)]
+            if not factor.weights[False]:
+                source, way, columns = source[true], way[true], [column[true] for column in columns]
+                weights = None if weights is None else weights[true]
+        if not len(source):
+            raise NoDeal
         checkpoint()
-        self._merge(spread, source, way, columns, self._reach[source] + reaches[way])
+        self._merge(spread, source, way, weights, columns, self._reach[source] + reaches[way])
 
     def _add(self, number: int, count: Count, column: Array, spread: Spread, fits: Array) -> Array:
         self._to_come[number] -= self._most(count, spread)
         fits &= (column >= max(count.least - self._to_come[number], 0)) & (column <= count.most)
-        if number < self._kept:
+        if number not in self._bounds:
             rounded = count.rounded if not self._to_come[number] else partial(min, count.steps[-1])
             return np.array(list(map(rounded, range(int(column.max(initial=0)) + 1))), np.uint8)[column]
         # Of a bound, only what is still in doubt is kept.
         return np.minimum(column, max(count.least, 0)) if count.most == ANY or not self._to_come[number] else column
 
-    def _read(self, feature: Feature, column: Array, card: str, held: Array) -> Array:
-        states, span = list(self._states[feature]), int(held.max(initial=0)) + 1
+    def _read(self, number: int, feature: Feature, column: Array, card: str, held: Array) -> Array:
+        states, span = list(self._states[number]), int(held.max(initial=0)) + 1
         pairs, which = np.unique(column.astype(np.int64) * span + held, return_inverse=True)
-        numbers = self._states[feature] = dict[Hashable, int]()
+        numbers = self._states[number] = dict[Hashable, int]()
         following = [feature.step(states[pair // span], card, pair % span) for pair in pairs.tolist()]
         if card == [spread.card for spread in self.position.spreads if spread.card in feature.cards][-1]:
             # From here on only the value matters. Rows that stayed apart would be one kind of deal, listed twice.
@@ -159,12 +188,15 @@ class Dealing:
             following = [by_value[bool(feature.value(state))] for state in following]
         return np.array([numbers.setdefault(state, len(numbers)) for state in following], np.uint32)[which]
 
-    def _merge(self, spread: Spread, source: Array, way: Array, columns: list[Array], reach: Array) -> None:
+    def _merge(
+        self, spread: Spread, source: Array, way: Array, weights: Array | None, columns: list[Array], reach: Array
+    ) -> None:
         sizes = [reach[:, 1 << seat] for seat in range(len(self.position.places) - 1) if self._apart]
         keys = packed([np.zeros(len(source), np.uint8), *sizes, *columns])
         order = np.argsort(keys, kind="stable")
         checkpoint()
         keys, source, way = keys[order], source[order], way[order]
+        weights = None if weights is None else weights[order]
         starts = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1], [True]]))
         first, lengths = order[starts[:-1]], np.diff(starts)
         self.columns, self._reach = [column[first] for column in columns], reach[first]
@@ -176,16 +208,18 @@ class Dealing:
         checkpoint()
         if self.amounts is not None:
             amounts = self.amounts[source]
-            if max(weights := spread.weights) > 1:
-                amounts[:, 0] *= np.array(weights, amounts.dtype)[way]
+            if weights is not None:
+                amounts[:, 0] *= weights
             self.amounts = np.add.reduceat(amounts, starts[:-1])
         if self._arcs is not None:
-            self._arcs.append(_Arcs(spread, source, way, starts))
+            self._arcs.append(_Arcs(spread, source, way, starts, weights))
 
 
 def hall_is_exact(position: Position, tallies: Sequence[Tally] = ()) -> bool:
     """Whether reach says which hand sizes are possible, among the deals with any given values of these tallies."""
-    return all(isinstance(tally, Count) for tally in tallies) and not _cross(position, [*tallies, *position.bounds])
+    if position.factors or not all(isinstance(tally, Count) for tally in tallies):
+        return False
+    return not _cross(position, [*tallies, *position.bounds])
 
 
 def _cross(position: Position, tallies: Sequence[Tally]) -> bool:

@@ -1,0 +1,1 @@
+"""The engine for known strategies in card games."""
