@@ -291,20 +291,20 @@ def positions(name, seed):
         if len(found) > 6 or (found and len(histories) > 720):
             break
         if moves in ends:
-            found.append(_position(record.at_turn(len(found)), histories))
+            found.append(position_of(record.at_turn(len(found)), histories))
     return found
 
 
 def _longer(game, histories, public):
     for moves, state, views, weight in histories:
-        for move, share in _weighted(game, state):
+        for move, share in weighted(game, state):
             with suppress(games.IllegalMove):
                 if game.sees(state, move, None) == public:
                     later = {player: (*view, game.sees(state, move, player)) for player, view in views.items()}
                     yield (*moves, move), game.after(state, move), later, weight * share
 
 
-def _weighted(game, state):
+def weighted(game, state):
     """Only the move itself decides what looks alike, not what is revealed after it: so only picked cards do."""
     movers = list(game.turn(state))
     joint = [move if len(movers) > 1 else move[0] for move in product(*(game.moves(state, m) for m in movers))]
@@ -316,8 +316,8 @@ def _weighted(game, state):
     return others + [(move, Fraction(1, len(joint) if private else 1)) for move in joint]
 
 
-def _position(record, histories):
-    game, start, successors = record.game, len(record.opening), {}
+def model_of(game, histories):
+    successors = {}
     for player in game.players:
         classes = defaultdict(set)
         for world, (_, _, views, _) in enumerate(histories):
@@ -335,7 +335,11 @@ def _position(record, histories):
             return games.DouDizhu.legal(hand, args[1]) != ["pass"]
         return {"B", "R"} <= set(hand) if name == "rocket" else 4 in Counter(hand).values()
 
-    model = textbook.Kripke(set(range(len(histories))), successors, value, lambda world: histories[world][3])
+    return textbook.Kripke(set(range(len(histories))), successors, value, lambda world: histories[world][3])
+
+
+def position_of(record, histories):
+    game, start, model = record.game, len(record.opening), model_of(record.game, histories)
     names = [type(record)(game, moves[:start], moves[start:]).actual[0] for moves, *_ in histories]
     assert len(set(names)) == len(names)
     return Position(record, model, {name: world for world, name in enumerate(names)})

@@ -140,7 +140,8 @@ class Fact(Event):
     def holds_of(self, hand: Sequence[str], kinds: Sequence[Sequence[str]]) -> bool:
         """Whether this hand has so many of the cards."""
         sets: Iterable[Container[str]] = kinds if self.cards is None else [self.cards]
-        return any(sum(card in cards for card in in_slot(hand, self.slot)) >= self.at_least for cards in sets)
+        held = in_slot(hand, self.slot)
+        return any(sum(map(cards.__contains__, held)) >= self.at_least for cards in sets)
 
     def __str__(self) -> str:
         return self.words

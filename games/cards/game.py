@@ -274,6 +274,11 @@ def opaque_step(state: CardState) -> CardStep | None:
     return state._opaque
 
 
+def with_hands(state: CardState, hands: Hands) -> CardState:
+    """The same point in the rules, with other cards."""
+    return CardState(hands, state.events, state._rules, state._opaque)
+
+
 def next_step(state: CardState) -> CardStep | None:
     """None before the deal, and at the end."""
     return None if state._rules is None else state._rules.step

@@ -68,7 +68,7 @@ def other_picks(root: EventLog, name: str, other: str) -> str:
 def other_moves(name: str, other: str) -> str:
     """The same for histories that go by their moves, if those are too many to compare at a glance."""
     pairs = list(zip(name.split(" / "), other.split(" / "), strict=False))
-    if len(name) <= _GLANCE:
+    if len(name) <= _GLANCE or " / " not in name:
         return ""
     return _first_few([f"move {number} is {a}, not {b}" for number, (a, b) in enumerate(pairs, 1) if a != b])
 

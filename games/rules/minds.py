@@ -11,7 +11,7 @@ import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import count, islice
+from itertools import chain, count, islice
 from random import Random
 from typing import Any, NamedTuple, NoReturn
 from weakref import WeakValueDictionary
@@ -29,7 +29,7 @@ from kripke.runtime.checkpoints import checkpoint
 
 BYTES_PER_MIND = 2000  # with its agent
 _ASKED_TWICE = 40  # of the first questions, to catch an agent that draws lots of its own
-_GAMES_FOR_ATOMS, _MOVES_FOR_ATOMS = 100, 30
+_GAMES_FOR_ATOMS, _GAMES_FIRST, _MOVES_FOR_ATOMS = 100, 5, 30
 _alive: WeakValueDictionary[Any, Profile] = WeakValueDictionary()
 
 
@@ -87,10 +87,11 @@ class Profile:
         if not atom.args or self.seats.get(atom.args[0], Agent).facts is Agent.facts:
             return False
         if atom not in self._admitted:
-            self._usual.update(*(mind.facts for mind in real))
-            for seed in range(_GAMES_FOR_ATOMS):
-                if atom not in self._usual:
-                    self._usual.update(self._atoms_in_game(seed))
+            trials, real_facts = map(self._atoms_in_game, range(_GAMES_FOR_ATOMS)), (mind.facts for mind in real)
+            for atoms in chain(islice(trials, _GAMES_FIRST), real_facts, trials):
+                if atom in self._usual:
+                    break
+                self._usual.update(atoms)
         if atom in self._usual:
             self._admitted.add(atom)
         elif any(atom.name == each.name for each in self._usual):

@@ -145,6 +145,7 @@ class Playing:
             chooser, (table, odds) = self._game.players.index(mover), self._asked(table, stage, mover)
             allowed = self._game.deck.card_set if pick.among is None else pick.among
             odds = [each if each.keys() <= allowed else {c: each[c] for c in each if c in allowed} for each in odds]
+        is_plain = set(map(len, odds)) == {1}  # then the chooser learns nothing from the choice
         table, choices = table.branched(chooser, odds)
         numbers = {card: n for n, card in enumerate(cards)}
         chosen = np.array([numbers[card] for each in odds for card in each], index_type(len(cards)))
@@ -154,8 +155,13 @@ class Playing:
             trace, hands, mind, picked = outlook
             return Outlook(trace, hands, mind, (*picked[:number], cards[card], *picked[number + 1 :]))
 
-        parties = [p.split(news, learning) if number in stage.witnessed(p.player) else p for p in table.parties]
-        return replace(table, parties=tuple(parties))
+        for seat, party in enumerate(table.parties):
+            if seat == chooser and is_plain and number in stage.witnessed(party.player):
+                table = table.with_party(seat, list(map(learning, party.outlooks, chosen.tolist())))
+            elif number in stage.witnessed(party.player):
+                party = party.split(news, learning)
+                table = table.with_party(seat, party.outlooks, party.codes)
+        return table
 
     def _pruned(self, table: Table, wanted: Wanted, done: Collection[int] | None = None) -> Table:
         """Between moves, or within one if some picks are `done`."""

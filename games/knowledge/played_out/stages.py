@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import cache, cached_property
 from typing import Any
 
 from games.cards.events import HIDDEN, Dealt, Fact, Picked, Played, picks_in, with_picks
+from games.cards.game import with_hands
 from games.cards.history import CardHistory
 from games.cards.steps import Discard
 from games.cards.visibility import TABLE
@@ -114,9 +114,12 @@ class Stage:
         return self._game.offered_moves(state, player)
 
     def _masked(self, seen: Mapping[str, Hand]) -> Any:
-        hands: dict[str, Any] = {place: _Unseen(len(hand)) for place, hand in self._state.hands.items()}
-        hands |= {place: hand for place, hand in self._state.hands.items() if place == TABLE or not hand}
-        return replace(self._state, hands={**hands, **seen})
+        return with_hands(self._state, {**self._public_hands, **seen})
+
+    @cached_property
+    def _public_hands(self) -> Mapping[str, Any]:
+        hands = self._state.hands.items()
+        return {place: hand if place == TABLE or not hand else _Unseen(len(hand)) for place, hand in hands}
 
     def _call(self, player: str, picked: tuple[str, ...], dealt: tuple[Hand, ...]) -> Call:
         assert self._profile is not None

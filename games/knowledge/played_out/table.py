@@ -83,10 +83,10 @@ class Table:
         """The number of a party that watches the place."""
         return next(number for number, party in enumerate(self.parties) if place in party.places)
 
-    def with_party(self, number: int, **changes: Any) -> Table:
-        parties = list(self.parties)
-        parties[number] = replace(parties[number], **changes)
-        return replace(self, parties=tuple(parties))
+    def with_party(self, number: int, outlooks: Sequence[Any], codes: Array | None = None) -> Table:
+        parties, old = list(self.parties), self.parties[number]
+        parties[number] = Party(old.player, old.places, old.codes if codes is None else codes, outlooks)
+        return Table(self.moves, tuple(parties), self.weights)
 
     def at(self, rows: Array) -> Table:
         weights = None if self.weights is None else taken(self.weights, rows)
