@@ -121,9 +121,12 @@ def Kv(agent: Name, term: s.Term | s.Atom | str) -> s.Formula:
     return s.KnowsValue(normal(agent), as_term(term))
 
 
-def P(agent: Name, formula: FormulaLike) -> s.Term:
-    """The agent's probability for the formula, as a term to compare: `P("a", p) >= Fraction(1, 2)`."""
-    return s.Probability(normal(agent), as_formula(formula))
+def P(agent: Name, formula: FormulaLike, *, given: FormulaLike | None = None) -> s.Term:
+    """The agent's probability for the formula, as a term to compare: `P("a", p) >= Fraction(1, 2)`.
+
+    With `given` it is conditional, and has no value where the agent rules the condition out.
+    """
+    return s.Probability(normal(agent), as_formula(formula), None if given is None else as_formula(given))
 
 
 def E(formula: FormulaLike, *, group: Agents = None, times: int = 1) -> s.Formula:

@@ -232,6 +232,14 @@ class _Builder(Transformer[Token, s.Node]):
         sign, apply = prefix
         return apply(_formula(operand, sign))
 
+    def conditional(self, prefix: Prefix, operand: s.Node, given: s.Formula) -> s.Formula:
+        sign, apply = prefix
+        f, g = s.Atom("f"), s.Atom("g")
+        problem = "only P takes a condition, as in P_a(f given g)"
+        if isinstance(meant := apply(g.implies(f)), s.Knows | s.GroupOperator):
+            problem += f"; for the worlds where g holds, write {meant}"
+        raise _Misplaced(problem, sign)
+
     def negation(self, sign: Token) -> Prefix:
         return sign, s.Not
 
@@ -284,8 +292,11 @@ class _Builder(Transformer[Token, s.Node]):
     def holding(self, card: Token, player: Token) -> s.Formula:
         return s.Atom("has", (str(player), names.unquote(card)))
 
-    def probability(self, sign: Token, agent: str, operand: s.Node) -> s.Term:
-        return s.Probability(agent, _formula(operand, sign))
+    def probability(self, sign: Token, agent: str, operand: s.Node, given: s.Formula | None) -> s.Term:
+        return s.Probability(agent, _formula(operand, sign), given)
+
+    def condition(self, word: Token, given: s.Node) -> s.Formula:
+        return _formula(given, word)
 
     def agent(self, name: Token) -> str:
         return names.unquote(name.removeprefix("_") if name.type == "SUBSCRIPT" else name)

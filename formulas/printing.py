@@ -66,8 +66,8 @@ class Printer:
                 return Level.PRIMARY, [self.name(name, bare), f"({arguments})" if args else ""]
             case s.Number(value):
                 return Level.PRIMARY, [self.number(value)]
-            case s.Probability(agent, operand):
-                return Level.PRIMARY, [self.agent_operator("P", agent), "(", (operand, Level.IFF), ")"]
+            case s.Probability(agent, operand, given):
+                return Level.PRIMARY, [self.agent_operator("P", agent), "(", *self._given(operand, given), ")"]
             case s.Negative(operand):
                 return Level.SIGNED, [self.sign("-"), (operand, Level.SIGNED)]
             case s.Arithmetic(sign, left, right):
@@ -94,6 +94,17 @@ class Printer:
         for operand in operands:
             row += [f" {self.sign(sign)} ", (operand, level + 1)]
         return level, row[1:]
+
+    def _given(self, operand: s.Formula, given: s.Formula | None) -> list[Part]:
+        if given is None:
+            return [(operand, Level.IFF)]
+        last: s.Node = operand
+        while last.children:
+            last = last.children[-1]
+        first: list[Part] = [(operand, Level.IFF)]
+        if isinstance(last, s.Atom | s.Variable) and not last.args and not is_plain(f"{last.name} p"):
+            first = ["(", *first, ")"]  # a name such as C_G would take `given` for its operand
+        return [*first, f" {self.sign('given')} ", (given, Level.IFF)]
 
     def _prefix(self, node: s.Node) -> list[Part]:
         gap = self.sign(" ")
@@ -169,7 +180,7 @@ UNICODE = Printer({
 LATEX = LatexPrinter({
     "true": r"\top ", "false": r"\bot ", "~": r"\neg ", "&": r"\land", "|": r"\lor", "->": r"\to",
     "<->": r"\leftrightarrow", "!=": r"\neq", "<=": r"\leq", ">=": r"\geq", "*": r"\cdot", " ": r"\,",
-    "⟨": r"\langle ", "⟩": r"\rangle", "!": "{!}", "?!": "{?!}",
+    "⟨": r"\langle ", "⟩": r"\rangle", "!": "{!}", "?!": "{?!}", "given": r"\text{ given }",
     **{manner: rf"\mathrm{{{manner}}}" for manner in ("private", "semiprivate", "lie")},
     **{letter: rf"\mathit{{{letter}}}" for letter in OPERATORS if len(letter) > 1},
     "C*": "C^{*}", "[]": r"\Box", "<>": r"\Diamond",

@@ -56,6 +56,8 @@ def hint(text: str, position: int) -> str:
 def hint_for_respelled(text: str, position: int) -> str:
     """The same for slips that have many spellings, in the text that the grammar saw."""
     before, rest = text[max(position - 200, 0) : position], text[position:]
+    if re.match(r"given\b", rest):
+        return "One condition may stand directly inside the brackets of P, as in P_a(f given g & h)"
     if rest.startswith(",") and re.search(rf"{_MODAL}(?:_?\s*\{{\s*|_)\w+\s*$", before):
         return "That operator takes one agent; for everyone in a group, write E{a,b} p"
     if re.search(rf"{_BACK_ARROW}\s*$", before) or re.match(_BACK_ARROW, before[-1:] + rest):
@@ -79,7 +81,7 @@ def _bars_in_probabilities(text: str) -> tuple[str, ...]:
     brackets = ["("]
     for token in re.findall(rf"{probability}|{names.QUOTED}|\|\|?|[][()∣]", text):
         if token in ("|", "∣") and brackets[-1].startswith("P"):
-            return ("in P(f | g) the bar is 'or', not a condition; write 'or' to say so",)
+            return ("in P(f | g) the bar is 'or', not a condition; write 'or' to say so, or P(f given g)",)
         if token.endswith(("(", "[")):
             brackets.append(token)
         elif token in (")", "]") and len(brackets) > 1:

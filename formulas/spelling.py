@@ -20,7 +20,8 @@ _BOX, _DIAMOND = r"[□◻☐▢⬜]|\[\s*\]", r"[◇◊⋄♢⬦]|<>|⟨\s*⟩"
 _HEAD = rf"[KB]\u0302|{ANY}|(?:{_BOX}|{_DIAMOND})(?=_|{LOWERED}|\s*(?:\^|{RAISED}))"
 _POWER = rf"\s*\^\s*(?:\{{[^{{}}]+\}}|[0-9]+(?:\.[0-9]+)?|[*∗+]|{_LETTER})|\s*{RAISED}+"
 _MEMBERS = rf"\s*(?:{WORD}|{QUOTED})\s*(?:,\s*(?:{WORD}|{QUOTED})\s*)*"
-_OPERAND = r"\s*(?!(?:and|or)\b)(?:[\w(\[~¬∼'\"‘’“”„⊤⊥⟂□◻☐▢⬜◇◊⋄♢⬦⟨〈]|!(?!=)|<(?![-–−=]))"
+_CONNECTIVE = r"(?:and|or)\b|given\s+(?!(?:and|or|given)\b)[\w~¬]"  # any other `given` may be an atom
+_OPERAND = rf"\s*(?!{_CONNECTIVE})(?:[\w(\[~¬∼'\"‘’“”„⊤⊥⟂□◻☐▢⬜◇◊⋄♢⬦⟨〈]|!(?!=)|<(?![-–−=]))"
 _NEXT_OPERATOR = rf"{OF_AGENT}(?:_|\s*\{{|{LOWERED}|{RAISED}|\^|\u0302)|{OF_GROUP}(?:_|\{{|{LOWERED}|{RAISED})"
 # Where an agent's name ends before an operator. A name in capitals, such as TEAM_1, is not cut.
 _STACKED_AGENT = (

@@ -465,10 +465,14 @@ class Arithmetic(Term):
 
 
 class Probability(Term):
-    """P_agent(operand): its share of the weight of the worlds that the agent considers possible."""
+    """P_agent(operand): its share of the weight of the worlds that the agent considers possible.
+
+    P_agent(operand given condition) counts only those where the condition holds. Without any, it has no value.
+    """
 
     agent: str
     operand: Formula
+    given: Formula | None = None
 
 
 TRUE, FALSE = Constant(True), Constant(False)

@@ -207,19 +207,33 @@ class Situation(Displayed, ABC):
         return self._truth(self.read(formula)).witness()
 
     @metered()
-    def probability(self, formula: FormulaLike, *, agent: Name | None = None, at: Any = None) -> Fraction:
+    def probability(
+        self, formula: FormulaLike, *, given: FormulaLike | None = None, agent: Name | None = None, at: Any = None
+    ) -> Fraction:
         """The formula's exact probability: over all worlds, or for one agent at the actual world.
+
+        With `given` it is conditional. Raises InputError if that condition is impossible.
 
         >>> from kripke import Model
         >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": ["h"], "b": []})
         >>> coin.probability("h"), coin.probability("h", agent="a", at="heads")
         (Fraction(1, 2), Fraction(1, 1))
+        >>> coin.probability("h", given="K_a ~h", agent="b")
+        Fraction(0, 1)
         """
+        condition = None if given is None else self.read(given)
         if agent is None:
             if at is not None:
                 raise InputError("a probability at one world needs an agent")
-            return self._truth(self.read(formula)).probability()
-        value = self.value(P(agent, formula), at=at)
+            if condition is None:
+                return self._truth(self.read(formula)).probability()
+            both = self.read(formula) & condition
+            if not (whole := self._truth(condition).probability()):
+                raise InputError(f"the condition {condition} holds in no world, so there is no probability given it")
+            return self._truth(both).probability() / whole
+        value = self.value(P(agent, formula, given=condition), at=at)
+        if value is None and condition is not None:
+            raise InputError(f"{agent} rules out {condition} here, and so has no probabilities given it")
         if value is None:
             raise InputError(f"{agent} considers no world possible here, and so has no probabilities")
         return Fraction(value)

@@ -43,7 +43,7 @@ def formulas(draw, agents=AGENTS, atoms=ATOMS, variables=VARIABLES, operators=EV
             return formula(depth - draw(st.integers(1, 2)))
 
         def probability():
-            return s.Probability(pick(agents), f())
+            return s.Probability(pick(agents), f(), f() if pick([0, 1]) else None)
 
         def update(action):
             return pick([s.UpdateBox, s.UpdateDiamond])(action, f())

@@ -27,7 +27,7 @@ EXAMPLES = [
     "true", f"~{F} & {G}", f"{F} | {G}", f"{F} -> {G}", f"{F} <-> {G}", f"B_1 {F}", f"Kw_1 {F}", f"Kv_1 P_2({G})",
     f"E^2 {F}", f"E^0 {F}", f"C {F}", f"C* {F}", f"C{{1}} {F}", f"C*{{1}} {F}", f"D{{1,3}} {F}", f"[! {F}] {G}",
     f"<! {F}> {G}", f"[?! {F}] {G}", f"[private{{3}} {F}] {G}", f"<lie{{3}} {F}> {G}",
-    "-count(1, A) + 1 < P_3(has(1, A))", f"[peek] {G}",
+    "-count(1, A) + 1 < P_3(has(1, A))", f"[peek] {G}", f"P_1(has(2, K) given {G}) < 1",
 ]  # fmt: skip
 PEEK = action_model(
     {"yes": F, "no": f"~{F}"},

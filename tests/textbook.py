@@ -133,8 +133,9 @@ class Kripke:
                 return self.apply("-", s.Number(Fraction(0)), t)
             case s.Arithmetic(sign, left, right):
                 return self.apply(sign, left, right)
-            case s.Probability(a, f):
-                true, R = self.where(f), self.successors[a]
+            case s.Probability(a, f, g):
+                true, given = self.where(f), self.where(s.TRUE if g is None else g)
+                R = {w: self.successors[a][w] & given for w in self.worlds}
                 return {w: Fraction(self.mass(R[w] & true), self.mass(R[w])) if R[w] else None for w in self.worlds}
         raise TypeError(term)
 

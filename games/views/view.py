@@ -162,9 +162,12 @@ class View(Turns):
         return ViewTimeline(self.story, known, refusals, verdicts)
 
     @metered()
-    def probability(self, formula: FormulaLike, *, agent: Name | None = None, at: Any = None) -> Fraction:
+    def probability(
+        self, formula: FormulaLike, *, given: FormulaLike | None = None, agent: Name | None = None, at: Any = None
+    ) -> Fraction:
         """The player's exact probability, or another agent's if the player knows what that is."""
-        return super().probability(self.read(formula), agent=self.player if agent is None else agent, at=at)
+        agent = self.player if agent is None else agent
+        return super().probability(self.read(formula), given=given, agent=agent, at=at)
 
     @metered()
     def value(self, term: Term | str, *, at: Any = None) -> Value:

@@ -45,7 +45,8 @@ class Answer:
             verdict = self.situation.check(self.formula, count=count, reduce=reduce)
             self.verdict = replace(verdict, notes=tuple(dict.fromkeys([*self.notes, *verdict.notes])))
             if self.term is not None:
-                self._data |= {"holds": None, "value": str(self.situation.value(self.term))}
+                value = self.situation.value(self.term)
+                self._data |= {"holds": None, "value": None if value is None else str(value)}
             if self.verdict.details:
                 self._lines.append(self.verdict.details)
             if method:
@@ -84,7 +85,7 @@ class Answer:
         if self.verdict is None:
             return f"refused  {brief(self.text)}"
         word = self.verdict.words if self.states is None else plural(len(self.states), "world")
-        word = self._data.get("value", word)
+        word = self._data.get("value", word) or "undefined"
         width = len("false" if type(self.verdict) is Verdict else "known false")
         lines = [indent(line, " " * (width + 2)) for line in self._lines]
         return "\n".join([f"{word:{width}}  {brief(self.text)}", *lines])

@@ -44,7 +44,7 @@ def command(
 
     SOURCE is a file, or a built-in name (see kripke list). A folder, or a pattern in quotes, stands for many files.
     With no formula, an SMCDEL file's own queries are answered.
-    A probability by itself, such as P_1(p), gives its value.
+    A probability by itself, such as P_1(p) or P_1(p given q), gives its value.
     A FORMULA of - stands for the lines of standard input.
     """
     given = questions.gathered(formulas, files)

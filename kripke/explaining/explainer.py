@@ -17,7 +17,7 @@ from formulas.errors import unknown_operator
 from kripke.errors import commas, plural
 from kripke.explaining import chains
 from kripke.explaining.explanation import Example, Explanation, Step, sentence
-from kripke.explaining.kinds import Kinds
+from kripke.explaining.kinds import Kinds, ingredients
 from kripke.explicit.bits import Bits, iterate
 from kripke.explicit.evaluation import Evaluation
 from kripke.explicit.reach import reached
@@ -115,7 +115,7 @@ class _Point:
                 values = [self.place.value(term)[self.world] for term in terms]
                 shown = ["undefined" if value is None else cell_text(value) for value in values]
                 words = [part for t, v in zip(terms, shown, strict=True) for part in (" and ", sentence(t, f" is {v}"))]
-                return {"reason": sentence(*words[1:])}
+                return self._ruled_out(terms) | {"reason": sentence(*words[1:])}
             case s.Atom() | s.Constant():
                 return {}
         raise unknown_operator(formula, "finding a reason")
@@ -123,6 +123,13 @@ class _Point:
     def _because(self, formulas: Sequence[s.Formula], reason: str = "") -> dict[str, Any]:
         closer = replace(self, detail=self.detail // len(formulas) - 1)
         return {"reason": reason, "because": tuple(map(closer.explain, formulas))}
+
+    def _ruled_out(self, terms: Sequence[s.Term]) -> dict[str, Any]:
+        """Why a conditional probability in these terms has no value, if one has none."""
+        parts = [part for term in terms for part in ingredients(term) if isinstance(part, s.Probability)]
+        conditions = (s.Possible(part.agent, part.given) for part in parts if part.given is not None)
+        failing = next((condition for condition in conditions if not self.holds(condition)), None)
+        return {} if failing is None else self._because([failing])
 
     def _announcement(self, formula: s.Announcement) -> dict[str, Any]:
         true = self.holds(formula.announced)

@@ -58,4 +58,6 @@ class Kinds:
                 claims.append(node if column[world] else ~node)
             elif isinstance(node, s.Term) and isinstance(value := column[world], Rational):
                 claims.append(node == value)
+            elif isinstance(node, s.Probability):  # it has no value
+                claims.append(~s.Possible(node.agent, s.TRUE if node.given is None else node.given))
         return all_of(claims) if self._varying else None

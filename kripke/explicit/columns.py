@@ -14,7 +14,7 @@ from kripke.explicit.arrays import Array
 from kripke.explicit.bits import Bits
 from kripke.explicit.labels import Labels
 
-Value = bool | int | Fraction | str | None  # None is a probability where nothing is possible
+Value = bool | int | Fraction | str | None  # None is a probability where nothing is possible, or its condition is not
 
 
 @dataclass(frozen=True, eq=False)

@@ -114,8 +114,9 @@ class Evaluation:
                 return self._number(operand).map(operator.neg)
             case s.Arithmetic(sign, left, right):
                 return self._number(left).combine(_OPERATIONS[sign], self._number(right))
-            case s.Probability(agent, f):
-                return self._probability(self.relation(agent), self.truth(f))
+            case s.Probability(agent, f, given):
+                among = self.worlds if given is None else self.truth(given)
+                return self._probability(self.relation(agent), self.truth(f) & among, among)
         raise unknown_operator(term, "the evaluator")
 
     def box(self, relation: Relation, worlds: Bits) -> Bits:
@@ -136,7 +137,7 @@ class Evaluation:
     def _everyone(self, relations: Sequence[Relation], worlds: Bits, times: int) -> Bits:
         return iterate(lambda known: reduce(operator.and_, [self.box(r, known) for r in relations]), worlds, times)
 
-    def _probability(self, relation: Relation, event: Bits) -> Column:
+    def _probability(self, relation: Relation, event: Bits, among: Bits) -> Column:
         if self.structure.losses.probabilities:
             raise self.structure.losses.refusal("P")
         weights, views = self.structure.weights, relation.views
@@ -147,7 +148,7 @@ class Evaluation:
             totals: list[int] = relation.fold(np.add, amounts, empty).tolist()
             return totals
 
-        shares = zip(weigh(event), weigh(self.worlds), strict=True)
+        shares = zip(weigh(event), weigh(among), strict=True)
         return Column(views, [Fraction(part, whole) if whole else None for part, whole in shares])
 
     def relation(self, *agents: str) -> Relation:
