@@ -25,6 +25,7 @@ if TYPE_CHECKING:
         Show,
         TurnUp,
     )
+    from games.catalog.avalon.game import Avalon
     from games.catalog.cluedo.game import Cluedo
     from games.catalog.crew.game import Crew
     from games.catalog.dou_dizhu.game import DouDizhu
@@ -46,10 +47,10 @@ if TYPE_CHECKING:
     from games.views.view import View
 
 __all__ = [
-    "CHANCE", "Agent", "CardGame", "CardRecord", "CardStep", "Choice", "Cluedo", "Crew", "Deal", "Discard", "DouDizhu",
-    "Draw", "Ezelen", "Feature", "Game", "Give", "Hanabi", "Holds", "IllegalMove", "Kwartet", "Lacks", "OldMaid",
-    "Panel", "Pass", "Play", "PointOut", "Record", "Remark", "Reveal", "Say", "Scene", "Show", "Simulation", "Timeline",
-    "TurnUp", "View", "ZwartePieten", "gdl", "load", "play", "puzzles", "simulate",
+    "CHANCE", "Agent", "Avalon", "CardGame", "CardRecord", "CardStep", "Choice", "Cluedo", "Crew", "Deal", "Discard",
+    "DouDizhu", "Draw", "Ezelen", "Feature", "Game", "Give", "Hanabi", "Holds", "IllegalMove", "Kwartet", "Lacks",
+    "OldMaid", "Panel", "Pass", "Play", "PointOut", "Record", "Remark", "Reveal", "Say", "Scene", "Show", "Simulation",
+    "Timeline", "TurnUp", "View", "ZwartePieten", "gdl", "load", "play", "puzzles", "simulate",
 ]  # fmt: skip
 
 __getattr__ = on_first_use(
@@ -58,6 +59,7 @@ __getattr__ = on_first_use(
         "cards.atoms": "Feature",
         "cards.game": "CardGame",
         "cards.steps": "CardStep Choice Discard Draw Give Holds Lacks Pass Play PointOut Remark Reveal Say Show TurnUp",
+        "catalog.avalon.game": "Avalon",
         "catalog.cluedo.game": "Cluedo",
         "catalog.crew.game": "Crew",
         "catalog.hanabi.game": "Hanabi",

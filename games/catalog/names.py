@@ -16,6 +16,7 @@ GAMES = {
     "cluedo": "games.catalog.cluedo.game:Cluedo",
     "kwartet": "games.catalog.kwartet.game:Kwartet",
     "hanabi": "games.catalog.hanabi.game:Hanabi",
+    "avalon": "games.catalog.avalon.game:Avalon",
 }
 GDL_EXAMPLES = ("monty-hall", "kuhn-poker", "war")
 
@@ -34,4 +35,6 @@ def usual_name(name: str) -> str:
     usual = re.sub(r"[\s_‐-–-]+", "-", reading.word(name)).removeprefix("the-")
     if usual == "clue":
         return "cluedo"
+    if usual.replace(":", "") == "resistance-avalon":
+        return "avalon"
     return next((each for each in (*GAMES, *GDL_EXAMPLES) if each.replace("-", "") == usual.replace("-", "")), usual)

@@ -1,0 +1,1 @@
+"""The Resistance: Avalon, a game of hidden roles."""
