@@ -28,6 +28,7 @@ def returned():
     crew = games.Crew(2, cards="P1 P2 B1 R4").record(hands=["P1 R4", "P2 B1"], tasks=[{"card": "P1", "player": 2}])
     ezelen, smcdel = games.play(games.Ezelen(2)), kripke.SmcdelFile("VARS 1 LAW Top OBS a: 1 VALID? 1")
     return {
+        "AvalonRecord": games.play("avalon"),
         "Beliefs": ezelen.beliefs,
         "CardState": crew.state,
         "Cell": crew.knows()["1", "P1", "1"],

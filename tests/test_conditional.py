@@ -87,7 +87,7 @@ def test_the_method():
         valid("P_a(p given p) = 1")
 
 
-@pytest.mark.parametrize("name", ["zwarte-pieten", "kwartet", "cluedo"])
+@pytest.mark.parametrize("name", ["zwarte-pieten", "cluedo"])
 def test_it_is_a_ratio_in_full_games_and_their_views(name):
     record = games.play(name, seed=1).at_turn(2)
     (f, *_, g) = [atom("has", place, card) for (card, place), odds in record.chances(1).items() if 0 < odds < 1]

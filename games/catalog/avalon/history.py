@@ -55,7 +55,9 @@ class AvalonHistory(History):
 
     def portrait(self, name: str) -> str:
         deal, _, failing = name.partition(_FAILED_BY)
-        return "\n".join([*deal.split(", "), *([f"failed by {failing}"] if failing else [])])
+        quests = [number for number, players in enumerate(self.states[-1].failed_by, 1) if players]
+        lines = (f"quest {n}: failed by {who}" for n, who in zip(quests, failing.split(", "), strict=False) if who)
+        return "\n".join([*deal.split(", "), *lines])
 
     def value(self, state: State, symbol: Atom) -> Value:
         """The usual facts need no checking, which would take most of a question's time."""
