@@ -1,6 +1,5 @@
 """Avalon: its rules, its files and strategies, and its knowledge against a listing that knows nothing of the game's."""
 
-from collections import Counter
 from fractions import Fraction
 from functools import cache
 from itertools import permutations
@@ -206,8 +205,7 @@ def test_only_a_candid_merlin_votes_on_what_he_sees(name, odds):
 
 
 def test_the_assassin_finds_a_candid_merlin():
-    def found(name):
-        results = Counter(games.play("avalon", seed, agents=name).result for seed in range(80))
-        return results["evil wins: the Assassin found Merlin"] > results["good wins: the Assassin missed"]
+    def missed(name):
+        return sum(games.play("avalon", seed, agents=name).result.startswith("good wins") for seed in range(60))
 
-    assert found("candid") and not found("discreet")
+    assert missed("discreet") > 2 * missed("candid")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from formulas.operators import Name
-from games.catalog.avalon.board import MOST_REJECTIONS, OVER, QUESTING, TO_WIN, Board, is_failure
+from games.catalog.avalon.board import MOST_REJECTIONS, OVER, QUESTING, TO_WIN, Board, Vote, is_failure
 from games.catalog.avalon.history import AvalonHistory, has_usual_facts
 from games.catalog.avalon.words import listed
 from games.records.panel import Panel
@@ -45,7 +45,7 @@ class AvalonRecord(Record):
         return replace(panel, notes=(*panel.notes, _ROWS)) if has_usual_facts(self.game) else panel
 
     def replay_scene(self) -> Scene:
-        """The roles, the leader and the quests so far."""
+        """The roles, the leader, the latest vote and the quests so far."""
         board = self._board
         lines = [
             f"quest {number} {'✗' if is_failure(board.players, number, fails) else '✓'} {listed(team)}"
@@ -55,6 +55,9 @@ class AvalonRecord(Record):
         if board.rejections:
             lines.append(f"{board.rejections} of {MOST_REJECTIONS} teams rejected")
         badges = {player: ["on the team"] if player in board.team else [] for player in self.agents}
+        for vote in [sight for sight in self.seen_by(None) if isinstance(sight, Vote)][-1:]:
+            for player in self.agents:
+                badges[player].append("voted yes" if player in vote.approving else "voted no")
         if board.phase != OVER:
             badges[board.leader].append("next leader" if board.phase == QUESTING else "leader")
         return Scene(

@@ -25,7 +25,7 @@ class AvalonView(View):
         assert isinstance(game, Avalon)
         own = game.view_keys(None)
         found = documents.fields(document, "a view", ["player", "role"], ["game", "shown", "moves", *own])
-        if Avalon.for_view(own | found).view_keys(None) != own:
+        if Avalon.for_view(own | found).view_keys(None) != Avalon.view_keys(game, None):
             raise InputError('the "players", "with" or "leader" of this view differ from the game given')
         self.game, self.player = game, player_in(found["player"], len(game.players))
         roles, moves = Notes(game, self.player, found).history()
