@@ -195,5 +195,5 @@ def _record(played, plan, turn, meanings, heard):
     return record
 
 
-def every_position(names=SMALL, numbers=range(len(PLANS))):
+def every_position(names, numbers):
     return [position for name in names for number in numbers for position in positions(name, number)]
