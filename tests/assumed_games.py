@@ -11,6 +11,8 @@ from random import Random
 from typing import NamedTuple
 from zlib import crc32
 
+from hypothesis import settings
+
 import games
 from formulas import K, M, P, atom, var
 from games import CHANCE
@@ -195,5 +197,15 @@ def _record(played, plan, turn, meanings, heard):
     return record
 
 
-def every_position(names, numbers):
-    return [position for name in names for number in numbers for position in positions(name, number)]
+QUICK = {
+    "three draw": [1, 4], "two pass": [2, 3], "copies": [0, 3, 5], "forehead": [0, 2, 7], "one way": [1],
+    "fishing": [0, 4], "gossip": [1], "tricks": [5], "ranks": [0, 5, 6], "hanabi": [2, 4], "a task": [1],
+}  # fmt: skip
+
+
+@cache
+def every_position():
+    """Every game under every plan, if the profile is deep."""
+    deep = settings().max_examples > 1000
+    chosen = dict.fromkeys(SMALL, range(len(PLANS))) if deep else QUICK
+    return [position for name, numbers in chosen.items() for number in numbers for position in positions(name, number)]

@@ -20,6 +20,7 @@ from games.cards.event_log import EventLog
 from games.knowledge import bounds, certainty, planner
 from games.knowledge.contract import CardEngine, Question
 from games.knowledge.enumeration.engine import Enumeration
+from games.knowledge.played_out.engine import PlayedOut
 from games.knowledge.private_moves import swapping
 from games.knowledge.private_moves.engine import PrivateMoves
 from games.knowledge.private_moves.tiers import Tier
@@ -33,7 +34,7 @@ from games.knowledge.small_hands.slots import Slots
 from games.records.record import history_of
 from kripke import Refusal, memory_limit
 from kripke.truth import Listed
-from tests import small_games, strategies
+from tests import assumed_games, small_games, strategies
 from tests.conftest import given
 from tests.small_games import SMALL, Talkative, Tricks, atom_at
 
@@ -48,6 +49,8 @@ DIAMONDS = ("and", "or", "M", "M", "diamond")
 @cache
 def positions_for(engine):
     every = [position for name in SMALL for position in small_games.positions(name, 1)]
+    if engine is PlayedOut:
+        every = assumed_games.every_position()
     if engine is Enumeration:  # it is slow
         return [position for position in every if len(position.record.game.deck.cards) <= 6]
     return [each for each in every if engine is None or engine.objection(Question(history_of(each.record))) is None]
@@ -142,7 +145,8 @@ def test_a_bound_is_right_when_it_answers_and_does_answer(engine):
                     answers.add((method, position.holds(formula)))
 
     agrees()
-    assert answers >= both_ways("sample", "forgetful 0", *(["forgetful 1"] if engine is PrivateMoves else []))
+    forgetful = {PrivateMoves: 2, PlayedOut: 0}.get(engine, 1)
+    assert answers >= both_ways("sample", *(f"forgetful {number}" for number in range(forgetful)))
 
 
 @each_engine

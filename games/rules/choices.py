@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 from math import prod
 from typing import Any
@@ -11,6 +12,7 @@ from games.rules.contract import CHANCE, Game, Move, State, joint
 from kripke.runtime.limits import require_memory, rough
 
 _BYTES_PER_MOVE = 3000
+_fraction = lru_cache(1 << 10)(Fraction)
 
 
 def weighted_moves(game: Game, state: State) -> Iterator[tuple[Move, Fraction]]:
@@ -33,8 +35,8 @@ def weighted_moves(game: Game, state: State) -> Iterator[tuple[Move, Fraction]]:
             scenes = [(row[:seat], row[seat + 1 :], look) for row, look in zip(rows, looks, strict=True)]
             shares.append(_shares([row[seat] for row in rows], scenes))
     for row, *parts in zip(rows, *shares, strict=True):
-        if weight := prod(parts, start=Fraction(1)):
-            yield joint(row), weight
+        if above := prod(part.numerator for part in parts):  # far quicker than multiplying fractions
+            yield joint(row), _fraction(above, prod(part.denominator for part in parts))
 
 
 def public_weight(game: Game, state: State, move: Move) -> Fraction:
@@ -73,4 +75,4 @@ def _shares(choices: Sequence[Move], scenes: Sequence[Hashable]) -> list[Fractio
         if (own := alike[choice]) is not (other := alike[first.setdefault(scene, choice)]):
             other |= own
             alike |= dict.fromkeys(own, other)
-    return [Fraction(1, len(alike[choice])) for choice in choices]
+    return [_fraction(1, len(alike[choice])) for choice in choices]

@@ -85,9 +85,12 @@ class Frontier:
                     example = (*bundle.example, arc.move)
                     views = tuple(numbering.setdefault(each, len(numbering)) for each in seen)
                     later = Key(arc.following, views, None if self.merging else example, arc.minds)
-                    found = bundles.setdefault(later, Bundle(example, 0, Fraction(0)))
-                    found.count += bundle.count
-                    found.weight += bundle.weight * arc.weight
+                    new = Bundle(
+                        example, bundle.count, bundle.weight if arc.weight == 1 else bundle.weight * arc.weight
+                    )
+                    if (found := bundles.setdefault(later, new)) is not new:
+                        found.count += new.count
+                        found.weight += new.weight
             self._require_room(done, len(bundles))
         for each in unlike.keys() & numbering.keys():
             raise BadRules(

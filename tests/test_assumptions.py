@@ -1,0 +1,314 @@
+"""Known strategies, conventions and announcements within play, against weighted listing and at full size."""
+
+import pickle
+import random
+from collections import Counter
+from fractions import Fraction
+from unittest import mock
+
+import pytest
+from hypothesis import strategies as st
+
+import games
+import viz
+from formulas import C, atom, var
+from games.knowledge import bounds, planner, premises
+from games.knowledge.contract import Question
+from games.knowledge.played_out.engine import PlayedOut
+from games.records.record import history_of
+from kripke import InputError, Refusal
+from kripke.truth import Listed
+from tests import assumed_games, strategies
+from tests.assumed_games import Quirky
+from tests.conftest import given
+from tests.small_games import SMALL, Monty, atom_at
+
+HONEST = "pass means ~beats({mover}, {last})"
+THREE = games.Ezelen(3, cards="AH AD AC KH KD KC QH QD QC")
+positions = st.deferred(lambda: st.sampled_from(assumed_games.every_position()))
+
+
+@st.composite
+def asked(draw, operators=strategies.EVERYTHING):
+    position = draw(positions)
+    game, profile = position.record.game, history_of(position.record).premises.profile
+    holdings = st.tuples(st.sampled_from(game.players), st.sampled_from([*dict.fromkeys(game.deck.pack)]))
+    variables = [var("count", *each) for each in draw(st.lists(holdings, min_size=1, max_size=3))]
+    atoms = [each > 0 for each in variables]
+    if profile and draw(st.booleans()):
+        atoms, variables = [*atoms, atom("glad", "2")], [*variables, var("luck", "1")]
+    formula = draw(strategies.formulas(game.players, atoms, variables, operators, 3))
+    return position.at(draw(st.sampled_from(list(position.worlds)))), position.record.read(formula)
+
+
+def test_every_engine_agrees_with_weighted_listing():
+    used = Counter()
+
+    @given(asked())
+    def agrees(case):
+        position, formula = case
+        model, true = position.model, position.model.where(formula)
+        question = Question(history_of(position.record), [formula])
+        assert position.record.holds(formula) == position.holds(formula)
+        for engine in (each for each in planner.engines(question.history) if each.objection(question) is None):
+            found = Listed(engine(question).whole(), formula)
+            assert (found.holds, found.count()) == (position.holds(formula), len(true))
+            assert found.probability() == Fraction(model.mass(true), model.mass(model.worlds))
+            assert bounds.holds(engine(question).connected(), formula) == position.holds(formula)
+            used[engine.name] += 1
+
+    agrees()
+    assert used.keys() >= {"enumeration", "played out", "public moves"}
+
+
+def test_the_odds_of_the_panel_at_every_position():
+    used = Counter()
+    for record, model, worlds in assumed_games.every_position():
+        seen = model.successors["1"][worlds[record.actual[0]]]
+        used[planner.engine_for(Question(history_of(record))).name, bool(history_of(record).loose_clues)] += 1
+        for card, place in history_of(record).spots():
+            true = {world for world in seen if model.value(world, *atom_at(card, place))}
+            assert record.chances("1").get((card, place), 0) == Fraction(model.mass(true), model.mass(seen))
+    assert used.keys() >= {("public moves", True), ("private moves", False), ("played out", True)}
+
+
+def test_doing_without_the_premises_is_right_when_it_answers():
+    verdicts = set()
+
+    @given(asked(("and", "or", "K", "C", "Kw")) | asked(("and", "or", "M", "not")))
+    def agrees(case):
+        position, drawn = case
+        for formula in drawn, ~drawn:
+            question = Question(history_of(position.record), [formula])
+            if found := premises.by_doing_without(question, lambda each: planner.structure(each, local=True)):
+                verdicts.add(holds := bounds.holds(found, formula))
+                assert holds == position.holds(formula)
+
+    agrees()
+    assert verdicts == {True, False}
+
+
+@given(asked(("not", "K", "M", "C")))
+def test_a_reason_leads_through_histories_that_the_premises_allow(case):
+    position, formula = case
+    reason, here = position.record.explain(formula), position.worlds[position.record.actual[0]]
+    assert reason.holds == position.holds(formula)
+    for agents, world in reason.chain:
+        assert all(position.worlds[world] in position.model.successors[agent][here] for agent in agents)
+        here = position.worlds[world]
+
+
+# Ezelen at full size
+
+
+@pytest.fixture(scope="module")
+def collectors():
+    return games.play("ezelen", seed=1).assume("collector")
+
+
+def test_known_odds_among_all_deals(kripke):
+    record = {"game": "ezelen", "hands": ["AD KD QC JS", "AS AC KS KC", "QH QD JD JC", "AH KH QS JH"]}
+    record["moves"] = [["KD", "KS", "JD", "KH"]]
+    found = kripke("check", record, "P_3(has(4, AH))", "P_2(collects(4, A))", "--assume", "collector").out
+    assert found.split()[0] == "927/4456" and "109/412" in found and "everyone plays as collector" in found
+
+
+def test_known_odds_with_noise():
+    moves = [["KC", "KH", "KD"], ["KD", "KC", "KH"], ["AD", "AC", "AH"], ["AH", "AD", "AC"]]
+    record = THREE.record(moves, hands=["AD KC QH", "AC KH QD", "AH KD QC"]).assume("collector", noise=0.1)
+    assert record.probability("collects(1, K)", agent=2) == Fraction(1719275152, 1818400389)
+
+
+def test_laws_at_full_size(collectors):
+    record, f = collectors.at_turn(3), atom("has", 3, "JS")
+    assert sum(record.probability(f"collects(2, {rank})", agent=1) for rank in "AKQJ") == 1
+    assert record.holds("Kw_2 collects(2, K) & K_1 Kw_2 collects(2, Q)")
+    assert record.holds(f"K_1 M_2 {f} <-> P_1(P_2({f}) > 0) = 1")
+    assert record.probability(f, agent=1) == record.chances(1)["JS", "3"]
+    other = record.explain("K_1 ~has(2, JC)" if record.holds("M_1 has(2, JC)") else "K_1 has(2, QC)").chain[0].world
+    assert record.at(other).probability(f, agent=1) == record.probability(f, agent=1)
+    assert not record.holds(C(f))
+
+
+def test_a_later_turn_goes_on_from_an_earlier_one(collectors):
+    along = [collectors.at_turn(turn).chances(2) for turn in range(collectors.turn + 1)]
+    assert along[-1] == games.play("ezelen", seed=1).assume("collector").chances(2)
+
+
+def test_what_holds_without_the_strategy_needs_no_listing(collectors):
+    with mock.patch.object(PlayedOut, "unfolded", side_effect=Refusal("too large")):
+        record = collectors.at_turn(1)
+        assert premises.WITHOUT in record.check("K_1 has(2, KS)").method
+        assert "even without" in str(record.explain("K_1 has(2, KS)"))
+        with pytest.raises(Refusal, match="too large"):
+            record.holds("K_1 has(2, AC)")
+
+
+def test_noise_leaves_every_history_possible():
+    record = games.play("ezelen", seed=1).assume("collector", noise="1/10")
+    assert record.check("M_1 has(3, JC)").method.startswith("private moves")
+
+
+def test_a_reason_says_that_the_strategy_ruled_a_history_out():
+    record = THREE.record([["KH", "KD", "KC"], ["KC", "KH", "KD"]], hands=["AD KH QH", "AH KD QD", "AC KC QC"])
+    reasons = [
+        str(record.assume("collector").explain(f"K_{who} ~has({place}, {card})"))
+        for who, place in ["12", "23", "31"]
+        for card in ["AD", "AH", "AC", "QH", "QD", "QC"]
+    ]
+    assert any("where collector chooses" in reason for reason in reasons)
+
+
+# Strategies of one's own
+
+
+class Asking(games.Agent):
+    """Shows a card that the other is known to know already, if it can."""
+
+    def odds(self, moves):
+        known = [
+            card
+            for card in moves
+            if card in self.game.deck.cards and self.view.holds(f"M_3 K_1 has({self.player}, {card})")
+        ]
+        return known or moves
+
+
+class Switcher(games.Agent):
+    def odds(self, moves):
+        return {1: 0.5, 2: Fraction(1, 2)}
+
+
+def test_a_game_without_cards():
+    record = Monty().record([2, 1, 3]).assume(Switcher)
+    assert record.probability("car(2)", agent="guest") == Fraction(2, 3)
+    with pytest.raises(InputError, match=r"move 2 .*guest chose 3, where Switcher chooses one of 1, 2"):
+        Monty().record([2, 3, 1]).assume(Switcher)
+
+
+def test_merlin_is_given_away_by_his_votes():
+    record = games.play("avalon", seed=4).at_turn(7)
+    odds = [record.assume(each).probability("merlin(1)", agent=2) for each in (None, "discreet", "candid")]
+    assert odds == [Fraction(1, 3), Fraction(1, 3), Fraction(19683, 19711)]
+
+
+def test_the_move_that_goes_against_a_strategy_is_named():
+    record = games.play("ezelen", seed=1).at_turn(2)
+    record = record.then([moves[-1] for moves in record.legal.values()])
+    assert record.at_turn(2).assume("collector").holds("Kw_2 collects(2, K)")
+    with pytest.raises(InputError, match=r"move 3 .* goes against the strategy: . chose .., where collector chooses"):
+        record.at_turn(2).assume("collector").at_turn(3)
+
+
+def agent(**methods):
+    return type("Mine", (games.Ezelen.agents["collector"],), methods)
+
+
+@pytest.mark.parametrize(
+    ("strategy", "noise", "words"),
+    [
+        (agent(choose=lambda self, moves: moves[0]), 0, "only picks a move"),
+        (agent(odds=lambda self, moves: [self.random.choice(moves)]), 0, "may not use self.random"),
+        (agent(odds=lambda self, moves: {move: random.randrange(1, 10**9) for move in moves}), 0, "asked again"),
+        (agent(odds=lambda self, moves: dict.fromkeys(moves, 1 / 3)), 0, "not exact"),
+        (agent(odds=lambda self, moves: moves[0]), 0, "a list of moves or a table"),
+        (agent(odds=lambda self, moves: ["2C"]), 0, "not a legal move"),
+        (agent(odds=lambda self, moves: dict.fromkeys(moves, 0)), 0, "no move of 1 a chance"),
+        (agent(odds=lambda self, moves: dict.fromkeys(moves, -1)), 0, "from 0 up"),
+        ("collector", 1 / 3, "exact number"),
+        ("collector", "3/2", "from 0 to 1"),
+        (None, "1/10", "needs a strategy"),
+        (HONEST, 0, "is a convention"),
+    ],
+)
+def test_what_cannot_be_assumed(strategy, noise, words):
+    with pytest.raises(InputError, match=words):
+        games.play("ezelen", seed=1).assume(strategy, noise=noise)
+
+
+def test_legal_moves_that_give_a_secret_away_are_refused():
+    class Leaky(Monty):
+        def moves(self, state, mover):
+            return [1, state[0]] if mover == "guest" else super().moves(state, mover)
+
+    with pytest.raises(Refusal, match="depend on what guest does not see"):
+        Leaky().record([2, 1]).assume("random").probability("car(2)", agent="guest")
+
+
+def test_an_assumption_goes_to_another_process(collectors):
+    assert pickle.loads(pickle.dumps(collectors.at_turn(2))).chances(1) == collectors.at_turn(2).chances(1)
+
+
+# Conventions and announcements
+
+
+@pytest.fixture(scope="module")
+def passed():
+    hands = ["33355666777888TQQ", "34455679999TJJJQK", "448TTJQKKKAAAA222"]
+    return games.DouDizhu(landlord=2).record(["44JJJ", "pass"], hands=hands, kitty="2BR")
+
+
+def test_a_pass_lowers_the_odds_by_bayes_rule(passed):
+    f = "beats(3, 44JJJ)"
+    before = passed.at_turn(1).probability(f, agent=1)
+    assert passed.probability(f, agent=1) == before
+    after = passed.assume(conventions=HONEST + " with 9/10").probability(f, agent=1)
+    assert after == before / (before + 9 * (1 - before)) < before
+    with pytest.raises(InputError, match=r"move 2 .* goes against the convention .* ~beats\(3, 44JJJ\), and that was"):
+        passed.assume(conventions=HONEST)
+
+
+def test_a_convention_is_a_condition_at_full_size():
+    record = games.play("dou-dizhu", seed=1).at_turn(6)
+    assert record.story[-2:] == ["2 plays 6", "3 passes"]
+    sure, f, g = (
+        record.assume(conventions="pass means ~beats({mover}, 22) & (beats({mover}, {last}) | has(2, 3))"),
+        "has(3, 2)",
+        "~beats(3, 22) & (beats(3, 6) | has(2, 3))",
+    )
+    assert sure.probability(f, agent=1) == record.probability(f, agent=1, given=g)
+    assert sure.holds("C ~beats(3, 22)") and not record.holds("K_1 ~beats(3, 22)")
+    later = games.play("dou-dizhu", seed=1).at_turn(8)
+    assert sure.then(*later.moves[6:]).probability(f, agent=1) == later.probability(f, agent=1, given=g)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("pass ~bomb(1)", "cannot read the convention"),
+        ("pass means ~bomb({player})", "unknown name 'player'"),
+        ("pass means ~bom({mover})", "the convention .* unknown atom"),
+        ("pass means ~bomb({mover}) with 0", "above 0"),
+        ("{mover} means true", "already has a meaning"),
+    ],
+)
+def test_a_bad_convention(passed, text, words):
+    with pytest.raises(InputError, match=words):
+        passed.assume(conventions=text)
+
+
+def test_a_convention_that_never_applies_says_so(passed):
+    assert "applies to no public move" in passed.assume(conventions="passes means bomb(3)").check("true").notes[0]
+
+
+def test_play_goes_on_after_an_announcement_at_full_size(tmp_path):
+    game = games.play("zwarte-pieten", seed=1)
+    record = game.at_turn(2).announce("has(2, QS)").then(game.moves[2])
+    assert record.story[2].endswith("announced: has(2, QS)")
+    assert record.holds("C (has(2, QS) | has(3, QS))") and not game.at_turn(3).holds("K_4 ~has(1, QS)")
+    assert not record.at_turn(1).holds("K_4 has(1, QS)")
+    record.save(tmp_path / "record.toml")
+    assert games.load(tmp_path / "record.toml").chances(4) == record.chances(4)
+    with pytest.raises(Refusal, match="only after public announcements"):
+        game.at_turn(2).update("private{1} has(2, QS)").then(game.moves[2])
+
+
+def test_a_false_announcement_in_a_file_is_named(kripke):
+    record = games.play(SMALL["two pass"]).to_dict() | {"announcements": [{"turn": 0, "formula": "K_1 false"}]}
+    assert "the announcement at turn 0 is not truthful" in kripke("check", record, "true").err
+
+
+def test_the_replay_page_takes_the_assumption(tmp_path):
+    record = games.play(SMALL["forehead"], agents=Quirky).assume(Quirky)
+    viz.replay(record, "K_1 glad(2)").save(tmp_path / "page.html")
+    assert "assuming that everyone plays as Quirky" in (tmp_path / "page.html").read_text("utf-8")
