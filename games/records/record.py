@@ -234,5 +234,13 @@ def history_of(record: Record) -> History:
     return record._history
 
 
+def with_history(record: Record, history: History) -> Record:
+    """The record of another history of the same game, without reading its moves again."""
+    other = copy.copy(record)
+    other._history = other._to_the_end = history
+    other._last = other._turn = history.turn
+    return other
+
+
 def _unpickled(kind: type[Record], game: Game, opening: Sequence[Move], moves: Sequence[Move], turn: int) -> Record:
     return kind(game, opening, moves).at_turn(turn)

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from numbers import Rational, Real
+from pkgutil import resolve_name
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kripke import InputError, reading
 
 if TYPE_CHECKING:
+    from games import View
     from games.rules.contract import Game, Move
 
 Odds = Mapping[Any, int | Fraction | float] | Iterable[Any]
@@ -24,11 +26,27 @@ class Seen(NamedTuple):
     move: Move = None
 
 
+class _OwnView:
+    """The game so far as the agent's player saw it: a View, which is made from nothing but their sights."""
+
+    # Unlike a property, this lets a subclass keep something else in `self.view`.
+    def __get__(self, agent: Agent | None, owner: type | None = None) -> View:
+        if agent is None:
+            return self  # type: ignore[return-value]
+        kept = vars(agent)
+        seen, latest = kept.get("_seen_so_far", ()), kept.get("_latest_view")
+        if latest is None or latest[0] != len(seen):
+            make = resolve_name("games.views.view:view_after")  # views rest on the rules, and on the engines
+            latest = kept["_latest_view"] = len(seen), make(agent.game, agent.player, seen, latest and latest[1])
+        view: View = latest[1]
+        return view
+
+
 class Agent:
     """Plays one seat through one game, knowing only what that player sees. This one moves at random.
 
-    For a strategy of your own, override `odds` or `choose`, and `see` if it has a memory. Only a strategy with `odds`
-    can be assumed. In `choose`, use `self.random` for any chance, so that a seed always plays the same.
+    For a strategy of your own, override `odds` or `choose`, and ask `self.view` what the player knows. Only a strategy
+    with `odds` can be assumed. In `choose`, use `self.random` for any chance, so that a seed always plays the same.
 
     >>> import games
     >>> class Lowest(games.Agent):
@@ -37,6 +55,8 @@ class Agent:
     >>> games.play("ezelen", seed=3, agents=Lowest).moves[0]
     ('QH', 'JH', 'JC', 'JD')
     """
+
+    view = _OwnView()
 
     def __init__(self, game: Game, player: str, random: Random) -> None:
         self.game, self.player, self.random = game, player, random

@@ -3,6 +3,9 @@
 A view wraps one *stand-in*: a history that fits, found from the view's keys alone, so that it can give nothing away.
 What the player knows is the same in all the histories that fit, so it is asked there. The rest of the stand-in is made
 up, and shows only as an example.
+
+The view of an agent, or of a move that is only considered, has a *memory* of the sights instead. That finds a stand-in
+when a question needs one, and while the moves are public it answers the simplest without.
 """
 
 from __future__ import annotations
@@ -22,15 +25,20 @@ from formulas.operators import FormulaLike, Name, as_term
 from games.cards.game import CONTRACT, CardGame, overrides
 from games.knowledge import planner
 from games.knowledge.contract import Question
+from games.knowledge.public_moves.shortcuts import Shortcuts
 from games.records.card_record import notes_on_odds
 from games.records.panel import Panel
 from games.records.record import Record, heading, history_of
 from games.records.turns import Turns
-from games.rules.contract import Game
+from games.rules.agent import Seen
+from games.rules.contract import Game, view_class
 from games.views import files
+from games.views.memory import Memory
+from games.views.prospects import Prospects, prospects
 from games.views.verdicts import KNOWN_FALSE, KNOWN_TRUE, NOT_KNOWN, OPEN, ViewTimeline, ViewVerdict, is_settled
 from games.views.words import story_seen
 from kripke import Explanation, InputError, Refusal, Situation, Verdict, reading
+from kripke.building.actions import Actions
 from kripke.errors import plural, unknown
 from kripke.explaining.explanation import Since
 from kripke.explicit.bits import Bits
@@ -39,6 +47,8 @@ from kripke.explicit.structure import Structure
 from kripke.formats import documents
 from kripke.runtime.limits import if_it_fits, metered
 from kripke.situation import named_actions, read_with_notes, reason_in, structure_to_draw
+
+_MOST_FORMULAS = 10_000  # that a game keeps as read
 
 
 class View(Turns):
@@ -60,8 +70,31 @@ class View(Turns):
         self.game, self.player = game, reading.name(documents.required(document, "player"), "the player")
         if self.player not in game.players:
             raise unknown("player", self.player, game.players)
-        self._record = files.fitting(game, self.player, document)
-        self._last = self._turn = self._record.turn
+        if isinstance(memory := document.get(files.SIGHTS), Memory):
+            self._source: Record | Memory = memory
+        else:
+            self._source = files.fitting(game, self.player, document)
+
+    @property
+    def _record(self) -> Record:
+        """The stand-in. To set it drops the memory, and with that all shortcuts."""
+        return self._source.stand_in if isinstance(self._source, Memory) else self._source
+
+    @_record.setter
+    def _record(self, record: Record) -> None:
+        self._source = record
+
+    @property
+    def _shortcuts(self) -> Shortcuts | None:
+        return self._source.shortcuts if isinstance(self._source, Memory) else None
+
+    @property
+    def _turn(self) -> int:  # type: ignore[override]
+        return self._record.turn
+
+    @property
+    def _last(self) -> int:  # type: ignore[override]
+        return self._record.last_turn
 
     @classmethod
     @metered()
@@ -115,6 +148,23 @@ class View(Turns):
         longer._actions = self._actions
         return longer
 
+    @metered()
+    def after(self, move: object) -> Prospects:
+        """How the turn may end if the player makes this move: each outcome as they would see it, with its probability.
+
+        Raises IllegalMove unless it is a move of theirs.
+
+        >>> import games
+        >>> view = games.Kwartet(3, sets=2).record(hands="a1 a2 b1 | a3 b2 b3 | a4 b4").view(1)
+        >>> view.after((2, "a3"))
+        outcome                              probability
+        1 asks 2 for a3; 2 does not have it  2/5
+        1 asks 2 for a3; 2 gives a3 to 1     3/5
+        >>> view.after((2, "a3")).holds("K_3 has(1, a)")
+        True
+        """
+        return prospects(_memory_of(self), move, lambda memory: _view_of(memory, type(self), self._actions))
+
     def at(self, world: str) -> Record:  # type: ignore[override]
         """The whole record of one history that fits, by the name that a reason gives it."""
         record = self._record.at(world)
@@ -126,12 +176,27 @@ class View(Turns):
         """Not for a view, which does not say whether the action can happen. Ask about it, as in `[! f] g`."""
         raise InputError("a view does not say whether an action can happen; put it in the formula, as in [! f] g")
 
+    def read(self, formula: FormulaLike) -> Formula:
+        """Parse the formula and check that its agents and atoms exist, without evaluating it."""
+        if not isinstance(formula, str) or self._actions or not (self._shortcuts and self._shortcuts.has_usual_atoms):
+            return super().read(formula)
+        # An agent asks the same at every move, and to read it would take longer than to answer it.
+        known: dict[str, Formula] = vars(self.game).setdefault("_formulas", {})
+        if formula not in known:
+            if len(known) >= _MOST_FORMULAS:
+                known.clear()
+            known[formula] = super().read(formula)
+        return known[formula]
+
     @metered()
     def holds(self, formula: FormulaLike, *, at: Any = None) -> bool:
         """Whether the player knows that the formula is true."""
         if at is not None:
             return self.at(at).holds(formula)
-        return self._record.holds(self._known(self.read(formula)))
+        parsed = self.read(formula)
+        if self._shortcuts and (known := self._shortcuts.knows(parsed)) is not None:
+            return known
+        return self._record.holds(self._known(parsed))
 
     @metered()
     def check(self, formula: FormulaLike, *, at: Any = None, count: bool = False, reduce: bool = True) -> Verdict:
@@ -164,7 +229,10 @@ class View(Turns):
     @metered()
     def probability(self, formula: FormulaLike, *, agent: Name | None = None, at: Any = None) -> Fraction:
         """The player's exact probability, or another agent's if the player knows what that is."""
-        return super().probability(self.read(formula), agent=self.player if agent is None else agent, at=at)
+        parsed, own = self.read(formula), at is None and agent in (None, self.player)
+        if own and self._shortcuts and (chance := self._shortcuts.probability(parsed)) is not None:
+            return chance
+        return super().probability(parsed, agent=self.player if agent is None else agent, at=at)
 
     @metered()
     def value(self, term: Term | str, *, at: Any = None) -> Value:
@@ -215,6 +283,8 @@ class View(Turns):
     def chances(self, player: Name | None = None) -> dict[tuple[str, str], Fraction]:
         """The player's odds as in the panel: by card and place, or by atom and ""."""
         self._require_own(player)
+        if self._shortcuts and (chances := self._shortcuts.chances()) is not None:
+            return dict(chances)
         return self._record.chances(self.player)
 
     def _require_own(self, player: Name | None) -> None:
@@ -240,7 +310,7 @@ class View(Turns):
 
     def _moved_to(self, turn: int) -> Self:
         other = copy.copy(self)
-        other._turn, other._record = turn, self._record.at_turn(turn)
+        other._record = self._record.at_turn(turn)
         return other
 
     def _document(self, folder: Path | None) -> dict[str, Any]:
@@ -249,7 +319,8 @@ class View(Turns):
         return heading(self.game) | {"player": player} | self.game.view_keys(folder) | keys
 
     def _require_symbol(self, symbol: s.Atom | s.Variable) -> None:
-        self._record._require_symbol(symbol)
+        if not (self._shortcuts and self._shortcuts.vouches_for(symbol)):
+            self._record._require_symbol(symbol)
 
     def _structure(self, roots: Sequence[s.Node], *, reduce: bool = True, local: bool = False) -> Structure:
         """All the histories that look the same in public, of which none is singled out."""
@@ -274,6 +345,22 @@ class View(Turns):
 def stand_in(view: View) -> Record:
     """For the packages above this one, which may show of it only what is the same in every history that fits."""
     return view._record
+
+
+def view_after(game: Game, player: str, seen: Sequence[Seen], earlier: View | None = None) -> View:
+    """The view of a player who saw this. An `earlier` one, of the first so many sights, saves work."""
+    memory = Memory(game, player) if earlier is None else _memory_of(earlier)
+    return _view_of(memory.then(seen[len(memory.seen) :]), view_class(game), {})
+
+
+def _memory_of(view: View) -> Memory:
+    return view._source if isinstance(view._source, Memory) else Memory.of(view._source, view.player)
+
+
+def _view_of(memory: Memory, kind: type[View], actions: Actions) -> View:
+    view = kind(memory.game, {"player": memory.player, files.SIGHTS: memory})
+    view._actions = actions
+    return view
 
 
 def _verdict(view: View, formula: Formula) -> ViewVerdict:

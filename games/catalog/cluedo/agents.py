@@ -1,10 +1,13 @@
-"""Players of Cluedo who cross cards off, as people do."""
+"""Players of Cluedo who cross cards off, as people do, and two who ask their view."""
 
 from collections.abc import Sequence
+from fractions import Fraction
+from itertools import product
 from random import Random
 
-from games.cards.events import HIDDEN, Dealt, Event, Fact, Picked
+from games.cards.events import HIDDEN, Dealt, Event, Fact, Picked, Said
 from games.cards.game import CardGame
+from games.cards.visibility import STOCK
 from games.catalog.cluedo.cards import GROUPS
 from games.catalog.cluedo.claims import ACCUSE, SUGGEST, Claim
 from games.rules.agent import Agent
@@ -66,3 +69,40 @@ class Detective(Guesser):
 
     def _worth_naming(self) -> Sequence[Sequence[str]]:
         return self._suspected()
+
+
+class FirstOrder(Agent):
+    """Suggests the cards that are likeliest to be in the envelope, and accuses once it knows that they are."""
+
+    game: CardGame
+
+    def odds(self, moves: Sequence[Claim | str]) -> Sequence[Claim | str]:
+        if not isinstance(moves[0], Claim):
+            return moves
+        likeliest = self._likeliest()
+        verb = ACCUSE if all(chance == 1 for chance, _ in likeliest) else SUGGEST
+        return [Claim(self.player, verb, cards) for cards in product(*(cards for _, cards in likeliest))]
+
+    def _likeliest(self) -> list[tuple[Fraction, list[str]]]:
+        """By group, the highest probability that a card is in the envelope, and the cards that have it."""
+        chances, found = self.view.chances(), []
+        for group in GROUPS:
+            odds = {card: chances.get((card, STOCK), Fraction(0)) for card in self.game.deck.groups[group]}
+            most = max(odds.values())
+            found.append((most, [card for card in self.game.deck.sort(odds) if odds[card] == most]))
+        return found
+
+
+class SecondOrder(FirstOrder):
+    """Shows the card that the suggester is likeliest to have ruled out already."""
+
+    def see(self, sight: Sequence[Event]) -> None:
+        for event in sight:
+            if isinstance(event, Said):
+                self._suggester = event.player
+
+    def odds(self, moves: Sequence[Claim | str]) -> Sequence[Claim | str]:
+        if isinstance(moves[0], Claim) or len(moves) == 1:
+            return super().odds(moves)
+        known = {card: self.view.probability(f"K_{self._suggester} ~has(envelope, {card})") for card in moves}
+        return [card for card in moves if known[card] == max(known.values())]

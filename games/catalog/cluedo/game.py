@@ -16,7 +16,7 @@ from games.cards.game import CardGame, CardState, Rules
 from games.cards.steps import Choice, Outcome, Reveal, Show
 from games.cards.visibility import STOCK
 from games.catalog.cluedo import files
-from games.catalog.cluedo.agents import Detective, Guesser
+from games.catalog.cluedo.agents import Detective, FirstOrder, Guesser, SecondOrder
 from games.catalog.cluedo.cards import CARDS, GROUPS
 from games.catalog.cluedo.claims import ACCUSE, SUGGEST, Claim
 from games.catalog.cluedo.notation import CluedoNotation
@@ -43,7 +43,12 @@ class Cluedo(CardGame):
     notation = CluedoNotation
     view_type = "games.catalog.cluedo.view:CluedoView"
     invites_interjections = False
-    agents: ClassVar[Mapping[str, type[Agent]]] = {"detective": Detective, "random": Guesser}
+    agents: ClassVar[Mapping[str, type[Agent]]] = {
+        "detective": Detective,
+        "random": Guesser,
+        "first-order": FirstOrder,
+        "second-order": SecondOrder,
+    }
 
     def __init__(
         self, players: int = 4, *, sizes: Iterable[int] | None = None, cards: Iterable[str] | str = CARDS

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from random import Random
 
-import numpy as np
-
 from games.cards.events import Dealt, Event, Played, Said
 from games.cards.game import CardGame
 from games.cards.visibility import STOCK
-from games.catalog.dou_dizhu.features import Beats
-from games.catalog.dou_dizhu.plays import BOMB, RANKS, ROCKET, Play, packed, play_of, plays_in
-from games.knowledge.public_moves.kinds import Kinds
-from games.knowledge.public_moves.position import Position
+from games.catalog.dou_dizhu.plays import BOMB, RANKS, ROCKET, packed, play_of, plays_in
 from games.rules.agent import Agent
 
 _STRENGTH = {"R": 4, "B": 3, "2": 2, "A": 1}
@@ -27,13 +23,14 @@ class Sensible(Agent):
 
     def __init__(self, game: CardGame, player: str, random: Random) -> None:
         super().__init__(game, player, random)
-        self._events: list[Event] = []
+        self._sizes = Counter(game.sizes)
         self._hand: list[str] = []
         self._landlord = self._leader = player
 
     def see(self, sight: Sequence[Event]) -> None:
-        self._events += sight
         for event in sight:
+            for _, source, target in event.moved():
+                self._sizes.update({source: -1, target: 1})
             if isinstance(event, Dealt):
                 self._hand = list(dict(event.hands)[self.player])
             elif isinstance(event, Said) and " is landlord " in event.words:
@@ -66,10 +63,9 @@ class Sensible(Agent):
             return left[move] + low / len(RANKS) + waste
 
         best = sorted(left, key=cost)[:_CANDIDATES]
-        position = Position.after(self.game, self._events).given({self.player: tuple(self._hand)}, [self.player])
-        danger = min(position.sizes[position.places.index(player)] for player in self._opponents) <= 2
+        danger = min(self._sizes[player] for player in self._opponents) <= 2
         if len(best) > 1 and (danger or left[best[0]] < _ENDGAME):
-            return min(best, key=lambda move: left[move] + 2 * self._beaten(position, play_of(move)))
+            return min(best, key=lambda move: left[move] + 2 * self._beaten(move))
         return "pass" if following and not danger and cost(best[0]) > _plays_needed(hand) + 1.5 else best[0]
 
     @property
@@ -77,13 +73,9 @@ class Sensible(Agent):
         others = [player for player in self.game.players if player != self.player]
         return others if self.player == self._landlord else [self._landlord]
 
-    def _beaten(self, position: Position, play: Play) -> float:
+    def _beaten(self, play: str) -> float:
         """The probability that an opponent can beat the play."""
-        features = [Beats.of_play(player, play) for player in self._opponents]
-        kinds = Kinds(position, features, (), (), weighted=True)
-        assert kinds.amounts is not None
-        beaten = np.any(list(kinds.columns.values()), axis=0)
-        return float(kinds.amounts[beaten, 0].sum() / kinds.amounts[:, 0].sum())
+        return float(self.view.probability(" | ".join(f"beats({player}, {play})" for player in self._opponents)))
 
 
 @lru_cache(1 << 16)

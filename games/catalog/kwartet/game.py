@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self
 from games.cards.decks import Deck, hands_in
 from games.cards.game import CardGame, CardState, Rules
 from games.cards.steps import CardStep, Give, Holds, Lacks, Reveal, Say, truth_in
-from games.catalog.kwartet.agents import Attentive
+from games.catalog.kwartet.agents import Attentive, FirstOrder, SecondOrder
 from games.catalog.kwartet.notation import USUAL_SETS, KwartetNotation
 from games.rules.agent import Agent
 from games.rules.contract import IllegalMove, Move
@@ -41,7 +41,12 @@ class Kwartet(CardGame):
     trusts_options = True
     notation = KwartetNotation
     move_limit = 5000
-    agents: ClassVar[Mapping[str, type[Agent]]] = {"attentive": Attentive, "random": Agent}
+    agents: ClassVar[Mapping[str, type[Agent]]] = {
+        "attentive": Attentive,
+        "random": Agent,
+        "first-order": FirstOrder,
+        "second-order": SecondOrder,
+    }
 
     def __init__(self, players: int = 4, *, sets: int | str = USUAL_SETS, sizes: Iterable[int] | None = None) -> None:
         if not isinstance(sets, str) and reading.whole_number(sets, "the number of sets", least=1) > len(SETS):
