@@ -6,7 +6,19 @@ from importlib import import_module
 from benchmarks.timing import prepare
 
 prepare()
-PARTS = ["deals", "logic", "private_moves", "public_moves", "tables", "pages", "gdl", "growth", "limits", "evolution"]
+PARTS = [
+    "deals",
+    "logic",
+    "private_moves",
+    "public_moves",
+    "tables",
+    "agents",
+    "pages",
+    "gdl",
+    "growth",
+    "limits",
+    "evolution",
+]
 
 for name in sys.argv[1:] or PARTS:
     import_module(f"benchmarks.{name}").run()

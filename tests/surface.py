@@ -27,6 +27,7 @@ def returned():
     """One of each thing that users get but never make. Where its class lives is private."""
     crew = games.Crew(2, cards="P1 P2 B1 R4").record(hands=["P1 R4", "P2 B1"], tasks=[{"card": "P1", "player": 2}])
     ezelen, smcdel = games.play(games.Ezelen(2)), kripke.SmcdelFile("VARS 1 LAW Top OBS a: 1 VALID? 1")
+    prospects = crew.view(1).after("P1")
     return {
         "Beliefs": ezelen.beliefs,
         "CardState": crew.state,
@@ -39,6 +40,8 @@ def returned():
         "Histories": games.load("war"),
         "Line": kripke.valid("p -> p").tableau.lines[0],
         "Outcome": games.simulate("ezelen", 1).outcomes[0],
+        "Prospect": prospects[0],
+        "Prospects": prospects,
         "Query": smcdel.queries[0],
         "Signal": crew.legal["1"][-1],
         "Since": kripke.Model.from_variables(["p"], {"a": []}, actual={"p": True}).announce("p").explain("K_a p").since,

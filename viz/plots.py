@@ -38,8 +38,18 @@ class Plot(Displayed):
             lengths.set(xlabel=f"moves in a finished game ({data['games'] - data['finished']:,} drawn)", ylabel="games")
             lengths.locator_params(integer=True, min_n_ticks=1)
             shares = {name: 100 * row["wins"] / row["seats"] for name, row in data["strategies"].items()}
-            wins.bar_label(wins.bar(list(shares), list(shares.values()), 0.6, color=_BLUE), fmt="%.1f")
-            wins.set(xlabel="strategy", ylabel="% of its seats that won", xlim=(-1, len(shares)))
+            ends = [[100 * end for end in row["share_interval"]] for row in data["strategies"].values()]
+            errors = [
+                [abs(own[side] - share) for own, share in zip(ends, shares.values(), strict=True)] for side in (0, 1)
+            ]
+            bars = wins.bar(list(shares), list(shares.values()), 0.6, yerr=errors, capsize=4, color=_BLUE)
+            wins.bar_label(bars, [f"{share:.1f}" for share in shares.values()], padding=2)
+            wins.set(
+                xlabel="strategy, with 95% interval", ylabel="% of its seats that won", xlim=(-0.7, len(shares) - 0.3)
+            )
+            wins.margins(y=0.12)
+            if len(shares) > 2:
+                wins.set_xticks(range(len(shares)), list(shares), rotation=20, ha="right", rotation_mode="anchor")
             figure.savefig(file, format=format, dpi=144, metadata={"Date": None} if format == "svg" else None)
         return file.getvalue()
 

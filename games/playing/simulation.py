@@ -6,11 +6,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import repeat
 from random import Random
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
 from games.loading.rulebook import GameLike, game_of
+from games.playing import intervals
 from games.rules.agent import Agent
 from games.rules.contract import Game
 from games.rules.playouts import playout
@@ -92,10 +94,11 @@ class Simulation(Displayed):
 
     def as_dict(self) -> dict[str, Any]:
         """Plain data, as `kripke simulate --json` prints it."""
-        lengths, scores = list(self.lengths.elements()), dict[str, list[float]]()
+        lengths, scores = list(self.lengths.elements()), dict[str, list[list[float]]]()
         for outcome in self.outcomes:
-            for seat, name in enumerate(outcome.strategies):
-                scores.setdefault(name, []).append(outcome.payoffs[seat] if outcome.payoffs else 0)
+            seats = list(zip(outcome.strategies, outcome.payoffs or repeat(0), strict=False))
+            for name in dict.fromkeys(outcome.strategies):
+                scores.setdefault(name, []).append([payoff for strategy, payoff in seats if strategy == name])
         summary = lengths and {
             "mean": fmean(lengths), "median": median(lengths),
             "95th percentile": lengths[-(-len(lengths) * 95 // 100) - 1], "longest": lengths[-1],
@@ -109,15 +112,24 @@ class Simulation(Displayed):
             ),
             "length": summary or {},
             "lengths": self.lengths,
-            "strategies": {
-                name: {"seats": len(own), "wins": sum(score > self._par for score in own), "mean_payoff": fmean(own)}
-                for name, own in scores.items()
-            },
+            "strategies": {name: self._results(own) for name, own in scores.items()},
+        }
+
+    def _results(self, by_game: Sequence[Sequence[float]]) -> dict[str, Any]:
+        """From the payoffs of one strategy's seats, of which it has equally many in each game."""
+        payoffs = [payoff for own in by_game for payoff in own]
+        wins = [sum(payoff > self._par for payoff in own) for own in by_game]
+        return {
+            "seats": len(payoffs),
+            "wins": sum(wins),
+            "mean_payoff": fmean(payoffs),
+            "share_interval": intervals.for_share([won / len(own) for won, own in zip(wins, by_game, strict=True)]),
+            "mean_payoff_interval": intervals.for_mean(list(map(fmean, by_game))),
         }
 
     @property
     def table(self) -> Table:
-        """The wins and mean payoff of each strategy."""
+        """The wins and mean payoff of each strategy, with 95% confidence intervals."""
         data = self.as_dict()
         rows = [
             [
@@ -126,6 +138,8 @@ class Simulation(Displayed):
                 f"{row['wins']:,}",
                 f"{row['wins'] / row['seats']:.1%}",
                 f"{row['mean_payoff']:.3f}",
+                "{:.1%} to {:.1%}".format(*row["share_interval"]),
+                row["mean_payoff_interval"] and "{:.3f} to {:.3f}".format(*row["mean_payoff_interval"]),
             ]
             for name, row in data["strategies"].items()
         ]
@@ -136,7 +150,8 @@ class Simulation(Displayed):
         ]
         if data["length"]:
             lines.append("moves: " + ", ".join(f"{name} {round(n, 2):g}" for name, n in data["length"].items()))
-        return Table(["strategy", "seats", "wins", "share", "mean payoff"], rows, "\n".join(lines))
+        header = ["strategy", "seats", "wins", "share", "mean payoff", "share, 95% CI", "payoff, 95% CI"]
+        return Table(header, rows, "\n".join(lines))
 
     def __repr__(self) -> str:
         return repr(self.table)

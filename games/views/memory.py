@@ -5,13 +5,19 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property
 from itertools import islice, product
 from typing import Any
 
+from formulas.syntax import Atom, Formula, Not
+from games.cards.atoms import Holding
 from games.cards.events import HIDDEN, Event, picks_in
 from games.cards.game import CONTRACT, CardGame, next_step, opaque_step, overrides
+from games.cards.history import CardHistory
 from games.cards.steps import Draw, Pass, Show
+from games.knowledge import planner
+from games.knowledge.contract import Chances
 from games.knowledge.public_moves.shortcuts import Shortcuts
 from games.records.record import Record, history_of, with_history
 from games.rules.agent import Seen
@@ -23,6 +29,7 @@ from games.views.searching import moves_fitting
 from games.views.sights import plain
 from games.views.solving import Puzzle
 from kripke import InputError, Refusal
+from kripke.runtime.limits import if_it_fits
 
 PICKING = Draw, Pass, Show  # the steps whose move is the cards that are picked
 
@@ -74,6 +81,39 @@ class Memory:
         if found is None or any(each.move is None for each in self.seen[read:]):
             return None
         return found.after([event for each in self.seen[read:] for event in each.sight])
+
+    def knows(self, formula: Formula) -> bool | None:
+        """None if that is for the engines to say."""
+        if self.shortcuts and (known := self.shortcuts.knows(formula)) is not None:
+            return known
+        return None if (chance := self._from_chances(formula)) is None else chance == 1
+
+    def probability(self, formula: Formula) -> Fraction | None:
+        """None if that is for the engines to say."""
+        if (chance := self._from_chances(formula)) is None and self.shortcuts:
+            return self.shortcuts.probability(formula)
+        return chance
+
+    @cached_property
+    def chances(self) -> Chances | None:
+        """None unless they are quick to find."""
+        with if_it_fits(planner.QUICK):
+            return (self.shortcuts and self.shortcuts.chances()) or self.stand_in.chances(self.player)
+        return None
+
+    def _from_chances(self, formula: Formula) -> Fraction | None:
+        """Whoever asks where one card is will ask it of others, and all the chances cost little more than one."""
+        game, symbol = self.game, formula.operand if isinstance(formula, Not) else formula
+        if not isinstance(symbol, Atom) or not isinstance(game, CardGame) or game.ordered_hands:
+            return None
+        atoms = self.shortcuts or history_of(self.stand_in)
+        held = atoms.meaning(symbol) if isinstance(atoms, Shortcuts | CardHistory) else None
+        if not isinstance(held, Holding) or held.counts or len(held.cards) != 1 or held.place not in game.sizes:
+            return None
+        if self.chances is None:
+            return None
+        chance = self.chances.get((min(held.cards), held.place), Fraction(0))
+        return chance if symbol is formula else 1 - chance
 
     def _first_state(self) -> State:
         moves = self.solution() or moves_fitting(self.game, self.player, [plain(self.seen[0].sight)])

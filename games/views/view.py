@@ -85,8 +85,12 @@ class View(Turns):
         self._source = record
 
     @property
+    def _memory(self) -> Memory | None:
+        return self._source if isinstance(self._source, Memory) else None
+
+    @property
     def _shortcuts(self) -> Shortcuts | None:
-        return self._source.shortcuts if isinstance(self._source, Memory) else None
+        return self._memory.shortcuts if self._memory else None
 
     @property
     def _turn(self) -> int:  # type: ignore[override]
@@ -194,7 +198,7 @@ class View(Turns):
         if at is not None:
             return self.at(at).holds(formula)
         parsed = self.read(formula)
-        if self._shortcuts and (known := self._shortcuts.knows(parsed)) is not None:
+        if self._memory and (known := self._memory.knows(parsed)) is not None:
             return known
         return self._record.holds(self._known(parsed))
 
@@ -230,7 +234,7 @@ class View(Turns):
     def probability(self, formula: FormulaLike, *, agent: Name | None = None, at: Any = None) -> Fraction:
         """The player's exact probability, or another agent's if the player knows what that is."""
         parsed, own = self.read(formula), at is None and agent in (None, self.player)
-        if own and self._shortcuts and (chance := self._shortcuts.probability(parsed)) is not None:
+        if own and self._memory and (chance := self._memory.probability(parsed)) is not None:
             return chance
         return super().probability(parsed, agent=self.player if agent is None else agent, at=at)
 
@@ -283,8 +287,8 @@ class View(Turns):
     def chances(self, player: Name | None = None) -> dict[tuple[str, str], Fraction]:
         """The player's odds as in the panel: by card and place, or by atom and ""."""
         self._require_own(player)
-        if self._shortcuts and (chances := self._shortcuts.chances()) is not None:
-            return dict(chances)
+        if self._memory and self._memory.chances is not None:
+            return dict(self._memory.chances)
         return self._record.chances(self.player)
 
     def _require_own(self, player: Name | None) -> None:
@@ -354,7 +358,7 @@ def view_after(game: Game, player: str, seen: Sequence[Seen], earlier: View | No
 
 
 def _memory_of(view: View) -> Memory:
-    return view._source if isinstance(view._source, Memory) else Memory.of(view._source, view.player)
+    return view._memory or Memory.of(view._record, view.player)
 
 
 def _view_of(memory: Memory, kind: type[View], actions: Actions) -> View:

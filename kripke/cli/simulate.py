@@ -15,7 +15,7 @@ from kripke.cli import options, terminal
 @options.workers
 @options.as_json
 def command(game: games.Game, seed: int, agents: str, number: int, plot: Path | None, as_json: bool) -> None:
-    """Play many seeded games, and report their lengths and the wins by strategy."""
+    """Play many seeded games, and report their lengths and the wins by strategy, with 95% intervals."""
     with terminal.progress_bar():
         simulation = games.simulate(game, number, seed=seed, agents=agents)
     terminal.print_json(simulation.as_dict()) if as_json else print(simulation)

@@ -1,6 +1,6 @@
 """Players of Cluedo who cross cards off, as people do, and two who ask their view."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import product
 from random import Random
@@ -79,22 +79,22 @@ class FirstOrder(Agent):
     def odds(self, moves: Sequence[Claim | str]) -> Sequence[Claim | str]:
         if not isinstance(moves[0], Claim):
             return moves
-        likeliest = self._likeliest()
-        verb = ACCUSE if all(chance == 1 for chance, _ in likeliest) else SUGGEST
-        return [Claim(self.player, verb, cards) for cards in product(*(cards for _, cards in likeliest))]
+        if all(known := [self._known(group, STOCK) for group in GROUPS]):
+            return [Claim(self.player, ACCUSE, tuple(card for (card,) in known))]
+        return [Claim(self.player, SUGGEST, cards) for cards in product(*map(self._worth_naming, GROUPS))]
 
-    def _likeliest(self) -> list[tuple[Fraction, list[str]]]:
-        """By group, the highest probability that a card is in the envelope, and the cards that have it."""
-        chances, found = self.view.chances(), []
-        for group in GROUPS:
-            odds = {card: chances.get((card, STOCK), Fraction(0)) for card in self.game.deck.groups[group]}
-            most = max(odds.values())
-            found.append((most, [card for card in self.game.deck.sort(odds) if odds[card] == most]))
-        return found
+    def _worth_naming(self, group: str) -> list[str]:
+        return _best(self._cards(group), lambda card: self.view.probability(f"has(envelope, {card})"))
+
+    def _known(self, group: str, place: str) -> list[str]:
+        return [card for card in self._cards(group) if self.view.holds(f"has({place}, {card})")]
+
+    def _cards(self, group: str) -> Sequence[str]:
+        return self.game.deck.sort(self.game.deck.groups[group])
 
 
 class SecondOrder(FirstOrder):
-    """Shows the card that the suggester is likeliest to have ruled out already."""
+    """Where it can choose at no cost, it shows or names the card of which the others are likeliest to know enough."""
 
     def see(self, sight: Sequence[Event]) -> None:
         for event in sight:
@@ -102,7 +102,22 @@ class SecondOrder(FirstOrder):
                 self._suggester = event.player
 
     def odds(self, moves: Sequence[Claim | str]) -> Sequence[Claim | str]:
-        if isinstance(moves[0], Claim) or len(moves) == 1:
+        if isinstance(moves[0], Claim):
             return super().odds(moves)
-        known = {card: self.view.probability(f"K_{self._suggester} ~has(envelope, {card})") for card in moves}
-        return [card for card in moves if known[card] == max(known.values())]
+        return _best(list(map(str, moves)), lambda card: self._old_news(card, self._suggester))
+
+    def _worth_naming(self, group: str) -> list[str]:
+        """Once a group is solved, any card will do that nobody else can show."""
+        if not (solved := self._known(group, STOCK)):
+            return super()._worth_naming(group)
+        others = [other for other in self.game.players if other != self.player]
+        cards = self._known(group, self.player) + solved
+        return _best(cards, lambda card: sum(self._old_news(card, other) for other in others))
+
+    def _old_news(self, card: str, other: str | None) -> Fraction:
+        return self.view.probability(f"Kw_{other} has(envelope, {card})")
+
+
+def _best(cards: Sequence[str], worth: Callable[[str], Fraction | int]) -> list[str]:
+    worths = list(map(worth, cards)) if len(cards) > 1 else [0]
+    return [card for card, each in zip(cards, worths, strict=True) if each == max(worths)]

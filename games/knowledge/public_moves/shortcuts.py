@@ -64,9 +64,9 @@ class Shortcuts:
 
     def vouches_for(self, symbol: s.Atom | s.Variable) -> bool:
         """Whether it plainly exists. Raises InputError if it plainly does not."""
-        return not isinstance(meaning := self._meaning(symbol), Feature) or meaning.place in self._game.sizes
+        return not isinstance(meaning := self.meaning(symbol), Feature) or meaning.place in self._game.sizes
 
-    def _meaning(self, symbol: s.Atom | s.Variable) -> Meaning:
+    def meaning(self, symbol: s.Atom | s.Variable) -> Meaning:
         atom, game = s.Atom(symbol.name, symbol.args), self._game
         if not self.has_usual_atoms:
             return game.atom_meaning(atom, [self._events[0].seen_by(None), *self._events[1:]])
@@ -80,17 +80,10 @@ class Shortcuts:
         return None if tracker is None else _not(self._may_be(False, formula, self._player, tracker, _DEEPEST))
 
     def chances(self) -> Chances | None:
-        with if_it_fits():
-            return None if (tracker := self._tracker(self._player)) is None else tracker.chances
-        return None
+        return None if (tracker := self._tracker(self._player)) is None else tracker.chances
 
     def probability(self, formula: s.Formula) -> Fraction | None:
-        """Of one card at one place, or of any Boolean combination of atoms while nothing ties cards together."""
-        if isinstance(formula, s.Not) and isinstance(formula.operand, s.Atom):
-            return None if (chance := self.probability(formula.operand)) is None else 1 - chance
-        held = self._holding(formula) if isinstance(formula, s.Atom) else None
-        if held and not held.counts and len(held.cards) == 1 and (chances := self.chances()) is not None:
-            return chances.get((min(held.cards), held.place), Fraction(0))
+        """Of a Boolean combination of atoms, while nothing ties cards together."""
         with if_it_fits(_FEW_KINDS):
             return self._by_kinds(formula)
         return None
@@ -99,7 +92,7 @@ class Shortcuts:
         return self._game.visibility.seen_by([player], self._game.sizes)
 
     def _holding(self, symbol: s.Atom | s.Variable) -> Holding | None:
-        held = self._meaning(symbol)
+        held = self.meaning(symbol)
         return held if isinstance(held, Holding) and held.slot is None and held.place in self._game.sizes else None
 
     @property
@@ -199,7 +192,7 @@ class Shortcuts:
         return Fraction(int(kinds.amounts[truth[formula], 0].sum()), int(kinds.amounts[:, 0].sum()))
 
     def _tally(self, atom: s.Atom) -> Tally | None:
-        if isinstance(meaning := self._meaning(atom), Feature):
+        if isinstance(meaning := self.meaning(atom), Feature):
             return meaning if meaning.place in self._game.sizes else None
         held = self._holding(atom)
         return Count(held.place, held.cards, steps=(0, 1)) if held and not held.counts else None

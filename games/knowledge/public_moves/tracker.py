@@ -69,7 +69,9 @@ class Tracker:
 
     @cached_property
     def chances(self) -> Chances:
-        return chances_in(self.blocks)
+        settled = [block for block in self.blocks.parts if len(block) == 1]  # as one block, these take one step
+        parts = [block for block in self.blocks.parts if len(block) > 1]
+        return chances_in(replace(self.blocks, parts=[reduce(_joined, settled), *parts] if settled else parts))
 
     @cached_property
     def example(self) -> Hands:
@@ -146,7 +148,9 @@ def _bounds(event: Event) -> Sequence[Count]:
 def _joined(first: Block, second: Block) -> Block:
     pairs = first.shares.repeat(len(second), axis=0), np.tile(second.shares, (len(first), 1, 1))
     weights = np.outer(first.weights, second.weights).ravel()
-    return Block(first.places, [*first.cards, *second.cards], np.concatenate(pairs, axis=1), weights)
+    return Block(
+        first.places, [*first.cards, *second.cards], np.concatenate(pairs, axis=1), weights // np.gcd.reduce(weights)
+    )
 
 
 def _shifted(block: Block, copies: Mapping[str, int], step: Array) -> Block:
