@@ -5,7 +5,7 @@ import time
 import games
 from benchmarks.timing import table
 
-GAMES = 400
+GAMES = 300
 MATCHES = [("first-order", "random"), ("second-order", "random"), ("second-order", "first-order")]
 
 

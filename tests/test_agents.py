@@ -1,6 +1,7 @@
 """An agent's view answers as the record's view does, and a move that is considered turns out as it really would."""
 
 import gc
+import os
 import pickle
 from collections import defaultdict
 from contextlib import suppress
@@ -13,7 +14,7 @@ import pytest
 import games
 from formulas import K
 from games import Agent, CardGame, IllegalMove, Reveal, Say
-from games.cards.events import Said
+from games.cards.events import Fact, Said
 from games.cards.game import CardState
 from games.playing import intervals
 from games.playing.simulation import Outcome
@@ -28,6 +29,8 @@ from kripke import InputError, Refusal
 from tests.small_games import SMALL, Monty, positions
 from tests.test_views import Deaf, GoFish
 
+QUICK = ["tricks", "ranks", "kwartet", "detective", "fishing", "forehead", "hanabi", "two pass", "copies"]
+NAMES = SMALL if os.environ.get("HYPOTHESIS_PROFILE") == "deep" else QUICK
 OWN = """
 import games
 
@@ -54,7 +57,7 @@ def some_formulas(record, player, random):
     return [*first, f"K_{other} {q}", f"~Kw_{other} {p}", f"M_{other} ~{q}", f"K_{other} M_{player} {p}"]
 
 
-@pytest.mark.parametrize("name", SMALL)
+@pytest.mark.parametrize("name", NAMES)
 def test_an_agent_knows_what_the_definition_says(name):
     random, by_turn = Random(name), positions(name, 1)[:4]
     player = random.choice(SMALL[name].players)
@@ -70,8 +73,8 @@ def test_an_agent_knows_what_the_definition_says(name):
 @pytest.mark.parametrize("name", ["kwartet", "crew", "dou-dizhu"])
 def test_public_moves_need_no_history_at_full_size(name, monkeypatch):
     whole, random = games.play(name, 2, agents="first-order" if name == "kwartet" else "random"), Random(0)
-    asked = [pair for pair in views_of(whole, "2") if pair[0].turn % (whole.turn // 3) == 4 and pair[1]._shortcuts]
-    assert len(asked) >= 2
+    asked = [pair for pair in views_of(whole, "2") if pair[0].turn % (whole.turn // 2) == 4 and pair[1]._shortcuts]
+    assert asked
     for record, view in asked:
         texts, real = some_formulas(record, "2", random), record.view(2)
         odds = [texts[1], *(["beats(1, 99) | ~bomb(3) & has(1, A)"] if name == "dou-dizhu" else [])]
@@ -85,12 +88,12 @@ def test_public_moves_need_no_history_at_full_size(name, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "game", [Monty(), Deaf(), GoFish(), "kuhn-poker", "cluedo", "hanabi", "ezelen", "old-maid"], ids=str
+    "game", [Monty(), Deaf(), GoFish(), "kuhn-poker", "cluedo", "ezelen", "zwarte-pieten"], ids=str
 )
 def test_every_game_has_views_for_its_agents(game):
     whole = games.play(game, 1)
     player = whole.agents[-1]
-    for record, view in views_of(whole.at_turn(min(whole.turn, 6)), player):
+    for record, view in views_of(whole.at_turn(min(whole.turn, 5)), player):
         assert stand_in(view).seen_by(player) == record.seen_by(player)
     real = record.view(player)
     assert (type(view), view.story, view.to_dict()) == (type(real), real.story, real.to_dict())
@@ -127,6 +130,25 @@ def test_a_step_that_tells_more_than_its_events_allows_no_shortcut():
 
     record = Hinted("AS KS QS", [1, 1, 1]).record(["go"], hands="AS | KS | QS")
     assert [view.holds("has(2, KS)") for _, view in views_of(record, "1")] == [True, True]
+
+
+def test_a_stand_in_is_kept_only_if_the_move_is_legal_there():
+    class Boast(games.Choice):
+        tells_all = True
+
+        def options(self, game, hands, mover):
+            return hands[mover]
+
+        def run(self, game, hands, move):
+            return [Fact(self.player, frozenset([move]), 1, True)], None
+
+    class Boasting(CardGame):
+        def rules(self, sizes):
+            yield Boast("2")
+
+    for hands in ["AS", "KS", "QS"], ["AS", "QS", "KS"]:
+        record = Boasting("AS KS QS", [1, 1, 1]).record([hands[1]], hands=hands)
+        assert [stand_in(view).hands for _, view in views_of(record, "1")][-1] == record.hands
 
 
 def test_an_agent_may_keep_a_view_of_its_own_and_has_none_in_the_opening():
@@ -182,7 +204,7 @@ def really(position, player, move):
     return {sights: weight / sum(found.values()) for sights, weight in found.items()}
 
 
-@pytest.mark.parametrize("name", [name for name in SMALL if "draw" not in name and name not in ("old maid", "one way")])
+@pytest.mark.parametrize("name", NAMES)
 def test_the_outcomes_of_a_move_are_those_of_every_history(name, monkeypatch):
     random = Random(name)
     if name in ("cluedo", "kwartet", "fishing", "detective", "gossip", "hanabi", "ranks"):

@@ -31,9 +31,11 @@ from games.views.weights import weight_of
 from kripke import InputError, Refusal, reading
 from kripke.errors import commas
 from kripke.runtime.checkpoints import checkpoint
+from kripke.runtime.limits import TimeLimit
 
 Events = tuple[Event, ...]
 Own = tuple[()] | tuple[object]  # the player's move as it is written, or nothing if others move
+_MOST_SIGHTS = 2000  # each takes a call of the solver, and a history of its own
 
 
 class Branch(NamedTuple):
@@ -73,11 +75,17 @@ class Branches:
             }
             if None not in found.values():
                 return {sight: weight for sight, weight in found.items() if weight is not None}
-        if choosers := self._listed.choosers:
+        try:
+            listed = self._listed
+        except TimeLimit:
+            raise
+        except Refusal as refusal:
+            raise Refusal(f"the probabilities of these outcomes take a list of all histories: {refusal}") from None
+        if choosers := listed.choosers:
             raise Refusal(
                 f"the outcomes have no probabilities, since they depend on the strategy of {commas(choosers)}"
             )
-        return self._listed.weights
+        return listed.weights
 
     def _branch(self, seen: Seen, states: Iterable[State], stand_in: Record | None = None) -> Branch:
         game = self._game
@@ -119,7 +127,10 @@ class Branches:
         found: dict[Hashable, Branch] = {}
         with suppress(_Unfit):
             for picked, move in self._beginnings():
-                found |= self._following(picked, move)
+                for sight, branch in self._following(picked, move):
+                    found[sight] = branch
+                    if len(found) > _MOST_SIGHTS:
+                        raise Refusal(f"this move can turn out in over {_MOST_SIGHTS:,} ways")
             return dict(sorted(found.items(), key=lambda pair: list(map(str, pair[1].memory.seen[-1].sight))))
         return None
 
@@ -177,8 +188,9 @@ class Branches:
                 record, picks = self._memory.replayed(moves[:-1]), moves[-1]
                 if not self._memory.fits(record):
                     raise _Unfit
-            return with_history(record, longer(history_of(record), move_for(picks)))
-        except IllegalMove:  # a later step rejects the move in some histories
+            move = self._game.read_move(record.state, move_for(picks))
+            return with_history(record, longer(history_of(record), move))
+        except IllegalMove:  # in some histories the rules reject the move
             raise _Unfit from None
 
 

@@ -69,7 +69,7 @@ class Memory:
     def shortcuts(self) -> Shortcuts | None:
         """While the events are public and tell all."""
         # A move is public only if all steps so far tell all. Of those that follow the deal, only the rules can say.
-        if self._shortcuts and len(self.seen) == 1 and opaque_step(self._first_state()):
+        if self._shortcuts and len(self.seen) == 1 and not self._deal_tells_all():
             return None
         return self._shortcuts
 
@@ -115,9 +115,11 @@ class Memory:
         chance = self.chances.get((min(held.cards), held.place), Fraction(0))
         return chance if symbol is formula else 1 - chance
 
-    def _first_state(self) -> State:
-        moves = self.solution() or moves_fitting(self.game, self.player, [plain(self.seen[0].sight)])
-        return self.game.after(self.game.start(), moves[0])
+    def _deal_tells_all(self) -> bool:
+        with suppress(IllegalMove):
+            if moves := self.solution():
+                return opaque_step(self.game.after(self.game.start(), moves[0])) is None
+        return False
 
     def solution(self, more: Sequence[Event] = ()) -> list[Move] | None:
         """In a card game, moves that fit the events seen and these further ones. The last has the cards they pick."""
@@ -184,8 +186,9 @@ def _candidates(game: Game, state: State, seen: Seen) -> Iterator[Move]:
             yield from (move for move, _ in weighted_moves(game, state))
         elif public_weight(game, state, seen.move):
             yield seen.move
-    elif seen.move is not None:  # its step tells all, so it is legal if its events are right
-        yield seen.move
+    elif seen.move is not None:
+        with suppress(IllegalMove):
+            yield game.read_move(state, seen.move)
     elif type(next_step(state)) in PICKING:
         options = [
             [card for card in dict.fromkeys(game.moves(state, mover)) if pick.card in (card, HIDDEN)]
