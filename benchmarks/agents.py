@@ -5,7 +5,7 @@ import time
 import games
 from benchmarks.timing import table
 
-GAMES = 300
+GAMES = 200
 MATCHES = [("first-order", "random"), ("second-order", "random"), ("second-order", "first-order")]
 
 
@@ -29,8 +29,8 @@ def speeds():
         yield label, f"{moves:,}", f"{seconds:.0f}", f"{seconds / moves / baseline:.1f}"
 
 
-def tournament(game, default):
-    for pair in [*MATCHES, ("first-order", default)]:
+def tournament(game):
+    for pair in MATCHES:
         results = games.simulate(game, GAMES, agents=pair * 2).as_dict()["strategies"]
         yield game, *(cell for name in pair for cell in (f"`{name}`", share(results[name])))
 
@@ -42,5 +42,5 @@ def share(row):
 
 def run():
     table("100 games of Kwartet", ["All four seats", "Moves", "CPU seconds", "Per move, × `attentive`"], speeds())
-    rows = (row for game in [("kwartet", "attentive"), ("cluedo", "detective")] for row in tournament(*game))
+    rows = (row for game in ("kwartet", "cluedo") for row in tournament(game))
     table(f"{GAMES} games each", ["Game", "Two seats", "Win", "The other two", "Win"], rows)

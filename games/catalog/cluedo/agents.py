@@ -72,7 +72,7 @@ class Detective(Guesser):
 
 
 class FirstOrder(Agent):
-    """Suggests the cards that are likeliest to be in the envelope, and accuses once it knows that they are."""
+    """Suggests cards that may be in the envelope, and accuses once it knows which are."""
 
     game: CardGame
 
@@ -84,7 +84,10 @@ class FirstOrder(Agent):
         return [Claim(self.player, SUGGEST, cards) for cards in product(*map(self._worth_naming, GROUPS))]
 
     def _worth_naming(self, group: str) -> list[str]:
-        return _best(self._cards(group), lambda card: self.view.probability(f"has(envelope, {card})"))
+        """Once a group is solved, any card will do that nobody else can show."""
+        if solved := self._known(group, STOCK):
+            return self._known(group, self.player) or solved
+        return [card for card in self._cards(group) if not self.view.holds(f"~has(envelope, {card})")]
 
     def _known(self, group: str, place: str) -> list[str]:
         return [card for card in self._cards(group) if self.view.holds(f"has({place}, {card})")]
@@ -94,7 +97,7 @@ class FirstOrder(Agent):
 
 
 class SecondOrder(FirstOrder):
-    """Where it can choose at no cost, it shows or names the card of which the others are likeliest to know enough."""
+    """Where it can choose at no cost, it shows or names the card that others are likeliest to have ruled out."""
 
     def see(self, sight: Sequence[Event]) -> None:
         for event in sight:
@@ -107,15 +110,13 @@ class SecondOrder(FirstOrder):
         return _best(list(map(str, moves)), lambda card: self._old_news(card, self._suggester))
 
     def _worth_naming(self, group: str) -> list[str]:
-        """Once a group is solved, any card will do that nobody else can show."""
-        if not (solved := self._known(group, STOCK)):
-            return super()._worth_naming(group)
-        others = [other for other in self.game.players if other != self.player]
-        cards = self._known(group, self.player) + solved
+        cards, others = super()._worth_naming(group), [other for other in self.game.players if other != self.player]
+        if not self._known(group, STOCK):
+            return cards
         return _best(cards, lambda card: sum(self._old_news(card, other) for other in others))
 
     def _old_news(self, card: str, other: str | None) -> Fraction:
-        return self.view.probability(f"Kw_{other} has(envelope, {card})")
+        return self.view.probability(f"K_{other} ~has(envelope, {card})")
 
 
 def _best(cards: Sequence[str], worth: Callable[[str], Fraction | int]) -> list[str]:
