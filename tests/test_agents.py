@@ -29,7 +29,7 @@ from kripke import InputError, Refusal
 from tests.small_games import SMALL, Monty, positions
 from tests.test_views import Deaf, GoFish
 
-QUICK = ["tricks", "ranks", "kwartet", "detective", "fishing", "forehead", "hanabi", "two pass", "copies"]
+QUICK = ["tricks", "detective", "fishing", "forehead", "two pass", "copies"]
 NAMES = SMALL if os.environ.get("HYPOTHESIS_PROFILE") == "deep" else QUICK
 OWN = """
 import games
@@ -220,7 +220,7 @@ def test_the_outcomes_of_a_move_are_those_of_every_history(name, monkeypatch):
 
 
 def test_a_suggestion_at_full_size():
-    view = games.play("cluedo", 1).at_turn(12).view(1)
+    view = games.play("cluedo", 1).at_turn(16).view(1)
     outcomes, lucky = view.after("plum knife study"), "has(envelope, study)"
     assert sum(each.probability for each in outcomes) == 1 and len(outcomes) > 1
     assert outcomes.probability(lucky) == view.probability(lucky)  # no card moves, so it is expected to stay the same

@@ -70,9 +70,7 @@ class Branches:
     @cached_property
     def _weights(self) -> Mapping[Hashable, Fraction]:
         if "_listed" not in vars(self):
-            found = {
-                sight: weight_of(self._memory, self.by_sight[sight].memory.seen[-1].sight) for sight in self.by_sight
-            }
+            found = {key: weight_of(self._memory, each.memory.seen[-1].sight) for key, each in self.by_sight.items()}
             if None not in found.values():
                 return {sight: weight for sight, weight in found.items() if weight is not None}
         try:

@@ -143,6 +143,7 @@ class Memory:
         return record_class(game)(game, moves[:opening], moves[opening:])
 
     def fits(self, record: Record) -> bool:
+        """Whether the player sees just these sights in it."""
         return record.seen_by(self.player) == [each.sight for each in self.seen]
 
     def _played_on(self, record: Record, seen: Seen) -> Record | None:

@@ -162,8 +162,8 @@ class View(Turns):
         >>> view = games.Kwartet(3, sets=2).record(hands="a1 a2 b1 | a3 b2 b3 | a4 b4").view(1)
         >>> view.after((2, "a3"))
         outcome                              probability
-        1 asks 2 for a3; 2 does not have it  2/5
         1 asks 2 for a3; 2 gives a3 to 1     3/5
+        1 asks 2 for a3; 2 does not have it  2/5
         >>> view.after((2, "a3")).holds("K_3 has(1, a)")
         True
         """
