@@ -44,6 +44,9 @@ class Automaton:
     @classmethod
     def counting(cls, blocks: Blocks, counts: Sequence[Count]) -> Automaton:
         """Its result is the value of each count, whose cards must be in one block."""
+        if not counts:  # as for a player's chances, where exploring one state took over a third of the time
+            letters = [np.zeros(len(block), np.int64) for block in blocks.parts]
+            return cls(letters, [np.zeros((1, 1), np.int64)] * len(letters), np.zeros((1, 0), np.uint8))
         readings = [block.values(counts) for block in blocks.parts]
 
         def step(_: int, states: Array, letters: Array) -> tuple[Array, Array]:
