@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from fractions import Fraction
 from unittest import mock
+from zlib import crc32
 
 import pytest
 from hypothesis import strategies as st
@@ -16,6 +17,7 @@ from games.knowledge import bounds, planner, premises
 from games.knowledge.contract import Question
 from games.knowledge.played_out.engine import PlayedOut
 from games.records.record import history_of
+from games.views.view import stand_in
 from kripke import InputError, Refusal
 from kripke.truth import Listed
 from tests import assumed_games, strategies
@@ -70,6 +72,16 @@ def test_the_odds_of_the_panel_at_every_position():
             true = {world for world in seen if model.value(world, *atom_at(card, place))}
             assert record.chances("1").get((card, place), 0) == Fraction(model.mass(true), model.mass(seen))
     assert used.keys() >= {("public moves", True), ("private moves", False), ("played out", True)}
+
+
+def test_a_view_finds_a_history_that_fits_the_premises_too():
+    replaced = Counter()
+    for record, *_ in assumed_games.every_position()[::2]:
+        view = record.view(2)
+        assert view.chances() == record.chances(2)
+        if stand_in(view).actual != stand_in(type(record)(record.game, record.opening, record.moves).view(2)).actual:
+            replaced[planner.engine_for(Question(history_of(record))).name] += 1
+    assert replaced.keys() >= {"enumeration", "played out", "public moves"}
 
 
 def test_doing_without_the_premises_is_right_when_it_answers():
@@ -150,28 +162,58 @@ def test_noise_leaves_every_history_possible():
 
 
 def test_a_reason_says_that_the_strategy_ruled_a_history_out():
-    record = THREE.record([["KH", "KD", "KC"], ["KC", "KH", "KD"]], hands=["AD KH QH", "AH KD QD", "AC KC QC"])
-    reasons = [
-        str(record.assume("collector").explain(f"K_{who} ~has({place}, {card})"))
-        for who, place in ["12", "23", "31"]
-        for card in ["AD", "AH", "AC", "QH", "QD", "QC"]
-    ]
-    assert any("where collector chooses" in reason for reason in reasons)
+    record = games.Ezelen(3).record([["KS", "QS", "QH"]], hands=["AD KS QD", "KH KD QS", "AS AH QH"])
+    reason = record.assume("collector").explain("K_1 ~collects(3, Q)")
+    assert "ruled that out for 1: there, 3 chose QH, where collector chooses AS" in str(reason)
 
 
 # Strategies of one's own
 
 
 class Asking(games.Agent):
-    """Shows a card that the other is known to know already, if it can."""
+    """Passes a card that the next player is not known to lack a partner for, if it can."""
 
     def odds(self, moves):
-        known = [
-            card
-            for card in moves
-            if card in self.game.deck.cards and self.view.holds(f"M_3 K_1 has({self.player}, {card})")
-        ]
-        return known or moves
+        return self.liked(self.view, self.player, moves)
+
+    @staticmethod
+    def liked(situation, player, moves):
+        other = int(player) % 3 + 1
+        return [card for card in moves if situation.holds(f"P_{player}(has({other}, {card[0]})) < 3/4")] or moves
+
+
+class Circular(Asking):
+    """The same, knowing that everyone plays so."""
+
+    def odds(self, moves):
+        return self.liked(self.view.assume(Circular), self.player, moves)
+
+
+class Passing(games.CardGame):
+    def rules(self, sizes):
+        for giver, receiver in "12", "23", "31":
+            yield games.Pass({giver: receiver})
+
+
+@pytest.mark.parametrize("strategy", [Asking, Circular])
+def test_a_strategy_that_asks_what_it_knows(strategy):
+    """Whole records stand in for the views, one round after another."""
+    game = Passing("AS AH AD KS KH", [2, 1, 1])
+    lines = {game.record(hands=[hand for _, hand in deal.hands][:3]): 1 for deal in game.moves(game.start(), "chance")}
+    for mover in game.players:
+        longer = {}
+        for record, weight in lines.items():
+            liked = strategy.liked(
+                record.assume(Circular) if strategy is Circular else record, mover, record.legal[mover]
+            )
+            longer |= {record.then(card): weight * Fraction(1, len(liked)) for card in liked}
+        lines = longer
+        real = max(lines, key=lambda record: crc32(record.actual[0].encode()))
+        near = {record: weight for record, weight in lines.items() if record.seen_by(3) == real.seen_by(3)}
+        for card in game.deck.cards:
+            share = sum(weight for record, weight in near.items() if card in record.hands["2"]) / sum(near.values())
+            assert real.assume(strategy).probability(f"has(2, {card})", agent=3) == share
+    assert len(lines) < 60 * 8
 
 
 class Switcher(games.Agent):
@@ -233,6 +275,24 @@ def test_legal_moves_that_give_a_secret_away_are_refused():
 
     with pytest.raises(Refusal, match="depend on what guest does not see"):
         Leaky().record([2, 1]).assume("random").probability("car(2)", agent="guest")
+
+
+def test_a_view_takes_the_assumption_and_names_the_turn_that_breaks_it(collectors):
+    plain = games.play("ezelen", seed=1).at_turn(3)
+    assert plain.view(1).assume("collector").chances() == collectors.at_turn(3).chances(1)
+    with pytest.raises(Refusal, match="only if nothing is assumed"):
+        plain.view(1).assume("collector").after("AS")
+    with pytest.raises(InputError, match=r"turn 4 \(1 passes AS.* goes against what is assumed"):
+        plain.view(1).then(["AS", "?", "?", "QS"]).assume("collector")
+
+
+def test_an_agent_of_avalon_can_ask():
+    class Wary(games.Agent):
+        def odds(self, moves):
+            assert self.view.holds(f"Kw_{self.player} evil({self.player})")
+            return moves
+
+    assert games.play(games.Avalon(6), 2, agents=Wary).payoffs
 
 
 def test_an_assumption_goes_to_another_process(collectors):
@@ -299,6 +359,8 @@ def test_play_goes_on_after_an_announcement_at_full_size(tmp_path):
     assert not record.at_turn(1).holds("K_4 has(1, QS)")
     record.save(tmp_path / "record.toml")
     assert games.load(tmp_path / "record.toml").chances(4) == record.chances(4)
+    record.view(4).save(tmp_path / "view.json")
+    assert games.load(tmp_path / "view.json").chances() == record.chances(4)
     with pytest.raises(Refusal, match="only after public announcements"):
         game.at_turn(2).update("private{1} has(2, QS)").then(game.moves[2])
 

@@ -80,7 +80,7 @@ class CardHistory(History):
     def story(self) -> list[str]:
         if overrides(self.game, "describe"):
             return super().story
-        return self._with_announcements(list(map(told, self.events)))
+        return self.with_announcements(list(map(told, self.events)))
 
     # Names
 

@@ -6,7 +6,7 @@ and from what the formula asks, never from the game's class.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import dropwhile, islice
 from math import inf
@@ -20,6 +20,7 @@ from games.knowledge import bounds, premises
 from games.knowledge.contract import CardEngine, Chances, Engine, Question
 from games.knowledge.enumeration.engine import Enumeration
 from games.knowledge.patterns import paths_in
+from games.rules.contract import Move
 from games.rules.history import History
 from kripke import Refusal
 from kripke.explicit.evaluation import Evaluation
@@ -81,6 +82,11 @@ def chances(history: History, player: str | None, turn: int) -> Chances:
         history.work[key] = _answered(Question(history.until(turn)), lambda engine: engine.chances(player))
     found: Chances = history.work[key]
     return found
+
+
+def fitting(history: History, player: str) -> Sequence[Move] | None:
+    """A history that the premises allow, and that the player cannot tell from this one."""
+    return _answered(Question(history), lambda engine: engine.fitting(player))
 
 
 def truth(history: History, formula: s.Formula) -> Truth:

@@ -10,7 +10,7 @@ from games.cards.notation import is_hidden
 from games.catalog.names import usual_name
 from games.loading.rulebook import GameLike, game_in
 from games.records.assumed import without_announcements
-from games.records.record import announced
+from games.records.record import under, with_announcements
 from games.rules.contract import record_class, view_class
 from kripke import InputError, Situation, reading
 from kripke.formats import documents
@@ -47,7 +47,7 @@ def _record(document: Mapping[str, Any], game: GameLike | None, folder: Path) ->
     moves = reading.items(documents.entry(document, "moves", []), "moves")
     document, heard = without_announcements(document)
     record = record_class(rules)(rules, rules.read_opening(document), moves)
-    return announced(record, heard) if heard else record
+    return under(record, with_announcements(record, heard))
 
 
 def _hides_a_hand(document: Mapping[str, Any]) -> bool:

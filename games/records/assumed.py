@@ -76,8 +76,11 @@ class Assumed:
             notes.append(f"assuming that {convention}" + ("" if own else ", which applies to no public move here"))
         return Premises(profile, tuple(sorted(clues, key=lambda clue: (clue.moves, clue.counts_from))), tuple(notes))
 
-    def keys(self, history: History) -> dict[str, Any]:
-        """For a file. Only the announcements are part of the game."""
+    def keys(self, history: History, without_assumptions: Callable[[], object]) -> dict[str, Any]:
+        """For a file. Only the announcements are part of the game, so they must be truthful by themselves."""
+        if self.announcements and self.are_made:
+            with reading.within("a file does not hold what is assumed, and without that"):
+                without_assumptions()
         for clue in self.announcements:
             if any(isinstance(node, Named) for node in clue.formula.walk()):
                 raise Refusal(f"the announcement of {clue.formula} names an action, which a record's file cannot hold")

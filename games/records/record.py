@@ -152,7 +152,7 @@ class Record(Turns):
     def then(self, *moves: object) -> Self:
         """The record up to this turn, and then these moves. What is assumed, or was announced, stays."""
         longer = type(self)(self.game, self.opening, [*self.moves, *moves])
-        return longer._under(self._assumed.until(self._history)).with_actions(self._actions)
+        return longer._under(assumed_in(self)).with_actions(self._actions)
 
     @metered()
     def assume(
@@ -189,7 +189,7 @@ class Record(Turns):
         if other.seen_by(None) != self.seen_by(None):
             raise InputError(f"the history {world} does not look the same in public as the record")
         try:
-            other = other._under(self._assumed.until(self._history))
+            other = other._under(assumed_in(self))
         except Impossible as impossible:
             raise Impossible(f"the history {world} is ruled out", impossible.why) from None
         other._actions = self._actions
@@ -217,22 +217,24 @@ class Record(Turns):
     def _under(self, assumed: Assumed) -> Self:
         if not assumed and not self._assumed:
             return self
+        return self._unchecked(assumed)._moved_to(self._turn)
+
+    def _unchecked(self, assumed: Assumed) -> Self:
+        """Its own history may go against what is assumed."""
         other = copy.copy(self)
         other._assumed, bare = assumed, self._to_the_end.given(Premises())
         other._to_the_end = bare.given(Premises(assumed.profile(self.game)))
         other._history = other._to_the_end.until(self._turn)
         premises = assumed.premises(other._to_the_end, other._checked)
         other._to_the_end = bare.given(premises)
-        return other._moved_to(self._turn)
+        other._history = other._to_the_end.until(self._turn)
+        return other
 
     def _document(self, folder: Path | None) -> dict[str, Any]:
         history, moves = self._history, list[object]()
         for start, end in history.spans[1:]:
             moves += self.game.write_turn(history.states[start : end + 1], history.moves[start:end])
-        heard = self._assumed.until(history).keys(history)
-        if heard and self._assumed.are_made:
-            with reading.within("a record is saved without what is assumed, and then"):
-                self.assume()
+        heard = assumed_in(self).keys(history, self.assume)
         return heading(self.game) | self.game.write_opening(self.opening, folder) | {"moves": moves} | heard
 
     def _require_symbol(self, symbol: Atom | Variable) -> None:
@@ -296,18 +298,24 @@ class _Interrupted(Updated):
         assert isinstance(record, Record)
         if not isinstance(action := plain(self._action), Telling) or action.manner != "!":
             raise Refusal(f"play can go on only after public announcements, and not after [{self._action}]")
-        return announced(record.then(), [(record.turn, action.formula)])
+        return under(record.then(), with_announcements(record, [(record.turn, action.formula)]))
 
 
-def announced(record: Record, announcements: Iterable[tuple[int, FormulaLike]]) -> Record:
-    """With further announcements, each at the end of a turn."""
-    history = record._to_the_end
-    more = [Clue(history.ends[turn], record.at_turn(turn).read(formula)) for turn, formula in announcements]
-    return record._under(replace(record._assumed, announcements=(*record._assumed.announcements, *more)))
+def with_announcements(record: Record, announcements: Iterable[tuple[int, FormulaLike]]) -> Assumed:
+    """What the record assumes, and further announcements, each at the end of a turn."""
+    assumed, then = assumed_in(record), [(record.at_turn(turn), formula) for turn, formula in announcements]
+    more = [Clue(len(each._history.moves), each.read(formula)) for each, formula in then]
+    return replace(assumed, announcements=(*assumed.announcements, *more))
 
 
 def assumed_in(record: Record) -> Assumed:
-    return record._assumed
+    """Up to its turn."""
+    return record._assumed.until(record._history)
+
+
+def history_under(record: Record, assumed: Assumed) -> History:
+    """It may go against what is assumed."""
+    return record._unchecked(assumed)._history
 
 
 def under(record: Record, assumed: Assumed) -> Record:
@@ -331,6 +339,14 @@ def heading(game: Game) -> dict[str, Any]:
 def history_of(record: Record) -> History:
     """For the packages above this one. Users have no need of it."""
     return record._history
+
+
+def with_history(record: Record, history: History) -> Record:
+    """The record of another history of the same game, without reading its moves again."""
+    other = copy.copy(record)
+    other._history = other._to_the_end = history
+    other._last = other._turn = history.turn
+    return other
 
 
 def _unpickled(

@@ -128,14 +128,14 @@ class History:
     def story(self) -> list[str]:
         told = [self.game.describe(state, move) for state, move in zip(self.states, self.moves, strict=False)]
         first, *later = ["; ".join(filter(None, told[start:end])) for start, end in self.spans]
-        return self._with_announcements([first or "the start", *later])
+        return self.with_announcements([first or "the start", *later])
 
     def announced(self, turn: int) -> list[str]:
         """In words, what was announced at the end of a turn."""
         clues = (clue for clue in self.clues if clue.moves == self.ends[turn] and not clue.convention)
         return [f"announced: {clue.formula}" for clue in clues]
 
-    def _with_announcements(self, story: Sequence[str]) -> list[str]:
+    def with_announcements(self, story: Sequence[str]) -> list[str]:
         return ["; ".join([words, *self.announced(turn)]) for turn, words in enumerate(story)]
 
     # Names

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, product
 from typing import Any
 
 from games.cards.events import picks_in
 from games.cards.game import CONTRACT, CardGame, next_step, overrides
-from games.rules.choices import weighted_moves
+from games.rules.choices import public_weight, weighted_moves
 from games.rules.contract import Game, IllegalMove, Move, State, joint
 from games.views.conflicts import Conflict
 from games.views.sights import event_data, plain
@@ -22,9 +22,9 @@ _TO_BLAME = 10_000_000  # bytes for each attempt to do without an earlier sight
 _ANYTHING = object()  # in place of a sight
 
 
-def moves_fitting(game: Game, player: str, sights: Sequence[Any]) -> list[Move]:
-    """Raises Conflict if there are none."""
-    search = _Search(game, player, sights)
+def moves_fitting(game: Game, player: str, sights: Sequence[Any], public: Sequence[Move] = ()) -> list[Move]:
+    """`public` may give each move that all saw whole, and None for the others. Raises Conflict if there are none."""
+    search = _Search(game, player, sights, public)
     try:
         moves = search.run(_hints(game, sights))
     except TimeLimit:
@@ -39,8 +39,9 @@ def moves_fitting(game: Game, player: str, sights: Sequence[Any]) -> list[Move]:
 class _Search:
     """Depth first. What can follow depends only on the state, so a state that has failed is not tried again."""
 
-    def __init__(self, game: Game, player: str, sights: Sequence[Any]) -> None:
+    def __init__(self, game: Game, player: str, sights: Sequence[Any], public: Sequence[Move] = ()) -> None:
         self._game, self._player, self._sights = game, player, sights
+        self._public = {number: move for number, move in enumerate(public) if move is not None}
         self.deepest = 0  # the most sights that any history has fitted
 
     def run(self, hints: Sequence[Move] = ()) -> list[Move] | None:
@@ -62,7 +63,12 @@ class _Search:
     def _arcs(self, state: State, number: int, hints: Sequence[Move]) -> Iterator[tuple[Move, State]]:
         game, sight = self._game, self._sights[number]
         forbidding = (IllegalMove,) if isinstance(game, CardGame) else ()
-        for move in self._guided(state, sight, hints[number]) if hints else self._every_move(state):
+        moves: Iterable[Move]
+        if number in self._public:
+            moves = [self._public[number]] if public_weight(game, state, self._public[number]) else []
+        else:
+            moves = self._guided(state, sight, hints[number]) if hints else self._every_move(state)
+        for move in moves:
             with suppress(*forbidding):
                 if sight is _ANYTHING or plain(game.sees(state, move, self._player)) == sight:
                     yield move, game.after(state, move)

@@ -14,7 +14,8 @@ from games.rules.history import History
 def story_seen(history: History, player: str) -> list[str]:
     """For each turn."""
     sights = history.seen_by(player)
-    return [_turn_in_words(history.game, player, sights[start:end]) for start, end in history.spans]
+    seen = [_turn_in_words(history.game, player, sights[start:end]) for start, end in history.spans]
+    return history.with_announcements(seen)
 
 
 def _turn_in_words(game: Game, player: str, sights: Sequence[Any]) -> str:

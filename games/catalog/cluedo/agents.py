@@ -1,10 +1,13 @@
-"""Players of Cluedo who cross cards off, as people do."""
+"""Players of Cluedo who cross cards off, as people do, and two who ask their view."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from itertools import product
 from random import Random
 
-from games.cards.events import HIDDEN, Dealt, Event, Fact, Picked
+from games.cards.events import HIDDEN, Dealt, Event, Fact, Picked, Said
 from games.cards.game import CardGame
+from games.cards.visibility import STOCK
 from games.catalog.cluedo.cards import GROUPS
 from games.catalog.cluedo.claims import ACCUSE, SUGGEST, Claim
 from games.rules.agent import Agent
@@ -66,3 +69,56 @@ class Detective(Guesser):
 
     def _worth_naming(self) -> Sequence[Sequence[str]]:
         return self._suspected()
+
+
+class FirstOrder(Agent):
+    """Suggests cards that may be in the envelope, and accuses once it knows which are."""
+
+    game: CardGame
+
+    def odds(self, moves: Sequence[Claim | str]) -> Sequence[Claim | str]:
+        if not isinstance(moves[0], Claim):
+            return moves
+        if all(known := [self._known(group, STOCK) for group in GROUPS]):
+            return [Claim(self.player, ACCUSE, tuple(card for (card,) in known))]
+        return [Claim(self.player, SUGGEST, cards) for cards in product(*map(self._worth_naming, GROUPS))]
+
+    def _worth_naming(self, group: str) -> list[str]:
+        """Once a group is solved, any card will do that nobody else can show."""
+        if solved := self._known(group, STOCK):
+            return self._known(group, self.player) or solved
+        return [card for card in self._cards(group) if not self.view.holds(f"~has(envelope, {card})")]
+
+    def _known(self, group: str, place: str) -> list[str]:
+        return [card for card in self._cards(group) if self.view.holds(f"has({place}, {card})")]
+
+    def _cards(self, group: str) -> Sequence[str]:
+        return self.game.deck.sort(self.game.deck.groups[group])
+
+
+class SecondOrder(FirstOrder):
+    """Where it can choose at no cost, it shows or names the card that others are likeliest to have ruled out."""
+
+    def see(self, sight: Sequence[Event]) -> None:
+        for event in sight:
+            if isinstance(event, Said):
+                self._suggester = event.player
+
+    def odds(self, moves: Sequence[Claim | str]) -> Sequence[Claim | str]:
+        if isinstance(moves[0], Claim):
+            return super().odds(moves)
+        return _best(list(map(str, moves)), lambda card: self._old_news(card, self._suggester))
+
+    def _worth_naming(self, group: str) -> list[str]:
+        cards, others = super()._worth_naming(group), [other for other in self.game.players if other != self.player]
+        if not self._known(group, STOCK):
+            return cards
+        return _best(cards, lambda card: sum(self._old_news(card, other) for other in others))
+
+    def _old_news(self, card: str, other: str | None) -> Fraction:
+        return self.view.probability(f"K_{other} ~has(envelope, {card})")
+
+
+def _best(cards: Sequence[str], worth: Callable[[str], Fraction | int]) -> list[str]:
+    worths = list(map(worth, cards)) if len(cards) > 1 else [0]
+    return [card for card, each in zip(cards, worths, strict=True) if each == max(worths)]

@@ -7,11 +7,16 @@ from dataclasses import replace
 from games.cards.events import HIDDEN, Event, Played, picks_in, told, with_picks
 from games.cards.game import overrides
 from games.records.card_record import CardRecord
-from games.records.record import Record
+from games.records.record import Record, history_of
 from games.views.words import sight_in_words
 
 
 def move_in_words(record: Record, viewer: str) -> str:
+    words, heard = _seen(record, viewer), history_of(record).announced(record.turn)
+    return words if not heard or words == record.story[-1] else "; ".join([words, *heard])
+
+
+def _seen(record: Record, viewer: str) -> str:
     """A game's `describe` tells all, so it serves only the full view, which has no viewer."""
     telling = ["sees", "sight_in_words"] if viewer else ["describe"]
     if isinstance(record, CardRecord) and not overrides(record.game, *telling):
