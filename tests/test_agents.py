@@ -88,7 +88,9 @@ def test_public_moves_need_no_history_at_full_size(name, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "game", [Monty(), Deaf(), GoFish(), "kuhn-poker", "cluedo", "ezelen", "zwarte-pieten"], ids=str
+    "game",
+    [Monty(), Deaf(), GoFish(), "kuhn-poker", "cluedo", "ezelen", "zwarte-pieten"],
+    ids=lambda game: game if isinstance(game, str) else type(game).__name__,
 )
 def test_every_game_has_views_for_its_agents(game):
     whole = games.play(game, 1)

@@ -366,7 +366,7 @@ def test_play_goes_on_after_an_announcement_at_full_size(tmp_path):
 
 
 def test_a_false_announcement_in_a_file_is_named(kripke):
-    record = games.play(SMALL["two pass"]).to_dict() | {"announcements": [{"turn": 0, "formula": "K_1 false"}]}
+    record = games.play(SMALL["two pass"]).to_dict() | {"announced": [{"turn": 0, "formula": "K_1 false"}]}
     assert "the announcement at turn 0 is not truthful" in kripke("check", record, "true").err
 
 

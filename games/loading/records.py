@@ -45,7 +45,12 @@ def _require_built_in(document: Mapping[str, Any]) -> None:
 def _record(document: Mapping[str, Any], game: GameLike | None, folder: Path) -> Situation:
     rules = game_in(document, game, folder)
     moves = reading.items(documents.entry(document, "moves", []), "moves")
-    document, heard = without_announcements(document)
+    try:
+        document, heard = without_announcements(document)
+    except InputError:
+        with suppress(InputError):  # a user's game may have a key of that name
+            return record_class(rules)(rules, rules.read_opening(document), moves)
+        raise
     record = record_class(rules)(rules, rules.read_opening(document), moves)
     return under(record, with_announcements(record, heard))
 

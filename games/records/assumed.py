@@ -18,7 +18,7 @@ from games.rules.premises import Clue, Premises
 from games.rules.strategies import Strategy, strategies
 from kripke import InputError, Refusal, reading
 
-_KEY = "announcements"
+_KEY = "announced"
 
 
 @dataclass(frozen=True)
