@@ -1,5 +1,6 @@
 """Known strategies, conventions and announcements within play, against weighted listing and at full size."""
 
+import json
 import pickle
 import random
 from collections import Counter
@@ -76,7 +77,7 @@ def test_the_odds_of_the_panel_at_every_position():
 
 def test_a_view_finds_a_history_that_fits_the_premises_too():
     replaced = Counter()
-    for record, *_ in assumed_games.every_position()[::2]:
+    for record, *_ in assumed_games.every_position():
         view = record.view(2)
         assert view.chances() == record.chances(2)
         if stand_in(view).actual != stand_in(type(record)(record.game, record.opening, record.moves).view(2)).actual:
@@ -179,7 +180,7 @@ class Asking(games.Agent):
     @staticmethod
     def liked(situation, player, moves):
         other = int(player) % 3 + 1
-        return [card for card in moves if situation.holds(f"P_{player}(has({other}, {card[0]})) < 3/4")] or moves
+        return [card for card in moves if situation.holds(f"P_{player}(has({other}, {card[0]})) < 2/3")] or moves
 
 
 class Circular(Asking):
@@ -284,6 +285,24 @@ def test_a_view_takes_the_assumption_and_names_the_turn_that_breaks_it(collector
         plain.view(1).assume("collector").after("AS")
     with pytest.raises(InputError, match=r"turn 4 \(1 passes AS.* goes against what is assumed"):
         plain.view(1).then(["AS", "?", "?", "QS"]).assume("collector")
+
+
+def test_the_draft_of_the_crew_is_saved_since_a_strategy_gives_it_a_meaning(tmp_path):
+    record = games.play(games.Crew(3, tasks=2, cards="P1 P2 P3 B1 B2 R4"), 1, agents=Quirky).at_turn(0)
+    saved, view = record.to_dict(), record.view(1).to_dict()
+    odds = record.assume(Quirky).chances(1)
+
+    def loaded(document):
+        (tmp_path / "file.json").write_text(json.dumps(document))
+        return games.load(tmp_path / "file.json")
+
+    assert loaded(saved).assume(Quirky).chances(1) == loaded(view).assume(Quirky).chances() == odds
+    assert odds != record.chances(1)
+    for document in saved, view:
+        with pytest.raises(InputError, match=r'by the "draft" . takes .., but the task is for'):
+            loaded(document | {"draft": saved["draft"][::-1]})
+        with pytest.raises(InputError, match="each task once"):
+            loaded(document | {"draft": saved["draft"][:1]})
 
 
 def test_an_agent_of_avalon_can_ask():

@@ -356,7 +356,7 @@ def test_reasons_are_chains_of_real_histories(engine):
     @given(asked(engine, ("not", "and", "K", "K", "M", "M", "Kw", "D", "E", "C"), depth=3))
     def agrees(case):
         (record, model, worlds), formula = case
-        with mock.patch.object(planner, "engines", return_value=[engine]):
+        with mock.patch.object(planner, "engines", return_value=[engine, Enumeration]):  # for idle strategies
             reasons = [record.explain(formula)]
         for reason in reasons:
             here = worlds[reason.world]

@@ -169,9 +169,9 @@ class Record(Turns):
         Raises InputError if a move up to this turn goes against any of it.
 
         >>> import games
-        >>> record = games.play("ezelen", seed=1).at_turn(1)
-        >>> record.probability("has(2, KS)", agent=1), record.assume("collector").probability("has(2, KS)", agent=1)
-        (Fraction(3, 11), Fraction(0, 1))
+        >>> record = games.play("ezelen", seed=1).at_turn(2)
+        >>> record.probability("has(4, AC)", agent=1), record.assume("collector").probability("has(4, AC)", agent=1)
+        (Fraction(2141, 5368), Fraction(3, 5))
         """
         return self._under(self._assumed.instead(self.game, strategy, noise, conventions))
 
@@ -222,13 +222,14 @@ class Record(Turns):
     def _unchecked(self, assumed: Assumed) -> Self:
         """Its own history may go against what is assumed."""
         other = copy.copy(self)
-        other._assumed, bare = assumed, self._to_the_end.given(Premises())
-        other._to_the_end = bare.given(Premises(assumed.profile(self.game)))
-        other._history = other._to_the_end.until(self._turn)
-        premises = assumed.premises(other._to_the_end, other._checked)
-        other._to_the_end = bare.given(premises)
-        other._history = other._to_the_end.until(self._turn)
+        other._assumed = assumed
+        other._heed(Premises(assumed.profile(self.game)))  # a clue may name the atoms of the strategies
+        other._heed(assumed.premises(other._to_the_end, other.read))
         return other
+
+    def _heed(self, premises: Premises) -> None:
+        self._to_the_end = self._to_the_end.given(premises)
+        self._history = self._to_the_end.until(self._turn)
 
     def _document(self, folder: Path | None) -> dict[str, Any]:
         history, moves = self._history, list[object]()

@@ -11,7 +11,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from games.cards.events import HIDDEN, Event, Said, picks_in
+from games.cards.events import HIDDEN, Event, picks_in
 from games.cards.game import CONTRACT, CardGame, CardState, overrides, steps_between
 from games.cards.notation import Notation, Note, given_in
 from games.cards.visibility import STOCK
@@ -41,17 +41,10 @@ def written(history: History, player: str) -> dict[str, Any]:
             with suppress(InputError, AttributeError, LookupError, TypeError, ValueError):
                 document: dict[str, Any] = json.loads(json.dumps(_in_notation(notation, history, sights)))
                 (play := BlindPlay(notation)).read({"player": player, **document})
-                opening = sum(not move.entry for move in play.seen)
-                if gist(sights_in(play.seen), opening) == gist(sights, history.opening):
+                if sights_in(play.seen) == list(sights):
                     return ({} if type(notation) is game.notation else {"notation": _GENERAL}) | document
     needs_players = isinstance(game, CardGame) and game.notation is not Notation
     return ({"players": len(game.players)} if needs_players else {}) | {SIGHTS: list(map(plain, sights))}
-
-
-def gist(sights: Sequence[Sequence[Event]], opening: int) -> list[object]:
-    """Files need not keep the mere words of an opening, such as the order in which tasks were drafted."""
-    first = [event for events in sights[:opening] for event in events if not isinstance(event, Said)]
-    return [first, *sights[opening:]]
 
 
 def _in_notation(notation: Notation, history: History, sights: Sequence[Sequence[Any]]) -> dict[str, Any]:

@@ -88,16 +88,25 @@ class Crew(CardGame):
         return cls(tasks=0, cards=[card for hand in hands for card in hand], sizes=map(len, hands))
 
     def read_opening(self, document: Mapping[str, Any]) -> list[object]:
-        fields = documents.fields(document, "a record", ["hands"], ["game", "moves", "tasks", "commander"])
-        if fields.get("commander") is not None:
-            deal = self.read_move(self.start(), fields["hands"])
-            if reading.name(fields["commander"], "the commander") != Command().run(self, dict(deal.hands), None)[1]:
-                raise InputError(f"the commander holds the highest rocket, and {fields['commander']} does not")
-        return [fields["hands"], fields.get("tasks", [])]
+        fields = documents.fields(document, "a record", ["hands"], ["game", "moves", "tasks", "commander", "draft"])
+        hands, tasks, named = fields["hands"], fields.get("tasks", []), fields.get("commander")
+        if named is not None and reading.name(named, "the commander") != self._commander(hands):
+            raise InputError(f"the commander holds the highest rocket, and {named} does not")
+        if not fields.get("draft"):
+            return [hands, tasks]
+        mission, draft = Mission.read(tasks, self.deck, self.players), missions.draft_in(fields["draft"], self.deck)
+        drawn = mission.before_draft(draft)
+        for card, player in zip(draft, drawn.picks(self.players, self._commander(hands)), strict=True):
+            mission.require_taken(card, player)
+        return [hands, drawn, *draft]
 
     def write_opening(self, opening: Sequence[Move], folder: Path | None) -> dict[str, Any]:
         tasks = standing_after(self, opening).mission.tasks
-        return super().write_opening(opening[:1], folder) | {"tasks": missions.written(tasks)}
+        draft = {"draft": list(opening[2:])} if opening[2:] else {}
+        return super().write_opening(opening[:1], folder) | {"tasks": missions.written(tasks)} | draft
+
+    def _commander(self, hands: object) -> str:
+        return str(Command().run(self, dict(self.read_move(self.start(), hands).hands), None)[1])
 
 
 def standing_after(game: CardGame, plies: Sequence[Move]) -> Standing:

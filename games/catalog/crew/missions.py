@@ -87,6 +87,17 @@ class Mission:
     def assigned(self, card: str, player: str) -> Mission:
         return replace(self, tasks=tuple(t._replace(player=player) if t.card == card else t for t in self.tasks))
 
+    def before_draft(self, draft: Sequence[str]) -> Mission:
+        """Without the tasks' players. `draft` has the cards in the order in which they were taken."""
+        if sorted(draft) != sorted(task.card for task in self.tasks):
+            raise InputError('the "draft" must have the card of each task once; leave it out if there was no draft')
+        return Mission(tuple(task._replace(player=None) for task in self.tasks), drafting=True)
+
+    def require_taken(self, card: str, player: str) -> None:
+        """Raises InputError if the task is someone else's."""
+        for task in (task for task in self.tasks if task.card == card and task.player not in (None, player)):
+            raise InputError(f'by the "draft" {player} takes {card}, but the task is for {task.player}')
+
     def picks(self, players: Sequence[str], commander: str) -> list[str]:
         """Who takes the tasks that have no owner: from the commander on, each takes one in turn."""
         if not self.undrafted:
@@ -123,6 +134,11 @@ def check_tokens(tokens: Sequence[str | None]) -> None:
 
 def written(tasks: Iterable[Task]) -> list[dict[str, object]]:
     return [{"card": card, "player": player and int(player), "token": token} for card, player, token in tasks]
+
+
+def draft_in(written: object, deck: Deck) -> list[str]:
+    cards = written.replace(",", " ").split() if isinstance(written, str) else reading.items(written, "the draft")
+    return list(map(deck.card, cards))
 
 
 def _task(entry: object, deck: Deck, players: Sequence[str]) -> Task:

@@ -9,11 +9,12 @@ from games.cards.decks import CREW
 from games.cards.notation import Entry, Notation, Note, given_in, players_in, unusual_sizes
 from games.cards.steps import CardStep
 from games.catalog.crew import missions
-from games.catalog.crew.steps import Command, DrawTasks
+from games.catalog.crew.missions import Mission
+from games.catalog.crew.steps import Command, DrawTasks, Pick
 
 
 class CrewNotation(Notation):
-    keys = ("cards", "sizes", "commander", "tasks")
+    keys = ("cards", "sizes", "commander", "tasks", "draft")
 
     @staticmethod
     def arguments(document: Mapping[str, Any]) -> dict[str, Any]:
@@ -24,7 +25,9 @@ class CrewNotation(Notation):
         return ({} if game.deck.cards == CREW.cards else {"cards": " ".join(game.deck.cards)}) | unusual_sizes(game)
 
     def read_opening(self, fields: Mapping[str, Any]) -> list[Entry]:
-        return [Entry(given_in(fields, "commander", "tasks"))]
+        self._mission = Mission.read(fields.get("tasks") or [], self.game.deck, self.game.players)
+        self._draft = missions.draft_in(fields.get("draft") or [], self.game.deck)
+        return [Entry(given_in(fields, "commander"))]
 
     def read_move(self, written: object) -> Entry:
         return Entry({"move": written})
@@ -35,13 +38,19 @@ class CrewNotation(Notation):
     def note(self, step: Any, entry: Entry) -> Any:
         if isinstance(step, Command):
             return entry.get("commander")
-        return entry.get("tasks", []) if isinstance(step, DrawTasks) else entry.get("move")
+        if isinstance(step, DrawTasks):
+            return self._mission.before_draft(self._draft) if self._draft else self._mission
+        if isinstance(step, Pick):
+            self._mission.require_taken(card := self._draft.pop(0), step.player)
+            return card
+        return entry.get("move")
 
     def write_opening(self, moves: Sequence[Sequence[Note]], later: Sequence[Sequence[Note]]) -> dict[str, Any]:
         (_, commander), (_, mission), *picks = [note for notes in moves for note in notes]
         for step, card in picks:
             mission = mission.assigned(card, step.player)
-        return {"commander": int(commander), "tasks": missions.written(mission.tasks)}
+        draft = {"draft": [card for _, card in picks]} if picks else {}
+        return {"commander": int(commander), "tasks": missions.written(mission.tasks)} | draft
 
     def write_turn(self, moves: Sequence[Sequence[Note]]) -> list[object]:
         return [step.written(move) for ((step, move),) in moves]

@@ -130,6 +130,8 @@ class Playing:
             table = table.with_party(number, outlooks=[Outlook(*each[:3], blank) for each in party.outlooks])
         telling = {number for player in wanted or () for number in stage.witnessed(player)}
         for number in sorted(range(len(stage.picks)), key=lambda number: number not in telling):
+            if not len(table):
+                break
             table = self._with_pick(table, stage, number)
             done.add(number)
             if number in telling:
