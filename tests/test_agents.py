@@ -228,6 +228,14 @@ def test_a_suggestion_at_full_size():
     assert outcomes.probability(lucky) == view.probability(lucky)  # no card moves, so it is expected to stay the same
 
 
+def test_an_outcome_takes_no_work_over_from_what_really_followed():
+    moves = [{"team": [1, 2], "reject": [3]}, {"fails": 1}]
+    view = games.Avalon(5).record(moves, roles="servant assassin merlin servant minion").view(1)
+    outcomes = view.at_turn(1).after("success")
+    assert view.holds("evil(2)")
+    assert sorted(each.view.probability("evil(2)") for each in outcomes) == [Fraction(1, 2), 1]
+
+
 def test_outcomes_without_cards_and_without_odds():
     class Reply(CardGame):
         def rules(self, sizes):

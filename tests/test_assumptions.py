@@ -132,6 +132,16 @@ def test_known_odds_with_noise():
     assert record.probability("collects(1, K)", agent=2) == Fraction(1719275152, 1818400389)
 
 
+def test_even_choices_may_take_the_weights_past_a_machine_word():
+    class Leaning(games.Agent):
+        def odds(self, moves):
+            return dict.fromkeys(moves, 1) | {moves[0]: 10**15}
+
+    record = THREE.record([["KC", "KH", "KD"]], hands=["AD KC QH", "AC KH QD", "AH KD QC"])
+    odds = record.assume([Leaning, "random", "random"]).chances(None)
+    assert sum(odds["AH", player] for player in "123") == 1
+
+
 def test_laws_at_full_size(collectors):
     record, f = collectors.at_turn(3), atom("has", 3, "JS")
     assert sum(record.probability(f"collects(2, {rank})", agent=1) for rank in "AKQJ") == 1
@@ -370,6 +380,26 @@ def test_a_convention_that_never_applies_says_so(passed):
     assert "applies to no public move" in passed.assume(conventions="passes means bomb(3)").check("true").notes[0]
 
 
+def test_a_move_is_not_considered_without_the_convention_that_it_would_be_the_first_under():
+    view = games.Kwartet(3, sets=2).record(hands="a1 a2 b1 | a3 b2 b3 | a4 b4").view(1)
+    with pytest.raises(Refusal, match="only if nothing is assumed"):
+        view.assume(conventions="* means has({mover}, b1)").after((2, "a3"))
+
+
+def test_a_convention_does_not_give_away_who_moved():
+    class Anonymous(Monty):
+        """The host chooses for the guest if the car is behind door 1."""
+
+        def turn(self, state):
+            return ["host"] if state == (1,) else super().turn(state)
+
+        def facts(self, state):
+            return [f"chooses({'host' if state[0] == 1 else 'guest'})", *super().facts(state)] if state else []
+
+    with pytest.raises(Refusal, match="whose maker is not public"):
+        Anonymous().record([1, 2]).assume(conventions="* means chooses({mover})").holds("K_guest car(1)")
+
+
 def test_play_goes_on_after_an_announcement_at_full_size(tmp_path):
     game = games.play("zwarte-pieten", seed=1)
     record = game.at_turn(2).announce("has(2, QS)").then(game.moves[2])
@@ -387,6 +417,17 @@ def test_play_goes_on_after_an_announcement_at_full_size(tmp_path):
 def test_a_false_announcement_in_a_file_is_named(kripke):
     record = games.play(SMALL["two pass"]).to_dict() | {"announced": [{"turn": 0, "formula": "K_1 false"}]}
     assert "the announcement at turn 0 is not truthful" in kripke("check", record, "true").err
+
+
+def test_a_false_announcement_before_any_move_is_named(tmp_path):
+    class Unopened(Monty):
+        def in_opening(self, state):
+            return False
+
+    document = Unopened().record([1]).to_dict() | {"announced": [{"turn": 0, "formula": "car(1)"}]}
+    (tmp_path / "file.json").write_text(json.dumps(document))
+    with pytest.raises(InputError, match="the announcement at turn 0 is not truthful"):
+        games.load(tmp_path / "file.json", game=Unopened())
 
 
 def test_the_replay_page_takes_the_assumption(tmp_path):

@@ -13,7 +13,7 @@ from formulas.operators import FormulaLike, as_formula
 from games.cards.events import Played
 from games.cards.history import CardHistory
 from games.cards.visibility import TABLE
-from games.rules.choices import parts_of
+from games.rules.choices import movers_of, parts_of
 from games.rules.contract import CHANCE, Move
 from games.rules.history import History
 from games.rules.premises import Clue
@@ -84,8 +84,7 @@ def clues_from(convention: Convention, history: History, checked: Callable[[Form
     for number, (state, move) in enumerate(zip(history.states, history.moves, strict=False)):
         if not game.is_seen_by_all(state, move) and public[number] != move:
             continue
-        out_of_turn = [player for player, moves in game.interjections(state).items() if move in moves]
-        movers = out_of_turn[:1] or game.turn(state)
+        movers = movers_of(game, state, move)
         for mover, part in zip(movers, parts_of(movers, move) or (), strict=True):
             if mover != CHANCE and (match := re.fullmatch(pattern, _in_words(part), re.IGNORECASE)):
                 names = match.groupdict() | {"mover": mover, "move": match[0]} | _last_played(history, number)

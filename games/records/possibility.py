@@ -38,6 +38,8 @@ def require_possible(history: History) -> None:
         return
     profile = history.premises.profile
     done, minds = history.work.get("possible", (0, first_minds(history)))
+    if not done:  # in a game without an opening, turn 0 comes before any move
+        _require_clues(history, 0, minds, convention=False)
     for number in range(done, len(history.moves)):
         checkpoint()
         _require_clues(history, number, minds, convention=True)

@@ -176,7 +176,9 @@ def longer(history: History, move: Move) -> History:
     game, state = history.game, history.states[-1]
     ends = history.ends[:-1] if history.turn and game.continues_turn(state) else history.ends
     # Engines keep their work by turn, and a turn can go on in several ways. A frontier goes by move, and never changes.
-    work: dict[Hashable, Any] = {key: kept for key, kept in history.work.items() if key == "frontier"}
+    # But one from a later turn of the same record has followed the move that was really made.
+    kept = history.work.get("frontier")
+    work: dict[Hashable, Any] = {"frontier": kept} if kept and kept[1].length <= len(history.moves) else {}
     moves, states = (*history.moves, move), (*history.states, game.after(state, move))
     return replace(history, moves=moves, states=states, ends=(*ends, len(moves)), work=work)
 

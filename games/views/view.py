@@ -202,7 +202,7 @@ class View(Turns):
         >>> view.after((2, "a3")).holds("K_3 has(1, a)")
         True
         """
-        if not self._memory and history_of(self._record).premises:
+        if not self._memory and assumed_in(self._record):
             raise Refusal("a view can consider a move only if nothing is assumed or was announced")
         return prospects(_memory_of(self), move, lambda memory: _view_of(memory, type(self), self._actions))
 

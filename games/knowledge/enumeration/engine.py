@@ -26,10 +26,11 @@ from games.knowledge.contract import Chances, Engine, Question
 from games.knowledge.enumeration.frontier import Frontier
 from games.knowledge.naming import other_moves, other_picks
 from games.knowledge.valuation import ADVICE
+from games.rules.choices import movers_of
 from games.rules.contract import Move, State
 from games.rules.history import History, Spot
 from games.rules.minds import column_of
-from kripke import InputError
+from kripke import InputError, Refusal
 from kripke.explicit.arrays import exact
 from kripke.explicit.bits import Bits
 from kripke.explicit.columns import Column
@@ -135,8 +136,14 @@ class Enumeration(Engine):
         history = self.question.history
         game, state, move = history.game, history.states[frontier.length], history.moves[frontier.length]
         required = {who: game.sees(state, move, who) for who in (None, *fixed)}
-        frontier = self._after_clues(frontier, convention=True)
-        frontier = frontier.advanced(required, [move] if game.is_seen_by_all(state, move) else [])
+        only = [move] if game.is_seen_by_all(state, move) else []
+        for clue, *_ in history.rounds_of_clues(frontier.length, convention=True):
+            # A clue is one formula for all histories, and it was made for the real mover.
+            movers, bundles = [*movers_of(game, state, move)], frontier.bundles.items()
+            others = {key: each for key, each in bundles if [*movers_of(game, key.state, move)] != movers}
+            if replace(frontier, bundles=others).advanced(required, only).bundles:
+                raise Refusal(f"the convention '{clue.convention}' applies to a move whose maker is not public")
+        frontier = self._after_clues(frontier, convention=True).advanced(required, only)
         return self._after_clues(frontier, convention=False)
 
     def _after_clues(self, frontier: Frontier, convention: bool) -> Frontier:

@@ -115,7 +115,9 @@ class Table:
             each = lengths[choices]
             require_rows(int(each.sum()), len(self.parties))
             choices = ranges((np.cumsum(lengths) - lengths)[choices], each)
-            table = self.at(np.arange(len(self)).repeat(each))
+            if self.weights is not None:  # each copy of a row adds its weight to the total
+                table = replace(self, weights=self.weights.astype(exact_type(self._total * int(lengths.max()))))
+            table = table.at(np.arange(len(self)).repeat(each))
         return table.weighed(choices, [chance for each in odds for chance in each.values()]), choices
 
     @property
