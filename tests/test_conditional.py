@@ -100,3 +100,10 @@ def test_the_command_gives_the_value(kripke):
     asked = "P_1(has(2, KS) given ~has(3, KS))", "P_1(has(2, KS) given has(3, AS))"
     results = json.loads(kripke("check", "deal.json", *asked, "--json").out)["results"]
     assert [result["value"] for result in results] == ["1/2", None]
+
+
+def test_counts_and_reasons_for_a_probability_are_about_its_value(kripke):
+    DEAL.save("deal.json")
+    found = kripke("check", "deal.json", "P_1(has(2, KS))", "--count", "--explain").out
+    assert "for P_1(has(2, KS)) = 1/3:" in found and "holds in 18 of 24" in found
+    assert "P_1(has(2, KS)) = 1/3 is true" in found and ">= 0" not in found

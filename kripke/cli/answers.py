@@ -42,11 +42,11 @@ class Answer:
                 from kripke.formats.smcdel.file import require_meaning, states_of
 
                 require_meaning(self.query)
-            verdict = self.situation.check(self.formula, count=count, reduce=reduce)
-            self.verdict = replace(verdict, notes=tuple(dict.fromkeys([*self.notes, *verdict.notes])))
+            plain = self.formula
             if self.term is not None:
-                value = self.situation.value(self.term)
-                self._data |= {"holds": None, "value": None if value is None else str(value)}
+                self._find_value(self.term, say_which=count or where or table)
+            verdict = self.situation.check(self.formula if count else plain, count=count, reduce=reduce)
+            self.verdict = replace(verdict, notes=tuple(dict.fromkeys([*self.notes, *verdict.notes])))
             if self.verdict.details:
                 self._lines.append(self.verdict.details)
             if method:
@@ -71,6 +71,15 @@ class Answer:
             self.refused = str(refusal)
         except MemoryError:
             self.refused = terminal.OUT_OF_MEMORY
+
+    def _find_value(self, term: Term, say_which: bool) -> None:
+        """Counts, reasons and pictures are then about having that value, or about having any if there is none."""
+        value = self.situation.value(term)
+        self._data |= {"holds": None, "value": None if value is None else str(value)}
+        if value is not None:
+            self.formula = self.situation.read(f"{term} = {value}")
+        if say_which:
+            self._lines.append(f"for {self.formula}:")
 
     def _find_where(self) -> None:
         worlds = self.situation.where(self.formula)
