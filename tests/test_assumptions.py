@@ -393,3 +393,25 @@ def test_the_replay_page_takes_the_assumption(tmp_path):
     record = games.play(SMALL["forehead"], agents=Quirky).assume(Quirky)
     viz.replay(record, "K_1 glad(2)").save(tmp_path / "page.html")
     assert "assuming that everyone plays as Quirky" in (tmp_path / "page.html").read_text("utf-8")
+
+
+BLUFF = {"game": "avalon", "roles": ["servant", "assassin", "merlin", "servant", "minion"]}
+BLUFF["moves"] = [{"team": [1, 2], "reject": [3]}]
+WARY = "reject means good({mover}) with 2/3"
+
+
+@pytest.mark.parametrize("whose", ["record", "view"])
+def test_timelines_and_pictures_say_what_is_assumed(kripke, tmp_path, whose):
+    kripke("view", BLUFF, "--player", 1, "-o", "view.json")
+    source, note = BLUFF if whose == "record" else "view.json", f"assuming that {WARY}"
+    timeline = "check", source, "evil(3)", "--timeline"
+    assert f"note: {note}" in kripke(*timeline, "--convention", WARY).out
+    assert json.loads(kripke(*timeline, "--convention", WARY, "--json").out)["notes"] == [note]
+    assert "assuming" not in kripke(*timeline).out
+    for words in [
+        ["draw", source, "-o"],
+        ["draw", source, "-f", "K_1 evil(3)", "--explain", "-o"],
+        ["check", source, "K_1 evil(3)", "--draw"],
+    ]:
+        assert kripke(*words, "picture.dot", "--convention", WARY).status == 0
+        assert "Assuming that reject means" in (tmp_path / "picture.dot").read_text(encoding="utf-8")

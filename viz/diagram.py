@@ -4,7 +4,7 @@ import json
 import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from threading import Lock
 from typing import Any
@@ -20,6 +20,7 @@ from kripke.logic.decisions import Decision, model_behind, model_noun
 from kripke.model import structure_of
 from kripke.situation import read_action, structure_to_draw
 from kripke.worlds import structure_and_bits
+from viz.assumptions import assumptions_of
 from viz.diagrams import actions, dot, explanations, models, ranks, tikz
 from viz.diagrams.geometry import CENTIMETRE
 from viz.diagrams.parts import part_of
@@ -169,7 +170,13 @@ def draw(
     else:
         raise InputError(f"cannot draw {reading.shown(thing)}; open a source with games.load first")
     style.require_all_matched()
-    return Diagram(picture)
+    return with_assumptions(Diagram(picture), thing) if isinstance(thing, Situation) else Diagram(picture)
+
+
+def with_assumptions(diagram: Diagram, situation: Situation) -> Diagram:
+    """With a caption for each strategy or convention that the situation assumes."""
+    said = [f"{note[0].upper()}{note[1:]}." for note in assumptions_of(situation)]
+    return Diagram(replace(diagram._picture, captions=[*diagram._picture.captions, *said]))
 
 
 def _of_situation(

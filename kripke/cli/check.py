@@ -92,7 +92,7 @@ def command(
             terminal.print_json(outcome.data)
         if picture and not answers[-1].refused:
             with deadline.enforced():
-                terminal.draw(answers[-1].situation.explain(answers[-1].formula), picture)
+                terminal.draw_reason(answers[-1].situation, answers[-1].formula, picture)
         sys.exit(outcome.status)
 
 
@@ -116,6 +116,10 @@ def _timeline(answers: list[Answer], explain: bool, expect: bool, as_json: bool)
         timeline = situation.timeline(*(answer.formula for answer in answers))
         changes = [changes_in(timeline, situation, formula) for formula in timeline.answers if explain]
     notes = list(dict.fromkeys(note for answer in answers for note in answer.notes))
+    if any(click.get_current_context().params[option] for option in ("assume", "convention")):
+        from viz.assumptions import assumptions_of  # viz is slow to load
+
+        notes += assumptions_of(situation)
     if as_json:
         data = timeline.as_dict()
         for result, each in zip(data["results"], changes, strict=False):

@@ -52,7 +52,7 @@ def command(
     elif formula is None or then is not None:
         raise InputError("--explain needs a --formula, and takes no --then")
     else:
-        terminal.draw(situation.explain(formula), output, **style)
+        terminal.draw_reason(situation, formula, output, **style)
 
 
 def _style(

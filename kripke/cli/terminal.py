@@ -41,6 +41,14 @@ def draw(thing: Any, path: Path, *highlight: str | None, **how: Any) -> None:
     say(f"wrote {path}")
 
 
+def draw_reason(situation: Any, formula: object, path: Path, **how: Any) -> None:
+    from viz.diagram import draw, with_assumptions
+
+    with progress_bar():
+        with_assumptions(draw(situation.explain(formula), **how), situation).save(path)
+    say(f"wrote {path}")
+
+
 def start() -> None:
     global _json_printed
     _json_printed = False
