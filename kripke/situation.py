@@ -155,7 +155,7 @@ class Situation(Displayed, ABC):
             listed=listed,
             stood_for=stood_for,
             noun=truth.noun,
-            notes=tuple(dict.fromkeys([*notes, *truth.notes])),
+            notes=tuple(dict.fromkeys([*notes, *truth.notes, *self._assumptions])),
             method=truth.method,
         )
 
@@ -335,6 +335,10 @@ class Situation(Displayed, ABC):
     def _seen_from(self, world: Any) -> Self:
         return self if world is None else self.at(world)
 
+    @property
+    def _assumptions(self) -> Sequence[str]:
+        return ()
+
     def _checked(self, root: AnyNode) -> AnyNode:
         """The tree with its actions looked up, once all its names are known to exist."""
         resolved: AnyNode = resolve(root, self._actions)
@@ -376,6 +380,10 @@ class Updated(Situation):
                 return Updated(self._before.at(old), at_event(self._action, event))
         return Updated(self._before.at(world), self._action)
 
+    @property
+    def _assumptions(self) -> Sequence[str]:
+        return self._before._assumptions
+
     def _structure(self, roots: Sequence[Node], *, reduce: bool = True, local: bool = False) -> Structure:
         return updated(self._before._structure([self._action, *roots], reduce=reduce, local=local), self._action)
 
@@ -399,6 +407,11 @@ class Updated(Situation):
 def named_actions(situation: Situation) -> Actions:
     """For a situation that is made from another, and takes over its actions as they are."""
     return situation._actions
+
+
+def assumptions_of(situation: Situation) -> Sequence[str]:
+    """What its answers take for granted about how the players play, in words."""
+    return situation._assumptions
 
 
 def guide_of(situation: Situation) -> Guide:

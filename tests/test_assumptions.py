@@ -456,3 +456,20 @@ def test_timelines_and_pictures_say_what_is_assumed(kripke, tmp_path, whose):
     ]:
         assert kripke(*words, "picture.dot", "--convention", WARY).status == 0
         assert "Assuming that reject means" in (tmp_path / "picture.dot").read_text(encoding="utf-8")
+
+
+def test_an_answer_after_an_action_says_what_is_assumed(passed):
+    after = passed.assume(conventions=HONEST + " with 9/10").announce("has(3, 2)")
+    assert after.check("has(3, 2)").notes == (f"assuming that {HONEST} with 9/10",)
+
+
+def test_a_convention_about_what_the_mover_knows():
+    record = games.Avalon(5).record(BLUFF["moves"], roles=BLUFF["roles"])
+    sure = record.assume(conventions="reject means K_{mover} (evil(1) | evil(2))")
+    assert sure.holds("K_4 (evil(1) | evil(2))") and not record.holds("K_4 (evil(1) | evil(2))")
+
+
+def test_a_mission_that_is_given_has_its_chance(tmp_path):
+    record = games.play(games.Crew(3, tasks=1, cards="P1 P2 P3 B1 B2 R4"), 1, agents="random").at_turn(2)
+    record.save(tmp_path / "record.json")
+    assert games.load(tmp_path / "record.json").assume("random").chances(1) == record.assume("random").chances(1)

@@ -18,9 +18,8 @@ from kripke.formats import drawing
 from kripke.formats.documents import FilePath, as_path, write_bytes
 from kripke.logic.decisions import Decision, model_behind, model_noun
 from kripke.model import structure_of
-from kripke.situation import read_action, structure_to_draw
+from kripke.situation import assumptions_of, read_action, structure_to_draw
 from kripke.worlds import structure_and_bits
-from viz.assumptions import assumptions_of
 from viz.diagrams import actions, dot, explanations, models, ranks, tikz
 from viz.diagrams.geometry import CENTIMETRE
 from viz.diagrams.parts import part_of

@@ -21,7 +21,8 @@ from kripke import InputError, reading
 from kripke.errors import unknown
 
 Meaning = Callable[[str, Move, Sequence[Any]], FormulaLike | None]
-_BLANK = re.compile(r"(?<![_A-Z])\{([a-z]+)\}")  # but not the group in C{a} or K_{a}
+_BLANK = re.compile(r"(?<![_A-Z])\{([a-z]+)\}")
+_IN_AN_OPERATOR = re.compile(r"(?<=[_A-Z])\{([a-z]+)\}")  # as in K_{mover}, which may also name a player
 _WRITTEN = re.compile(r"\s*(.+?)\s+means\s+(.+?)(?:,?\s+with\s+([0-9./% ]+))?\s*", re.DOTALL | re.IGNORECASE)
 _NUMBER = re.compile(r"([0-9]+/0*[1-9][0-9]*|[0-9]*\.?[0-9]{1,8}(e-0?[0-9])?)%?")  # a longer float was rounded
 _GIVEN = "mover", "move", "last"
@@ -109,6 +110,7 @@ def _filled_in(text: str, names: Mapping[str, str]) -> str | None:
     """None if it speaks of the last play before there is one."""
     if any(name not in names for name in _BLANK.findall(text)):
         return None
+    text = _IN_AN_OPERATOR.sub(lambda group: "{" + names.get(group[1], group[1]) + "}", text)
     return _BLANK.sub(lambda blank: names[blank[1]], text)
 
 

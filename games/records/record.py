@@ -31,7 +31,7 @@ from games.rules.history import History
 from games.rules.playouts import playout
 from games.rules.premises import Clue, Premises
 from games.rules.strategies import Strategy
-from kripke import Explanation, InputError, Refusal, Situation, Verdict, reading
+from kripke import Explanation, InputError, Refusal, Situation, reading
 from kripke.errors import plural
 from kripke.explaining.explanation import Since
 from kripke.explicit.structure import Structure
@@ -247,9 +247,9 @@ class Record(Turns):
             if profile is None or not profile.admit(atom, chain.from_iterable(minds_along(self._history))):
                 raise
 
-    def check(self, formula: FormulaLike, *, at: Any = None, count: bool = False, reduce: bool = True) -> Verdict:
-        verdict = super().check(formula, at=at, count=count, reduce=reduce)
-        return replace(verdict, notes=(*verdict.notes, *self._history.premises.notes))
+    @property
+    def _assumptions(self) -> Sequence[str]:
+        return self._history.premises.notes
 
     def _truth(self, formula: Formula, *, reduce: bool = True, local: bool = False) -> Truth:
         return planner.truth(self._history, formula) if reduce and local else super()._truth(formula, reduce=reduce)

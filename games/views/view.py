@@ -50,7 +50,7 @@ from kripke.explicit.columns import Value
 from kripke.explicit.structure import Structure
 from kripke.formats import documents
 from kripke.runtime.limits import if_it_fits, metered
-from kripke.situation import named_actions, read_with_notes, reason_in, structure_to_draw
+from kripke.situation import assumptions_of, named_actions, read_with_notes, reason_in, structure_to_draw
 
 _MOST_FORMULAS = 10_000  # that a game keeps as read
 
@@ -101,6 +101,10 @@ class View(Turns):
     @property
     def _memory(self) -> Memory | None:
         return self._source if isinstance(self._source, Memory) else None
+
+    @property
+    def _assumptions(self) -> Sequence[str]:
+        return assumptions_of(self._record)
 
     @property
     def _shortcuts(self) -> Shortcuts | None:

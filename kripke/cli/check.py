@@ -17,6 +17,7 @@ from kripke.cli import many, options, questions, terminal
 from kripke.cli.answers import Answer
 from kripke.formats.smcdel.detection import is_smcdel
 from kripke.runtime.limits import Deadline
+from kripke.situation import assumptions_of
 
 
 @click.command("check")
@@ -116,10 +117,7 @@ def _timeline(answers: list[Answer], explain: bool, expect: bool, as_json: bool)
         timeline = situation.timeline(*(answer.formula for answer in answers))
         changes = [changes_in(timeline, situation, formula) for formula in timeline.answers if explain]
     notes = list(dict.fromkeys(note for answer in answers for note in answer.notes))
-    if any(click.get_current_context().params[option] for option in ("assume", "convention")):
-        from viz.assumptions import assumptions_of  # viz is slow to load
-
-        notes += assumptions_of(situation)
+    notes += assumptions_of(situation)
     if as_json:
         data = timeline.as_dict()
         for result, each in zip(data["results"], changes, strict=False):

@@ -145,6 +145,8 @@ class Notes:
                 earlier = fewer
         lines = [f"no history fits this view: {self._in_words(last)} is impossible with these roles"]
         lines += ["  It conflicts with", *(f"    {self._in_words(clue)}" for clue in earlier)] if earlier else []
+        if last[2] is self._night:
+            lines.append('  "shown" lists the players who were shown, and "with" the optional roles in play')
         return Conflict("\n".join(lines), last[0], [number for number, *_ in earlier])
 
     def _in_words(self, note: Note) -> str:

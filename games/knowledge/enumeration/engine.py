@@ -27,7 +27,7 @@ from games.knowledge.enumeration.frontier import Frontier
 from games.knowledge.naming import other_moves, other_picks
 from games.knowledge.valuation import ADVICE
 from games.rules.choices import movers_of
-from games.rules.contract import Move, State
+from games.rules.contract import CHANCE, Move, State
 from games.rules.history import History, Spot
 from games.rules.minds import column_of
 from kripke import InputError, Refusal
@@ -137,6 +137,9 @@ class Enumeration(Engine):
         game, state, move = history.game, history.states[frontier.length], history.moves[frontier.length]
         required = {who: game.sees(state, move, who) for who in (None, *fixed)}
         only = [move] if game.is_seen_by_all(state, move) else []
+        by_chance = list(game.turn(state)) == [CHANCE] and not game.interjections(state)
+        if only and by_chance and move not in game.moves(state, CHANCE):  # a record may state one, such as a mission
+            return self._after_clues(frontier.advanced(required, only, stated=True), convention=False)
         for clue, *_ in history.rounds_of_clues(frontier.length, convention=True):
             # A clue is one formula for all histories, and it was made for the real mover.
             movers, bundles = [*movers_of(game, state, move)], frontier.bundles.items()

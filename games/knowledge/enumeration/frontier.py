@@ -67,16 +67,16 @@ class Frontier:
     def length(self) -> int:
         return len(self.numberings)
 
-    def advanced(self, required: Sights, only: Sequence[Move] = ()) -> Frontier:
+    def advanced(self, required: Sights, only: Sequence[Move] = (), stated: bool = False) -> Frontier:
         """The histories that are one move longer, and in which that move looks as required.
 
-        If the move is public, `only` holds it.
+        If the move is public, `only` holds it. One that is `stated` is as likely in every history.
         """
         bundles, arcs, numbering = dict[Key, Bundle](), dict[tuple[State, Minds], list[_Arc]](), Numbering()
         unlike: dict[tuple[int, int, Hashable], Move] = {}  # views of the moves that look different in public
         for done, (key, bundle) in enumerate(self.bundles.items()):
             if (onward := arcs.get((key.state, key.minds))) is None:
-                onward = arcs[key.state, key.minds] = list(self._arcs(key, required, only))
+                onward = arcs[key.state, key.minds] = list(self._arcs(key, required, only, stated))
             for arc in onward:
                 seen = list(zip(range(len(key.views)), key.views, arc.sights, strict=True))
                 if None in arc.differs_for:
@@ -139,9 +139,9 @@ class Frontier:
         listed = [(move, public_weight(game, key.state, move)) for move in only] or weighted_moves(game, key.state)
         return ((move, weight, ()) for move, weight in listed if weight)
 
-    def _arcs(self, key: Key, required: Sights, only: Sequence[Move]) -> Iterator[_Arc]:
+    def _arcs(self, key: Key, required: Sights, only: Sequence[Move], stated: bool) -> Iterator[_Arc]:
         game, state, profile = self.history.game, key.state, self.history.premises.profile
-        for move, weight, minds in self._choices(key, only):
+        for move, weight, minds in [(only[0], Fraction(1), key.minds)] if stated else self._choices(key, only):
             checkpoint()
             try:
                 following = game.after(state, move)
