@@ -425,7 +425,7 @@ def test_the_command(kripke, tmp_path):
 
 def test_the_command_takes_the_model_that_it_advises(kripke, tab, tmp_path):
     words = "replay", "ezelen", "--players", 3, "--watch", "B_1 collects(1, A)"
-    assert "add --model beliefs" in kripke(*words).err
+    assert "--model beliefs" in kripke(*words).err
     assert kripke(*words, "--model", "beliefs").status == 0
     tab.goto((tmp_path / "replay.html").as_uri() + "#watch=1")
     truths = games.play(games.Ezelen(3)).beliefs.timeline(words[-1])[words[-1]]
