@@ -11,6 +11,7 @@ from formulas import parse
 from formulas import syntax as s
 from formulas.vocabulary import Vocabulary
 from games.knowledge.bounds import shape_of
+from games.knowledge.goals import Goal, opened
 from games.knowledge.patterns import pattern_of
 from kripke import Model, Refusal, action_model, valid
 from kripke.explaining.explainer import explain
@@ -107,6 +108,12 @@ STRANGERS = [
 def test_an_unknown_operator_is_refused(analysis, stranger):
     with pytest.raises(Refusal, match=r"does not know the operator|not for numbers"):
         ANALYSES[analysis](s.Knows("1", stranger))
+
+
+@pytest.mark.parametrize("stranger", STRANGERS[:-1], ids=lambda node: type(node).__name__)
+def test_an_unknown_operator_is_not_taken_apart(stranger):
+    with pytest.raises(Refusal, match="does not know the operator"):
+        opened(Goal(stranger), AGENTS)
 
 
 def test_a_group_of_one_asks_here_too():

@@ -4,35 +4,42 @@ A new engine joins by being among `planner.engines`. A method that may stay sile
 """
 
 from collections import Counter
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
-from itertools import islice
+from itertools import chain, cycle, islice, product, repeat
 from random import Random
 from unittest import mock
 
 import pytest
+from hypothesis import settings
 from hypothesis import strategies as st
 
 import games
-from formulas import C, E, atom, var
+from formulas import C, E, K, Kw, M, atom, var
 from formulas import syntax as s
 from games.cards.event_log import EventLog
 from games.knowledge import bounds, certainty, planner
-from games.knowledge.contract import CardEngine, Question
+from games.knowledge.contract import CardEngine, Inconclusive, Question
 from games.knowledge.enumeration.engine import Enumeration
+from games.knowledge.patterns import paths_in
 from games.knowledge.played_out.engine import PlayedOut
 from games.knowledge.private_moves import swapping
 from games.knowledge.private_moves.engine import PrivateMoves
 from games.knowledge.private_moves.tiers import Tier
-from games.knowledge.public_moves import groups, tallying
+from games.knowledge.public_moves import common_knowledge, groups, tallying
 from games.knowledge.public_moves.engine import PublicMoves
 from games.knowledge.public_moves.position import Position
 from games.knowledge.public_moves.tallies import Count
+from games.knowledge.reasons import reason_for
+from games.knowledge.search import claims
+from games.knowledge.search.searching import Search
 from games.knowledge.small_hands.engine import SmallHands
 from games.knowledge.small_hands.shows import PrivateShows
 from games.knowledge.small_hands.slots import Slots
 from games.records.record import history_of
 from kripke import Refusal, memory_limit
+from kripke.explaining.explainer import explain
 from kripke.truth import Listed
 from tests import assumed_games, small_games, strategies
 from tests.conftest import given
@@ -43,6 +50,7 @@ CARD_ENGINES = [engine for engine in ENGINES if issubclass(engine, CardEngine)]
 each_engine = pytest.mark.parametrize("engine", ENGINES, ids=lambda engine: engine.name)
 each_card_engine = pytest.mark.parametrize("engine", CARD_ENGINES, ids=lambda engine: engine.name)
 BOXES = ("and", "or", "K", "K", "E", "C", "C*", "D", "Kw", "Kv", "box", "whether")
+MAID = "AS AH AD AC KS KH QS QH QD"
 DIAMONDS = ("and", "or", "M", "M", "diamond")
 
 
@@ -135,18 +143,132 @@ def test_a_bound_is_right_when_it_answers_and_does_answer(engine):
         for formula in drawn, ~drawn:
             if not (chosen := asking(engine, position, formula)).question.followed:
                 continue
-            found = {"sample": bounds.by_sampling(chosen, 5)}
-            for number, model in enumerate(reversed(list(chosen.forgetful()))):
-                with mock.patch.object(chosen, "forgetful", return_value=[model]):
-                    found[f"forgetful {number}"] = bounds.by_forgetting(chosen)
+            found = {"forgetful": bounds.by_forgetting(chosen)}
+            with suppress(Inconclusive):
+                found["sample"] = bounds.by_sampling(chosen, 5)
             for method, structure in found.items():
                 if structure is not None:
                     assert bounds.holds(structure, formula) == position.holds(formula)
                     answers.add((method, position.holds(formula)))
 
     agrees()
-    forgetful = {PrivateMoves: 2, PlayedOut: 0}.get(engine, 1)
-    assert answers >= both_ways("sample", *(f"forgetful {number}" for number in range(forgetful)))
+    assert answers >= both_ways("sample", *["forgetful"] * (engine not in (PrivateMoves, PlayedOut)))
+
+
+def require_real(reason, position):
+    """Every verdict in a reason is right, and every step is one that its agents cannot tell."""
+    _, model, worlds = position
+    reasons = [reason]
+    for reason in reasons:
+        here = worlds[reason.world]
+        assert reason.holds == (here in model.where(reason.formula))
+        if isinstance(reason.formula, s.Announcement | s.Update) and reason.reason and not reason.chain:
+            continue  # what follows is about another model
+        assert set(reason.examples) <= set(worlds)
+        if isinstance(reason.formula, s.AgentOperator):
+            assert {worlds[name] for name in reason.examples} <= model.successors[reason.formula.agent][here]
+        for step in reason.chain:
+            assert worlds[step.world] in model.pooled(step.agents, here)
+            here = worlds[step.world]
+        assert all(worlds[part.world] == here for part in reason.because)
+        reasons += reason.because
+
+
+def argued(position, formula, argument):
+    """With the reason that the argument gives, though a small model would come first."""
+    assert argument.holds == position.holds(formula)
+    with mock.patch.object(
+        planner, "settled", side_effect=chain([argument], repeat(mock.DEFAULT)), wraps=planner.settled
+    ):
+        require_real(reason := reason_for(history_of(position.record), formula), position)
+    assert (reason.formula, reason.holds) == (formula, argument.holds)
+    return reason
+
+
+NESTING = ("not", "and", "or", "K", "K", "M", "M", "Kw", "D", "E", "C", "box")
+
+
+@pytest.mark.parametrize("engine", [PrivateMoves, PrivateShows], ids=lambda engine: engine.name)
+def test_the_search_with_a_solver(engine):
+    seen = Counter()
+
+    @given(asked(engine, NESTING, 2) | asked(engine, depth=2), st.data())
+    def agrees(case, data):
+        position, formula = case
+        players = cycle(data.draw(st.permutations(position.record.agents)))
+        for operator in data.draw(st.sampled_from([(M, K), (Kw, M), (M, K, M), ()])):
+            formula = operator(next(players), formula)
+        search = Search(asking(engine, position, formula))
+        with suppress(Inconclusive), memory_limit("300MB"):
+            seen["asked"] += 1
+            if (argument := search.decide()) is not None:
+                reason = argued(position, formula, argument)
+                seen.update(
+                    ["answered", argument.holds, "lemma" * (search.ruled_out > 0), "chain" * bool(reason.chain)]
+                )
+
+    agrees()
+    assert seen.keys() >= {True, False, "lemma", "chain"} and seen["answered"] > 0.8 * seen["asked"]
+
+
+def test_the_search_agrees_with_unfolding_where_lemmas_need_several_swaps():
+    lengths, between = Counter(), claims.swaps_between
+
+    def counting(*arguments):
+        lengths[len(swaps := between(*arguments))] += 1
+        return swaps
+
+    shapes = "K_{0} M_{1} {3}", "M_{0} Kw_{1} {3}", "K_{0} M_{1} K_{2} ~{3}", "C{{{0},{1}}} M_{2} {3}", "E^4 M_{1} {3}"
+    small = games.Ezelen(3), games.ZwartePieten(3, cards="AS AH KS KH QS QH TS TH JS"), games.OldMaid(3, cards=MAID)
+    random = Random(0)
+    for game, shape, _ in product(small, shapes, range(settings().max_examples // 50 + 1)):
+        record = games.play(game, random.randrange(10**6), agents="random")
+        record = record.at_turn(min(record.turn, random.randint(1, 3)))
+        fact = f"has({random.choice('123')}, {random.choice(['A', 'Q', 'KS', 'QH'])})"
+        formula = record.read(shape.format(*random.sample("123", 3), fact))
+        engine = PrivateMoves(Question(history_of(record), [formula]))
+        with mock.patch.object(claims, "swaps_between", counting), suppress(Inconclusive):
+            assert Search(engine).decide().holds == bounds.holds(engine.exact(), formula)
+    assert max(lengths) > 2
+
+
+def test_a_lemma_asks_nothing_of_a_history_in_which_its_swaps_cannot_be_made():
+    position = small_games.positions("detective", 1)[1]
+    formula = position.record.read("K_3 M_2 (K_2 has(1, KS) <-> ~has(1, KS))")
+    for there in map(position.at, position.worlds):
+        assert Search(asking(PrivateShows, there, formula)).decide().holds == there.holds(formula)
+
+
+def test_outlooks():
+    verdicts, operators = Counter(), ("not", "and", "K", "K", "M", "M", "Kw", "P", "box", "whether")
+
+    @given(asked(PublicMoves, operators, 2), st.permutations("123"), st.sampled_from([K, M]))
+    def agrees(case, players, outer):
+        position, inner = case
+        first, second = [player for player in players if player in position.record.agents][:2]
+        engine = asking(PublicMoves, position, formula := outer(first, ~outer(second, inner)))
+        if engine.question.pattern and (found := engine._unfolded_by_outlooks()):
+            require_real(reason := explain(found, formula), position)
+            verdicts[reason.holds, max(map(len, paths_in(engine.question.pattern)))] += 1
+
+    agrees()
+    assert verdicts.keys() >= {(True, 2), (False, 2)} and max(depth for _, depth in verdicts) > 2
+
+
+def test_common_knowledge_by_a_walk():
+    methods = set()
+
+    @given(asked(PublicMoves, ("not", "or", "or", "K", "M", "Kw", "P"), 2), st.integers(2, 3))
+    def agrees(case, size):
+        position, operand = case
+        formula = C(operand, group=position.record.agents[:size])
+        with suppress(Inconclusive):
+            if (argument := asking(PublicMoves, position, formula).argued()) is not None:
+                argued(position, formula, argument)
+                methods.add(argument.method.partition(", ")[2])
+
+    agrees()
+    assert methods == {common_knowledge.EVERYWHERE, common_knowledge.WALKING}
 
 
 @each_engine
@@ -187,20 +309,20 @@ def test_the_planner_with_little_memory():
     def agrees(case):
         position, formula = case
         for each, quick in (formula, 0), (C(formula), 10**5), (~C(formula), 0), (E(formula, times=2), 0):
-            with mock.patch.multiple(planner, QUICK=quick, STEPS=16):
+            with mock.patch.object(planner, "QUICK", quick):
                 verdict = position.record.check(each)
             assert verdict.holds == position.holds(each)
             methods[verdict.method.rpartition(", ")[2]] += 1
 
     agrees()
-    wanted = [bounds.FORGETFUL, "a search for real histories", "the operand holds in every deal"]
-    assert methods.keys() >= {*wanted, "the operand fails two steps away"}
+    wanted = [bounds.FORGETFUL, "a search for real histories"]
+    assert methods.keys() >= {*wanted, common_knowledge.EVERYWHERE}
 
 
 @given(asked(depth=3), st.integers(3, 7))
 def test_under_any_memory_limit_an_answer_is_right(case, digits):
     position, formula = case
-    with memory_limit(10**digits), mock.patch.object(planner, "STEPS", 8):
+    with memory_limit(10**digits):
         try:
             assert position.record.holds(formula) == position.holds(formula)
         except Refusal as refusal:
@@ -210,15 +332,17 @@ def test_under_any_memory_limit_an_answer_is_right(case, digits):
 @given(asked(None, ("and", "or", "implies", "iff", "not", "K", "M"), 3))
 def test_deciding_part_by_part(case):
     position, formula = case
-    whole = planner.structure
+    whole = planner._as_a_whole
 
-    def only_single_parts(question, **how):
-        if isinstance(question.roots[0], s.Junction | s.Implies | s.Iff):
+    def only_single_parts(question):
+        if isinstance(question.formula, s.Junction | s.Implies | s.Iff):
             raise Refusal("too large")
-        return whole(question, **how)
+        return whole(question)
 
-    with mock.patch.object(planner, "structure", only_single_parts):
-        verdict = position.record.check(formula.iff(formula | ~formula))
+    with mock.patch.object(planner, "_as_a_whole", only_single_parts):
+        verdict = position.record.check(both := formula.iff(formula | ~formula))
+        require_real(reason := reason_for(history_of(position.record), both), position)
+    assert reason.because
     assert (verdict.holds, verdict.notes) == (position.holds(formula), ("decided part by part",))
 
 
@@ -355,20 +479,9 @@ def test_three_players_passing_at_once():
 def test_reasons_are_chains_of_real_histories(engine):
     @given(asked(engine, ("not", "and", "K", "K", "M", "M", "Kw", "D", "E", "C"), depth=3))
     def agrees(case):
-        (record, model, worlds), formula = case
+        position, formula = case
         with mock.patch.object(planner, "engines", return_value=[engine, Enumeration]):  # for idle strategies
-            reasons = [record.explain(formula)]
-        for reason in reasons:
-            here = worlds[reason.world]
-            assert reason.holds == (here in model.where(reason.formula))
-            assert set(reason.examples) <= set(worlds)
-            if isinstance(reason.formula, s.AgentOperator):
-                assert {worlds[name] for name in reason.examples} <= model.successors[reason.formula.agent][here]
-            for step in reason.chain:
-                assert worlds[step.world] in model.pooled(step.agents, here)
-                here = worlds[step.world]
-            assert all(worlds[part.world] == here for part in reason.because)
-            reasons += reason.because
+            require_real(position.record.explain(formula), position)
 
     agrees()
 

@@ -11,12 +11,16 @@ from random import Random
 from unittest import mock
 
 import pytest
+from hypothesis import settings
 
 import games
 from formulas import C, D, E, K, Kw, M, P, after, all_of, any_of, atom, parse, var
 from games.cards.history import atom_at
-from games.knowledge import planner
+from games.knowledge import bounds, planner
+from games.knowledge.contract import Question
 from games.knowledge.private_moves.engine import PrivateMoves
+from games.knowledge.search.searching import Search
+from games.records.record import history_of
 from kripke import Refusal, memory_limit
 from tests.small_games import Talkative, Tricks
 
@@ -63,7 +67,7 @@ class Asker:
 
     def __call__(self, formula):
         """True, false, or None for a refusal."""
-        starved = mock.patch.multiple(planner, QUICK=self.random.choice([0, planner.QUICK]), STEPS=8)
+        starved = mock.patch.object(planner, "QUICK", self.random.choice([0, planner.QUICK]))
         try:
             with memory_limit("100MB"), starved:
                 verdict = self.situation.check(formula)
@@ -194,3 +198,47 @@ def test_counts_against_a_number_in_the_forgetful_model():
     with mock.patch.object(planner, "QUICK", 0):
         assert not record.holds("K_1 K_2 K_3 (count(1, green) > 0 & count(2, blue) > 0 & count(3, pink) > 0)")
         assert record.holds("M_1 M_2 M_3 (count(1, green) = 0 | count(2, blue) = 0 | count(3, pink) = 0)")
+
+
+@pytest.mark.parametrize("turn", [2, 3])
+def test_the_search_against_unfolding_in_ezelen(turn):
+    record, random = games.play("ezelen", turn, agents="random").at_turn(turn), Random(turn)
+    for _ in range(max(settings().max_examples // 75, 2)):
+        outer = random.randint(1, 4)
+        fact = f"has({random.randint(1, 4)}, {random.choice('AKQJ')})"
+        formula = record.read(f"K_{outer} {random.choice(['M', '~Kw'])}_{outer % 4 + 1} {fact}")
+        engine = PrivateMoves(Question(history_of(record), [formula]))
+        assert Search(engine).decide().holds == bounds.holds(engine.unfolded(), formula)
+
+
+def test_deep_questions_late_in_ezelen():
+    record = games.play("ezelen", 20).at_turn(15)
+    held = record.hands["1"][0]
+    assert record.holds(f"K_1 M_3 has(1, {held}) <-> ~M_1 K_3 ~has(1, {held})")
+    assert record.holds("K_1 K_2 (M_3 has(4, AS) | K_3 ~has(4, AS))") and record.holds("C count(4, A) < 4")
+    assert record.holds("K_1 K_2 (K_3 ~has(4, A) -> K_3 K_3 ~has(4, AS))")
+    reason = record.explain("C ~Kw_1 has(4, AH)")
+    here = record
+    for (agent,), world in reason.chain:
+        assert here.seen_by(agent) == (here := record.at(world)).seen_by(agent)
+    assert not reason.holds and here.probability("has(4, AH)", agent=1) in (0, 1)
+
+
+def test_a_refusal_says_what_the_search_tried():
+    record = games.play("ezelen", 20).at_turn(10)
+    with memory_limit("100MB"), pytest.raises(Refusal, match=r"no counterexample in \d+ histories.*--max-memory"):
+        record.holds("K_1 ~Kw_2 has(4, A) | K_1 K_3 (P_2(has(4, AS)) != 1/977)")
+
+
+def test_nested_features_and_common_knowledge_in_the_first_trick():
+    cards = games.play("dou-dizhu", 2).at_turn(4)
+    assert cards.holds("K_1 M_2 beats(3, 44JJJ) <-> P_1(K_2 ~beats(3, 44JJJ)) = 0")
+    for formula in "K_1 ~Kw_2 bomb(3)", "C ~Kw_1 bomb(2)":
+        reason = cards.explain(formula)
+        knower, place = ("2", 3) if formula[0] == "K" else ("1", 2)
+        assert not reason.holds and cards.at(reason.chain[-1].world).probability(f"bomb({place})", agent=knower) in (
+            0,
+            1,
+        )
+    crew, f = games.play("crew", 1).at_turn(0), "~Kw_1 count(3, blue) >= 2 | count(4, green) = 1 | has(2, pink)"
+    assert not crew.at(crew.explain(f"C ({f})").chain[-1].world).holds(f)

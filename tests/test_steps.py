@@ -136,8 +136,8 @@ def test_a_game_may_go_on_when_every_card_is_on_the_table():
     with mock.patch.object(planner, "QUICK", 0):  # as with a full deck, where the players are made to forget
         verdict = record.check("C (~has(1, A) & count(table, A) = 2)")
         reason = record.explain(verdict.formula).reason
-    assert verdict.holds and verdict.method.endswith("forget")
-    assert "even if the players forgot" in reason
+    assert verdict.holds and verdict.method.endswith("solver")
+    assert "found no exception" in reason
 
 
 @pytest.mark.parametrize("through", ["a lambda", "a list"])

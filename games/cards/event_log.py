@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 
-from games.cards.events import Event, Hands, Played, applied, picks_in, with_picks
+from games.cards.events import Event, Hands, applied, picks_in, with_picks
 from games.cards.game import CardGame, dealt_in
 from games.cards.layout import Layout
 from games.cards.visibility import TABLE
@@ -51,13 +51,6 @@ class EventLog:
         return EventLog(
             self.game, ((dealt_in(self.game, [dealt[place] for place in self.game.sizes]), *first[1:]), *later)
         )
-
-    def since_last_turn(self) -> EventLog:
-        """As if the cards had been dealt as they lay before the last move."""
-        hands, first = dict(EventLog(self.game, self.turns[:-1]).hands), self.game.players[0]
-        laid = Played(first, hands.pop(TABLE))
-        hands[first] += laid.cards
-        return EventLog(self.game, ((dealt_in(self.game, hands.values()), laid), self.turns[-1]))
 
     @cached_property
     def name(self) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, product
+from typing import Self
 
 from formulas.syntax import Atom
 from games.cards.atoms import Feature, Holding, Meaning, value_in
@@ -103,6 +104,10 @@ class CardHistory(History):
             picked = [next(cards) for _ in picks_in(state.events)]
             moves.append(joint(picked) if picked else move)
         return moves
+
+    def like(self, log: EventLog) -> Self:
+        """The history of a log that looks the same in public, under the same premises."""
+        return self if log == self.log else self.instead(self.moves_named(log.name)).given(self.premises)
 
     def portrait(self, name: str) -> str | None:
         return portrait(name) if self._named_by_cards else None

@@ -21,19 +21,23 @@ from formulas import syntax as s
 from formulas.errors import unknown_operator
 from formulas.vocabulary import ACTIONS, LOCAL, UPDATES
 from games.cards.event_log import EventLog
-from games.knowledge.contract import CardEngine, Question
+from games.knowledge.contract import CardEngine, Found, Inconclusive, Question
+from games.knowledge.goals import Argument
 from games.knowledge.naming import Lifted
 from games.knowledge.patterns import Viewer
 from games.knowledge.valuation import ADVICE
+from kripke.errors import plural
 from kripke.explicit.bits import Bits
 from kripke.explicit.evaluation import Evaluation
 from kripke.explicit.labels import Labels
 from kripke.explicit.relations import Clusters
 from kripke.explicit.structure import Losses, Structure
 from kripke.explicit.valuation import Valuation
+from kripke.runtime.limits import memory_allowed
 from kripke.runtime.progress import report
 
 FORGETFUL = "a model in which the players forget"
+BYTES_PER_STEP = 25_000_000  # a search takes about as long as a model that fills the memory allowed
 
 
 class Shape(NamedTuple):
@@ -70,33 +74,32 @@ def shape_of(formula: s.Node) -> Shape:
     return formula.fold(combine)
 
 
-def holds(structure: Structure, formula: s.Node) -> bool:
+def holds(found: Found, formula: s.Node) -> bool:
     assert isinstance(formula, s.Formula)
-    return structure.asked() <= Evaluation(structure).truth(formula)
+    return found.holds if isinstance(found, Argument) else found.asked() <= Evaluation(found).truth(formula)
 
 
 def by_forgetting(engine: CardEngine) -> Structure | None:
     """A forgetful model, if one settles the question. Only its actual world has a name: the others need not be real."""
-    if not any(shape := shape_asked(engine.question)):
+    if not any(shape := shape_asked(engine.question)) or (model := engine.forgetful()) is None:
         return None
-    for codes, views, size in engine.forgetful():
-        structure = _bound(engine, [engine.log], engine.valuation(codes, size), views, size, FORGETFUL)
-        if holds(structure, engine.question.roots[0]) == shape.boxes:
-            return structure
-    return None
+    codes, views, size = model
+    structure = _bound(engine, [engine.log], engine.valuation(codes, size), views, size, FORGETFUL)
+    return structure if holds(structure, engine.question.formula) == shape.boxes else None
 
 
-def by_sampling(engine: CardEngine, steps: int, near: bool = True) -> Structure | None:
-    """A few real histories, if a random search of so many steps finds some that settle the question."""
-    question = engine.question
+def by_sampling(engine: CardEngine, steps: int | None = None) -> Structure | None:
+    """A few real histories that settle the question. Raises Inconclusive if so many random steps find none."""
+    question, steps = engine.question, steps or max(memory_allowed() // BYTES_PER_STEP, 1)
     if not any(shape := shape_asked(question)):
         return None
     depth = max(len(path) for path, _ in question.pattern) if question.pattern else None
-    for done, logs in enumerate(islice(wander(engine, question.viewers, depth, near), steps)):
+    logs = [engine.log]
+    for done, logs in enumerate(islice(wander(engine, question.viewers, depth), steps)):
         report("searching for a chain of histories", done, steps)
         if holds(structure := sample(engine, logs, question.followed), question.roots[0]) != shape.boxes:
             return structure
-    return None
+    raise Inconclusive(f"a random search found no counterexample in {plural(len(logs), 'history')}")
 
 
 def wander(

@@ -1,10 +1,9 @@
 """Which cells of the knowledge panel are common knowledge. A panel must be quick, so some may stay undecided."""
 
 from collections.abc import Mapping
-from functools import partial
-from itertools import islice, permutations
+from itertools import islice
 
-from formulas import C, Formula, K
+from formulas import C
 from games.cards.history import atom_at, cells_in
 from games.knowledge import bounds, certainty, planner
 from games.knowledge.contract import CardEngine, Claims, Question
@@ -15,6 +14,7 @@ from kripke.runtime.limits import if_it_fits
 from kripke.runtime.progress import report
 
 _WALK = 8  # steps
+_SEARCH = 400_000_000  # bytes
 
 
 def are_common(history: History, claims: Claims) -> Mapping[Spot, bool | None]:
@@ -65,21 +65,6 @@ def _is_common(history: History, card: str, place: str, true: bool) -> bool | No
     engine = planner.engine_for(Question(history, [formula := C(claim)]))
     if not isinstance(engine, CardEngine):
         return None
-    search = partial(bounds.by_sampling, engine, _WALK, near=False)
-    methods: list[planner.Method] = [engine.connected, partial(bounds.by_forgetting, engine), search]
-    structure = planner.first_of((method, planner.QUICK) for method in methods)
-    if structure is not None:
-        return bounds.holds(structure, formula)
-    return False if engine.connected_is_everything and _fails_two_steps_away(history, claim) else None
-
-
-def _fails_two_steps_away(history: History, claim: Formula) -> bool:
-    """A random walk may miss the few hands with which a player doubts the claim. Unfolding finds them."""
-    for first, second in permutations(history.game.players, 2):
-        engine = planner.engine_for(Question(history, [nested := K(first, K(second, claim))]))
-        assert isinstance(engine, CardEngine)
-        if (structure := planner.first_of([(engine.unfolded, planner.QUICK)])) is None:
-            return False
-        if not bounds.holds(structure, nested):
-            return True
-    return False
+    attempts = [(engine.connected, planner.QUICK), *((search, _SEARCH) for search in planner.searches(engine))]
+    found = planner.first_of(attempts, [])
+    return None if found is None else bounds.holds(found, formula)

@@ -8,21 +8,22 @@ does not fit, it raises Refusal. tests/test_conformance.py holds each method of 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from formulas.syntax import Node
+from formulas.syntax import Formula, Node
 from formulas.vocabulary import Vocabulary
 from games.cards.atoms import Feature, Holding, Meaning, value_in
 from games.cards.event_log import EventLog
 from games.cards.events import Dealt, Fact, Passed, Picked, Played, Said
 from games.cards.history import CardHistory
-from games.knowledge.patterns import Pattern, Viewer, pattern_of
+from games.knowledge.goals import Argument
+from games.knowledge.patterns import PUBLIC, Pattern, Viewer, after_step, pattern_of
 from games.knowledge.valuation import CardValues
 from games.rules.contract import Move
 from games.rules.history import History, Spot
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 Chances = Mapping[Spot, Fraction]  # leaving out what is impossible
 Claims = Mapping[Spot, bool]  # that each spot is true, or false
 Support = Mapping[Spot, bool]  # the spots that are possible, each with whether it is certain
+Found = Structure | Argument  # what settles a formula at the actual history
 Codes = Mapping[Meaning, Array]  # each atom's value by world: a count, or 0 and 1
 
 
@@ -48,6 +50,14 @@ class Question:
     history: History
     roots: Sequence[Node] = ()
     states_counts: bool = False  # whether a reason will state the counts, and not just how they compare
+    anywhere: bool = False  # whether to unfold from every history that looks the same in public, and not just this one
+
+    @property
+    def formula(self) -> Formula:
+        """The only root."""
+        (formula,) = self.roots
+        assert isinstance(formula, Formula)
+        return formula
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -65,7 +75,12 @@ class Question:
 
     @cached_property
     def pattern(self) -> Pattern | None:
-        return pattern_of(self.roots, self.history.game.players)
+        pattern = pattern_of(self.roots, self.history.game.players)
+        return after_step([PUBLIC], pattern) if pattern and self.anywhere else pattern
+
+
+class Inconclusive(Refusal):
+    """A search ended without a verdict. The message says what it tried."""
 
 
 class Engine(ABC):
@@ -119,7 +134,6 @@ class CardEngine(Engine):
     """An engine that knows a card game by its events alone. It has cheaper methods, which the planner tries first."""
 
     noun: ClassVar[str]  # what a real world is called
-    connected_is_everything: ClassVar[bool]  # whether `connected` leaves no history out
     unfolds_first: ClassVar[bool] = False  # whether `unfolded` costs less than a search, and knows its size at once
 
     def __init__(self, question: Question) -> None:
@@ -161,13 +175,25 @@ class CardEngine(Engine):
     def unfolded(self) -> Structure:
         """Just what the question's pattern sees from the actual history. It is exact only there."""
 
+    def exact(self) -> Structure:
+        """Unfolded if the formula has a bounded depth, which is mostly smaller than all that is connected."""
+        return self.unfolded() if self.question.pattern else self.connected()
+
+    def at(self, log: EventLog, formula: Formula) -> Self:
+        """For a formula of the question, about another history that looks the same in public."""
+        return type(self)(replace(self.question, history=self.history.like(log), roots=[formula]))
+
+    def argued(self) -> Argument | None:
+        """A verdict on one formula without a model, if the engine has a way of its own."""
+        return None
+
     @abstractmethod
     def neighbours(self, log: EventLog, viewer: Viewer, random: Generator, least: int = 1) -> list[EventLog]:
         """Random histories that look the same to the viewer: one for each way the atoms can be, and `least` others."""
 
-    @abstractmethod
-    def forgetful(self) -> Iterator[Bound]:
-        """Models in which the players forget much, the smallest first."""
+    def forgetful(self) -> Bound | None:
+        """A model in which the players forget much, if the engine has one."""
+        return None
 
     def are_common(self, claims: Claims) -> Mapping[Spot, bool | None] | None:
         """Which of these claims, which everyone knows, are common knowledge, if the engine has a way of its own."""

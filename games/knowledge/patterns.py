@@ -74,20 +74,20 @@ def _pattern_at(node: s.Node, parts: Sequence[Pattern], everyone: Sequence[str])
         case s.Atom(name, args) | s.Variable(name, args):
             return inner | {((), s.Atom(name, args))}
         case s.Knows(agent) | s.Possible(agent) | s.KnowsWhether(agent) | s.KnowsValue(agent):
-            return _after([Viewer.of(agent)], inner)
+            return after_step([Viewer.of(agent)], inner)
         case s.Probability(agent):
-            return _after([Viewer.of(agent)], inner) | {((Viewer.of(agent),), True)}
+            return after_step([Viewer.of(agent)], inner) | {((Viewer.of(agent),), True)}
         case s.Distributed(group):
-            return _after([Viewer.of(*group or everyone)], inner)
+            return after_step([Viewer.of(*group or everyone)], inner)
         case s.Common(group) | s.CommonStar(group) if len(group or everyone) > 1:
             return None
         case s.Common(group):  # one player's steps all stay in one class
-            return _after([Viewer.of(*group or everyone)], inner)
+            return after_step([Viewer.of(*group or everyone)], inner)
         case s.CommonStar(group):  # the operand is asked here too
-            return _after([Viewer.of(*group or everyone)], inner) | inner
+            return after_step([Viewer.of(*group or everyone)], inner) | inner
         case s.Everyone(group, _, times):
             for _ in range(min(times, MOST_LAYERS)):
-                if _if_few(inner := _after(map(Viewer.of, group or everyone), inner)) is None:
+                if _if_few(inner := after_step(map(Viewer.of, group or everyone), inner)) is None:
                     return None
             return inner
     if isinstance(node, UPDATES):
@@ -102,7 +102,7 @@ def _if_few(pattern: Pattern | None) -> Pattern | None:
     return pattern if pattern and len({path for path, _ in pattern}) <= MOST_LAYERS else None
 
 
-def _after(viewers: Iterable[Viewer], inner: Pattern) -> Pattern:
+def after_step(viewers: Iterable[Viewer], inner: Pattern) -> Pattern:
     """The pattern that is `inner` after one step by any of the viewers."""
     return _HERE | _then({((viewer,), False) for viewer in viewers}, inner)
 

@@ -13,19 +13,19 @@ from math import inf
 from pkgutil import resolve_name
 from typing import TypeVar
 
-from formulas import K
 from formulas import syntax as s
+from games.cards.atoms import Feature
 from games.cards.history import CardHistory
 from games.knowledge import bounds, premises
-from games.knowledge.contract import CardEngine, Chances, Engine, Question
+from games.knowledge.contract import CardEngine, Chances, Engine, Found, Inconclusive, Question
 from games.knowledge.enumeration.engine import Enumeration
+from games.knowledge.goals import Argument, Goal, Parts, opened, unwrapped
 from games.knowledge.patterns import paths_in
 from games.rules.contract import Move
 from games.rules.history import History
 from kripke import Refusal
-from kripke.explicit.evaluation import Evaluation
 from kripke.explicit.structure import Structure
-from kripke.runtime.limits import TimeLimit, if_it_fits
+from kripke.runtime.limits import TimeLimit, if_it_fits, memory_allowed
 from kripke.truth import Decided, Listed, Truth
 
 # Each assumes less than the one before, and so costs more. Each loads only when its turn comes.
@@ -38,11 +38,11 @@ CARD_ENGINES = [
 ]
 
 QUICK, AMPLE = 50_000_000, 500_000_000  # bytes, which also bound the time: about half a second, and a few seconds
-STEPS = 160  # of a long search for a chain
 _MANY_LAYERS = 6  # beyond which one layer that follows everyone tends to be smaller
+_DEEPEST_SEARCH = 40  # operators within each other
+_BOOLEAN = s.And | s.Or | s.Implies | s.Iff
 
 T = TypeVar("T")
-Method = Callable[[], Structure | None]
 
 
 def engines(history: History) -> Iterator[type[Engine]]:
@@ -61,15 +61,7 @@ def structure(question: Question, *, reduce: bool = True, local: bool = False) -
         return _answered(question, lambda engine: engine.unreduced())
     if not local:
         return _answered(question, lambda engine: engine.whole())
-    try:
-        return _answered(premises.without_odds(question), _at_the_actual_history)
-    except TimeLimit:
-        raise
-    except Refusal:
-        with if_it_fits():
-            if (found := premises.by_doing_without(question, partial(structure, local=True))) is not None:
-                return found
-        raise
+    return _answered(premises.without_odds(question), lambda engine: _in_turn(engine, lambda _: []))
 
 
 def connected(question: Question) -> Structure:
@@ -91,26 +83,43 @@ def fitting(history: History, player: str) -> Sequence[Move] | None:
 
 def truth(history: History, formula: s.Formula) -> Truth:
     """Whether the formula holds at the actual history."""
-    question = Question(history, [formula])
-    if (found := _common_knowledge(question)) is not None:
-        return found
-    try:
-        return Listed(structure(question, local=True), formula)
-    except TimeLimit:
-        raise
-    except Refusal:
-        if (holds := _by_parts(history, formula)) is None:
-            raise
-        return Decided(holds, "each part by a method of its own", "history", ("decided part by part",))
+    found = settled(Question(history, [formula]))
+    if isinstance(found, Argument):
+        return Decided(found.holds, found.method, found.noun, found.notes)
+    return Listed(found, formula)
 
 
-def first_of(attempts: Iterable[tuple[Method, float]]) -> Structure | None:
-    """The result of the first method that has one within its memory."""
+def settled(question: Question) -> Found:
+    """For one formula. The parts of a large Boolean combination may each be in reach of another method."""
+    formula = question.formula
+    if not isinstance(unwrapped(Goal(formula)).body, _BOOLEAN):
+        return _as_a_whole(question)
+    with if_it_fits(AMPLE):
+        return _as_a_whole(question)
+    met = set[Goal]()
+    holds = _by_parts(question.history, Goal(formula), met)
+    return Argument(holds, "each part by a method of its own", "history", met, notes=("decided part by part",))
+
+
+def first_of(attempts: Iterable[tuple[Callable[[], T | None], float]], tried: list[str]) -> T | None:
+    """The result of the first method that has one within its memory. `tried` gets what the searches have to say."""
     for method, memory in attempts:
         with if_it_fits(memory):
-            if (found := method()) is not None:
-                return found
+            try:
+                if (found := method()) is not None:
+                    return found
+            except Inconclusive as search:
+                tried.append(str(search))
     return None
+
+
+def searches(engine: CardEngine) -> list[Callable[[], Found | None]]:
+    """The methods that need no exact model. Each works harder when it is allowed more memory."""
+    if _suits_the_solver(engine):
+        from games.knowledge.search.searching import Search
+
+        return [Search(engine).decide]
+    return [engine.argued, partial(bounds.by_forgetting, engine), partial(bounds.by_sampling, engine)]
 
 
 def _answered(question: Question, work: Callable[[Engine], T]) -> T:
@@ -134,70 +143,88 @@ def _answered(question: Question, work: Callable[[Engine], T]) -> T:
         raise
 
 
-def _at_the_actual_history(engine: Engine) -> Structure:
-    question = engine.question
+def _as_a_whole(question: Question) -> Found:
+    try:
+        return _answered(premises.without_odds(question), lambda engine: _in_turn(engine, searches))
+    except TimeLimit:
+        raise
+    except Refusal:
+        with if_it_fits():
+            if (found := premises.by_doing_without(question, settled)) is not None:
+                return found
+        raise
+
+
+def _in_turn(engine: Engine, searching: Callable[[CardEngine], Sequence[Callable[[], T | None]]]) -> Structure | T:
+    """A small exact model, a short search, a larger model, a long search, and the largest model that fits."""
+    question, tried = engine.question, list[str]()
     if not isinstance(engine, CardEngine):
         return engine.connected()
-    if question.pattern and engine.unfolds_first:
-        with if_it_fits():
-            return engine.unfolded()
-    # Unfolding needs a formula of bounded depth. It follows one or two viewers at a time, and so is mostly the smaller.
-    thorough = engine.unfolded if question.pattern else engine.connected
-    exact: list[Method] = [engine.unfolded, engine.connected] if question.pattern else [engine.connected]
+    if len(question.followed) < 2 and question.pattern:  # there is nothing to choose
+        return engine.unfolded()
+    models = [engine.unfolded, engine.connected] if question.pattern else [engine.connected]
     if question.pattern and len(paths_in(question.pattern)) > _MANY_LAYERS:
-        exact.reverse()
-    attempts: list[tuple[Method, float]] = [
-        # Most questions are small, and an exact model gives the best reason.
-        *((method, QUICK) for method in exact),
-        # A bound costs about as much as one player's belief, and settles most formulas that it applies to at once.
-        (partial(bounds.by_forgetting, engine), AMPLE),
-        (partial(bounds.by_sampling, engine, STEPS // 8), AMPLE),
-        # A search that has failed so far will probably go on failing, so the exact methods come first again.
-        *((method, AMPLE) for method in exact),
-        (partial(bounds.by_sampling, engine, STEPS), AMPLE),
-        *((method, inf) for method in exact[: exact.index(thorough)]),
-    ]
-    # With one player there is nothing to choose. The last attempt may take all the memory, and its refusal is the one.
-    found = first_of(attempts) if len(question.followed) > 1 else None
-    return found or thorough()
+        models.reverse()
+
+    def attempts() -> Iterator[tuple[Callable[[], Structure | T | None], float]]:
+        if question.pattern and engine.unfolds_first:
+            yield engine.unfolded, inf
+        yield from ((model, QUICK) for model in models)  # most questions are small, and a model gives the best reason
+        others = searching(engine)
+        yield from ((search, AMPLE) for search in others)
+        if memory_allowed() > AMPLE:
+            yield from ((model, AMPLE) for model in models)
+            yield from ((search, inf) for search in others)
+        if models[0] == engine.connected and question.pattern:
+            yield engine.connected, inf
+
+    if (found := first_of(attempts(), tried)) is not None:
+        return found
+    try:
+        return engine.exact()
+    except TimeLimit:
+        raise
+    except Refusal as refusal:
+        raise (type(refusal)(f"{tried[-1]}; and {refusal}") if tried else refusal) from None
 
 
-def _common_knowledge(question: Question) -> Truth | None:
-    """C f follows everyone's hand at once. But it holds if f does everywhere, and fails if some K K f does."""
-    (formula,), history = question.roots, question.history
-    if not isinstance(formula, s.Common | s.CommonStar) or len(group := formula.group or history.game.players) < 3:
-        return None
-    engine = engine_for(Question(history, [f := formula.operand]))
-    if not isinstance(engine, CardEngine) or not engine.connected_is_everything:
-        return None
-    with if_it_fits(4 * QUICK):
-        if not Evaluation(engine.connected()).falsity(f):
-            return Decided(True, f"{engine.name}, the operand holds in every {engine.noun}", engine.noun)
-        for first, second in zip(group, [*group[1:], group[0]], strict=True):
-            nested = K(first, K(second, f))
-            if not bounds.holds(_at_the_actual_history(engine_for(Question(history, [nested]))), nested):
-                return Decided(False, f"{engine.name}, the operand fails two steps away", engine.noun)
-    return None
+def _suits_the_solver(engine: CardEngine) -> bool:
+    """Where no card moves unseen, a lemma about a few cards rules out too little."""
+    game, history, formula = engine.game, engine.history, engine.question.formula
+    if game.ordered_hands or len(set(game.deck.pack)) < len(game.deck.pack) or not engine.log.picks:
+        return False
+    if history.premises.profile is not None or history.loose_clues:
+        return False
+    if any(isinstance(meaning, Feature) for meaning in engine.meanings):
+        return False
+    return formula.fold(lambda _, below: 1 + max(below, default=0)) <= _DEEPEST_SEARCH
 
 
-def _by_parts(history: History, formula: s.Formula) -> bool | None:
-    """The parts of a Boolean combination may each be in reach of another method. None if it stays open."""
+def _by_parts(history: History, goal: Goal, met: set[Goal]) -> bool:
+    """Whether the goal is met. Adds it or its opposite to `met`, and so for the parts that were decided."""
+    goal = unwrapped(goal)
+    if goal not in met and goal.opposite not in met:
+        if isinstance(goal.body, _BOOLEAN):
+            parts = opened(goal, history.game.players)
+            assert isinstance(parts, Parts)
+            is_met = _combined(parts.every, [partial(_by_parts, history, part, met) for part in parts.goals])
+        else:
+            is_met = truth(history, goal.body).holds == goal.wanted
+        met.add(goal if is_met else goal.opposite)
+    return goal in met
 
-    def part(f: s.Formula) -> bool | None:
-        with if_it_fits():
-            return truth(history, f).holds
-        return None
 
-    match formula:
-        case s.Not(f):
-            return None if (inner := _by_parts(history, f)) is None else not inner
-        case s.Implies(f, g):
-            return _by_parts(history, s.Or((~f, g)))
-        case s.Iff(f, g):
-            return None if None in (both := (part(f), part(g))) else both[0] == both[1]
-        case s.And(operands) | s.Or(operands):
-            deciding, found = isinstance(formula, s.Or), set(map(part, operands))
-            if deciding in found:
-                return deciding
-            return None if None in found else not deciding
-    return None
+def _combined(every: bool, parts: Iterable[Callable[[], bool]]) -> bool:
+    """A part that is refused does not matter if another decides."""
+    refusals = []
+    for part in parts:
+        try:
+            if part() != every:
+                return not every
+        except TimeLimit:
+            raise
+        except Refusal as refusal:
+            refusals.append(refusal)
+    if refusals:
+        raise refusals[0]
+    return every

@@ -7,10 +7,9 @@ from formulas.vocabulary import Vocabulary
 from games.cards.game import CardGame
 from games.cards.history import CardHistory
 from games.knowledge import bounds
-from games.knowledge.contract import Question
+from games.knowledge.contract import Found, Question
 from games.rules.contract import Game
 from games.rules.premises import Premises
-from kripke.explicit.structure import Structure
 
 WITHOUT = "without the assumptions, which cannot change the verdict"
 
@@ -35,7 +34,7 @@ def without_odds(question: Question) -> Question:
     return _given(question, history.premises.without_odds())
 
 
-def by_doing_without(question: Question, structure: Callable[[Question], Structure]) -> Structure | None:
+def by_doing_without(question: Question, settled: Callable[[Question], Found]) -> Found | None:
     """Premises only remove histories. So a formula with only boxes stays true, and one with only diamonds false."""
     history, shape = question.history, bounds.shape_asked(question)
     if not any(shape) or any(map(history.owner, question.vocabulary.atoms)):
@@ -44,7 +43,7 @@ def by_doing_without(question: Question, structure: Callable[[Question], Structu
     if history.premises.profile is None and not loose:
         return None
     facts = tuple(clue for clue in history.premises.clues if clue.counts_from > len(history.moves) or clue not in loose)
-    found = structure(_given(question, Premises(None, facts)))
+    found = settled(_given(question, Premises(None, facts)))
     if all(shape) or bounds.holds(found, question.roots[0]) == shape.boxes:
         return replace(found, method=f"{found.method}, {WITHOUT}")
     return None

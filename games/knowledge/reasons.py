@@ -5,29 +5,83 @@ from itertools import combinations
 
 from formulas import Formula, K, M
 from formulas import syntax as s
+from games.cards.history import CardHistory
 from games.knowledge import bounds, planner, premises
-from games.knowledge.contract import Question
+from games.knowledge.contract import CardEngine, Question
+from games.knowledge.goals import Argument, Chain, Goal, Parts, Steps, opened, unwrapped
 from games.knowledge.unfolding import UNFOLDED
 from games.rules.history import History
 from kripke import Explanation
+from kripke.errors import commas
 from kripke.explaining.explainer import SHORTEST, STAYING, explain, run_of
-from kripke.explaining.explanation import structure_behind
+from kripke.explaining.explanation import Step, sentence, structure_behind
 
-_LONGEST_RUN = 5
+_LONGEST_RUN, _PARTS = 5, 4
+_FORGETFUL = "it would be so even if the players forgot part of what they saw, and remembering cannot undo that"
+_WITHOUT = "it is so even without what is assumed or was announced, which only rules possibilities out"
 
 
 def reason_for(history: History, formula: Formula) -> Explanation:
-    structure = planner.structure(Question(history, [formula], states_counts=True), local=True)
-    if structure.method.endswith(bounds.FORGETFUL):  # its worlds need not be real, so none is shown
-        reason = "it would be so even if the players forgot part of what they saw, and remembering cannot undo that"
-        return Explanation(formula, bounds.holds(structure, formula), structure.actual[0], reason, _structure=structure)
-    if structure.method.endswith(premises.WITHOUT):
-        reason = "it is so even without what is assumed or was announced, which only rules possibilities out"
-        return Explanation(
-            formula, bounds.holds(structure, formula), history.name_of(history.moves), reason, _structure=structure
-        )
-    found = explain(structure, formula)
-    return _shortened(history, found) if structure.method.endswith(UNFOLDED) and found.chain else found
+    settled = planner.settled(Question(history, [formula], states_counts=True))
+    if settled.method.endswith((bounds.FORGETFUL, premises.WITHOUT)):  # their worlds need not be real, so none is shown
+        reason = _WITHOUT if settled.method.endswith(premises.WITHOUT) else _FORGETFUL
+        return replace(_bare(history, Goal(formula, bounds.holds(settled, formula))), reason=reason)
+    if isinstance(settled, Argument):
+        return _argued(history, Goal(formula, settled.holds), settled)
+    found = explain(settled, formula)
+    return _shortened(history, found) if settled.method.endswith(UNFOLDED) and found.chain else found
+
+
+def _bare(history: History, goal: Goal) -> Explanation:
+    """Just the verdict, with a structure that can name and draw any history."""
+    engine = planner.engine_for(Question(history))
+    if isinstance(engine, CardEngine):
+        structure = bounds.sample(engine, [engine.log], ())
+    else:
+        structure = planner.structure(Question(history), local=True)
+    return Explanation(goal.formula, goal.wanted, history.name_of(history.moves), _structure=structure)
+
+
+def _argued(history: History, goal: Goal, argument: Argument) -> Explanation:
+    """For a goal that is met. What the argument took no further gets a reason from the planner."""
+    bare, inner = _bare(history, goal), unwrapped(goal)
+    if inner != goal:
+        return bare if isinstance(inner.body, s.Atom) else replace(bare, because=(_argued(history, inner, argument),))
+    match opened(goal, history.game.players):
+        case Parts(every, goals) if met := [part for part in goals if unwrapped(part) in argument.met]:
+            parts = [_argued(history, part, argument) for part in met[: _PARTS if every else 1]]
+            return next((part for part in parts if part.formula == goal.formula), replace(bare, because=tuple(parts)))
+        case Steps(none=True) as steps if goal in argument.chains:
+            return replace(bare, reason=_no_chain(steps, argument.noun))
+        case Steps(end=end) if goal in argument.chains:
+            return _along(history, bare, argument.chains[goal], end)
+    return reason_for(history, goal.formula)
+
+
+def _no_chain(steps: Steps, noun: str) -> str:
+    who = commas(sorted({player for viewer in steps.viewers for player in viewer.players}))
+    if steps.most != 1:
+        scope = f"{'any chain of' if steps.most is None else f'a chain of {steps.most}'} steps by {who} leads to"
+    elif len(steps.viewers) > 1:
+        scope = f"one of {who} considers possible"
+    else:
+        scope = f"{who} {'together consider' if len(steps.viewers[0].players) > 1 else 'considers'} possible"
+    finding = f" {'fails' if steps.end.wanted else 'holds'} in every {noun} that {scope}"
+    return sentence(steps.end.formula, finding, "; a complete search found no exception")
+
+
+def _along(history: History, bare: Explanation, chain: Chain, end: Goal) -> Explanation:
+    """With the chain of any run of further steps that follows."""
+    assert isinstance(history, CardHistory)
+    steps, name = [], bare.world
+    for viewer, log in chain:
+        if log.name != name:
+            steps.append(Step(tuple(each for each in history.game.players if each in viewer.players), name := log.name))
+    last = reason_for(history.like(chain[-1][1]), end.formula)
+    if last.chain and isinstance(unwrapped(end).body, s.AgentOperator | s.Distributed):
+        return replace(bare, chain=(*steps, *last.chain), because=last.because)
+    staying = "" if steps else STAYING.format(structure_behind(bare).naming.noun)
+    return replace(bare, reason=staying, chain=tuple(steps), because=(last,))
 
 
 def _shortened(history: History, found: Explanation) -> Explanation:

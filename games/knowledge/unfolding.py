@@ -90,12 +90,13 @@ def unfolded(engine: CardEngine, top: Layer, witness: Witness) -> Structure:
     values = [dict(world.profile.codes) for world in worlds]
     codes = {meaning: np.array([own.get(meaning, 0) for own in values], np.uint8) for meaning in top.codes}
     question = engine.question
+    pools = [*question.vocabulary.pools, *([PUBLIC.players] if question.anywhere else [])]
     return Structure(
         naming=Lifted(engine.noun, engine.log, 0, lift),
         valuation=engine.valuation(codes, len(worlds)),
         agents=engine.game.players,
         relations={player: _relation(worlds, Viewer.of(player)) for player in question.followed},
-        pooled={pool: _relation(worlds, Viewer(pool)) for pool in question.vocabulary.pools},
+        pooled={pool: _relation(worlds, Viewer(pool)) for pool in pools},
         worlds=Bits.all(len(worlds)),
         actual={0: engine.log.name},
         weights=exact([world.weight for world in worlds]),

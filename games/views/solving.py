@@ -12,15 +12,14 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations, pairwise
-from math import comb, inf
+from math import comb
 from typing import NamedTuple
 
 from games.cards.events import HIDDEN, Dealt, Event, Fact, Picked, Played, picks_in
 from games.cards.game import CardGame, dealt_in
 from games.cards.visibility import TABLE
 from kripke.runtime.checkpoints import checkpoint
-from kripke.runtime.limits import Deadline
-from kripke.symbolic.sat import Solver
+from kripke.symbolic.gates import Gates
 
 Count = list[int]
 Choice = Mapping[str, int]
@@ -36,7 +35,7 @@ class Puzzle:
     """Events are known by their place in the list, which starts with the deal."""
 
     def __init__(self, game: CardGame, events: Sequence[Event]) -> None:
-        self._game, self._solver = game, Solver(Deadline(inf))
+        self._game, self._solver = game, Gates()
         self._add, self._fresh, self._true = self._solver.add, self._solver.fresh, self._solver.true
         self._copies = {card: game.deck.pack.count(card) for card in game.deck.cards}  # a small deck may have none
         self._slots = {
@@ -245,21 +244,6 @@ class Puzzle:
             for some in combinations(literals, len(literals) - least + 1):
                 self._add([-selector, *some])
         elif 2 * least <= len(literals):
-            self._add([-selector, self._total(literals, least)[-1]])
+            self._add([-selector, self._solver.total(literals, least)[-1]])
         else:
-            self._add([-selector, -self._total([-each for each in literals], len(literals) - least + 1)[-1]])
-
-    def _total(self, literals: Sequence[int], most: int) -> Count:
-        """How many of the literals are true, counted up to `most`."""
-        if len(literals) == 1:
-            return list(literals)
-        half, ends = len(literals) // 2, [self._true, -self._true]
-        left, right = ([ends[0], *self._total(part, most), ends[1]] for part in (literals[:half], literals[half:]))
-        total = [self._fresh() for _ in range(min(most, len(literals)))]
-        for i in range(len(left) - 1):
-            for j in range(min(len(right) - 1, len(total) - i + 1)):
-                if i + j:
-                    self._add([-left[i], -right[j], total[i + j - 1]])
-                if i + j < len(total):
-                    self._add([left[i + 1], right[j + 1], -total[i + j]])
-        return total
+            self._add([-selector, -self._solver.total([-each for each in literals], len(literals) - least + 1)[-1]])

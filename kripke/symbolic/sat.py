@@ -39,6 +39,11 @@ class Solver:
         answer: bool | None = self._solver.solve_limited(list(assumptions), expect_interrupt=True)
         return answer
 
+    @property
+    def effort(self) -> int:
+        """The propagations so far, which measure time in a way that is the same on every machine."""
+        return int(self._solver.accum_stats()["propagations"])
+
     def assignment(self) -> frozenset[int]:
         """The true literals, after a `solve` that succeeded."""
         return frozenset(self._solver.get_model())

@@ -14,7 +14,7 @@ which a collector in seat 4 passes that card. That takes 495 questions to the st
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, cached_property
@@ -28,7 +28,7 @@ from games.cards.atoms import value_in
 from games.cards.event_log import EventLog
 from games.cards.events import Dealt
 from games.cards.history import CardHistory
-from games.knowledge.contract import Bound, CardEngine, Chances, Question
+from games.knowledge.contract import CardEngine, Chances, Question
 from games.knowledge.naming import Lifted
 from games.knowledge.patterns import Path, Viewer, paths_in
 from games.knowledge.played_out.deals import parties_of
@@ -58,7 +58,7 @@ _MOST_NEIGHBOURS = 32
 
 
 class PlayedOut(CardEngine):
-    name, noun, connected_is_everything, unfolds_first = "played out", "history", False, True
+    name, noun, unfolds_first = "played out", "history", True
 
     def __init__(self, question: Question) -> None:
         super().__init__(question)
@@ -146,10 +146,6 @@ class PlayedOut(CardEngine):
         kinds = Labels.meet([values.column(atom).merged().labels for atom in values.symbols], len(table))
         rows = dict.fromkeys([*kinds.examples()[:_MOST_NEIGHBOURS].tolist(), *range(min(least + 1, len(table)))])
         return [self._log(table, row) for row in rows]
-
-    def forgetful(self) -> Iterator[Bound]:
-        """The planner has a better bound: the same game without the assumptions."""
-        return iter(())
 
     def valuation_in(self, logs: Sequence[EventLog]) -> Valuation:
         columns = {}

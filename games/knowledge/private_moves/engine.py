@@ -18,7 +18,7 @@ later turns, and `lifting.py` turns a row back into a real history. `swapping.py
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from fractions import Fraction
@@ -32,7 +32,7 @@ from games.cards.event_log import EventLog
 from games.cards.events import Fact, picks_in
 from games.cards.history import CardHistory
 from games.cards.visibility import TABLE
-from games.knowledge.contract import Bound, CardEngine, Chances, Claims, Codes, Question
+from games.knowledge.contract import CardEngine, Chances, Claims, Codes, Question
 from games.knowledge.naming import Lifted
 from games.knowledge.patterns import ALL_SEEING, PUBLIC, Path, Pattern, Viewer, paths_in
 from games.knowledge.private_moves import swapping
@@ -59,7 +59,7 @@ _SWAPS = 30  # tried in one walk, for each card that was picked
 
 
 class PrivateMoves(CardEngine):
-    name, noun, connected_is_everything = "private moves", "history", False
+    name, noun = "private moves", "history"
 
     def __init__(self, question: Question) -> None:
         super().__init__(question)
@@ -153,26 +153,6 @@ class PrivateMoves(CardEngine):
             if not left:
                 break
         return claims.keys() - left.keys()
-
-    def forgetful(self) -> Iterator[Bound]:
-        """The players know the cards that they see now, and what they saw together: in the last move, or ever."""
-        together = frozenset({((Viewer(frozenset(self.question.followed), shared=True),), False)})
-        if len(self.log.turns) > 2:
-            yield self._forgetting(tracked(self.log.since_last_turn(), _tiers_for(together), self._named))
-        with self._tracker(together, partial(_tiers_for, together)) as tracker:
-            model = self._forgetting(tracker)
-        yield model
-
-    def _forgetting(self, tracker: Tracker) -> Bound:
-        top, tier = tracker.top, tracker.top.below[0]
-        places = np.concatenate([top.rows.places, tier.rows.places])
-        colours = np.concatenate([top.colours(tier.own), tier.colours(tier.own)])
-        actual, others = self._codes(tracker, top), self._codes(tracker, tier)
-        views = {}
-        for player in self.question.followed:
-            seen = [places == tracker.places.index(place) for place in Viewer.of(player).places(self.game)]
-            views[player] = orbits([*seen, colours])
-        return Bound({each: np.concatenate([actual[each], others[each]]) for each in actual}, views, len(places))
 
     def _all_at_once(self, connected: bool) -> Structure:
         """One tier that follows every viewer, which is what C and counting need."""

@@ -21,7 +21,7 @@ instead. See `blocks.py`, and then `beliefs.py`.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import chain
@@ -37,14 +37,17 @@ from games.cards.event_log import EventLog
 from games.cards.events import Fact, Passed, Picked, Played
 from games.cards.history import CardHistory
 from games.knowledge.contract import Bound, CardEngine, Chances, Codes, Question, Support
+from games.knowledge.goals import Argument
 from games.knowledge.naming import Lifted
 from games.knowledge.patterns import PUBLIC, Path, Viewer, paths_in
+from games.knowledge.public_moves import common_knowledge
 from games.knowledge.public_moves.beliefs import Asked, Belief
 from games.knowledge.public_moves.blocks import Blocks
 from games.knowledge.public_moves.convolution import chances_in
 from games.knowledge.public_moves.factors import factors_in
 from games.knowledge.public_moves.groups import card_groups
 from games.knowledge.public_moves.kinds import Kinds
+from games.knowledge.public_moves.outlooks import Outlook
 from games.knowledge.public_moves.position import Position
 from games.knowledge.public_moves.supports import support_in, supports_by_turn
 from games.knowledge.public_moves.tallies import ANY, Count, Tally, tally_in
@@ -70,7 +73,7 @@ _FEW_KINDS = 20_000_000  # bytes
 
 
 class PublicMoves(CardEngine):
-    name, noun, connected_is_everything = "public moves", "deal", True
+    name, noun = "public moves", "deal"
 
     @classmethod
     def objection(cls, question: Question) -> str | None:
@@ -102,6 +105,10 @@ class PublicMoves(CardEngine):
         return None
 
     def unfolded(self) -> Structure:
+        if any(isinstance(each, Feature) for each in self.meanings):  # these tell all their cards apart
+            with if_it_fits():
+                if (found := self._unfolded_by_outlooks()) is not None:
+                    return found
         if not self._position.bounds:  # then like cards form large groups, which is mostly quicker
             with if_it_fits(_FEW_KINDS):
                 return self._unfolded_by_kinds()
@@ -147,6 +154,47 @@ class PublicMoves(CardEngine):
         first = [(layer_at(path, self.log)[0], only) for path in paths if len(path) == 1]
         return unfolded(self, Layer((), self._actual_codes(tallies), only, None, first), witness)
 
+    def _unfolded_by_outlooks(self) -> Structure | None:
+        """Silent if there are factors, or if an inner viewer is asked for odds or sees other than one hand."""
+        pattern, tallies, position = self.question.pattern, self._tallies(rounded=True), self._position
+        assert pattern is not None
+        paths = paths_in(pattern)
+        inner = [path for path in paths if len(path) > 1]
+        if position.factors or any((path, True) in pattern or len(self._places(path[-1])) != 1 for path in inner):
+            return None
+        asked, outlooks = dict[Path, list[Tally]](), dict[Path, Outlook]()
+        for path in reversed(paths[1:]):
+            atoms = [tally for meaning, tally in tallies.items() if meaning in self._needs(path)]
+            asked[path] = list(dict.fromkeys([*atoms, *(outlooks[below] for below in inner if below[:-1] == path)]))
+            if path in inner:
+                (place,) = self._places(path[-1])
+                outlook = Outlook(place, self.game.deck.card_set, tuple(asked[path]), position)
+                outlooks[path] = next((each for each in outlooks.values() if each == outlook), outlook)
+
+        def layer_of(path: Path, columns: Mapping[Tally, Array], classes: Array, weights: Array | None) -> Layer:
+            layer = Layer(path, self._codes(columns, len(classes), tallies, self._needs(path)), classes, weights, [])
+            for below in (below for below in inner if below[:-1] == path):
+                numbers, seen = np.unique(columns[outlooks[below]], return_inverse=True)
+                within, lower = outlooks[below].rows(numbers.tolist())
+                layer.below.append((layer_of(below, lower, within, None), seen))
+            return layer
+
+        @cache
+        def class_at(path: Path, log: EventLog) -> tuple[Layer, Kinds]:
+            kinds = Kinds(
+                position.given(log.hands, self._places(path[-1])), asked[path], (), (), (path, True) in pattern
+            )
+            weights = None if kinds.amounts is None else kinds.amounts[:, 0]
+            return layer_of(path, kinds.columns, np.zeros(len(kinds), np.int64), weights), kinds
+
+        def witness(path: Path, base: EventLog, fitting: Callable[[Layer], Array]) -> EventLog:
+            layer, kinds = class_at(path, self.log if len(path) == 1 else base)
+            return self.log.ending_in(kinds.hands(int(fitting(layer).argmax()), base.hands, ()))
+
+        only = np.zeros(1, np.int64)
+        first = [(class_at(path, self.log)[0], only) for path in paths if len(path) == 1]
+        return unfolded(self, Layer((), self._actual_codes(tallies), only, None, first), witness)
+
     def _unfolded_by_kinds(self) -> Structure:
         pattern = self.question.pattern
         assert pattern is not None
@@ -183,6 +231,9 @@ class PublicMoves(CardEngine):
 
     def connected(self) -> Structure:
         return self._all_at_once(counted=False)
+
+    def argued(self) -> Argument | None:
+        return common_knowledge.argued(self, self._position)
 
     def whole(self) -> Structure:
         return self._all_at_once(counted=True)
@@ -230,7 +281,7 @@ class PublicMoves(CardEngine):
         rows += (rows * least)[: max(least - len(rows), 0)]
         return [log.ending_in(deals.hands(row, random=random)) for row in rows]
 
-    def forgetful(self) -> Iterator[Bound]:
+    def forgetful(self) -> Bound:
         """Each player knows just the atoms that are about the hands that they see."""
         tallies = self._tallies(rounded=True)
         kinds = Kinds(self._position, list(tallies.values()), (), ())
@@ -244,7 +295,7 @@ class PublicMoves(CardEngine):
         for player in self.question.followed:
             own = [codes[each] for each, tally in tallies.items() if tally.place in self._places(Viewer.of(player))]
             views[player] = label_rows([np.zeros(size, np.uint8), *own])
-        yield Bound(codes, views, size)
+        return Bound(codes, views, size)
 
     def _all_at_once(self, counted: bool) -> Structure:
         vocabulary, tallies = self.question.vocabulary, self._tallies(rounded=not counted)

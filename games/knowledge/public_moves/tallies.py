@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
 from games.cards.atoms import Feature, value_in
@@ -31,7 +32,23 @@ class Count:
         return replace(self, least=low, most=[*self.steps, ANY + 1][bisect(self.steps, high)] - 1)
 
 
+@dataclass(frozen=True)
+class Graded(Feature):
+    """A feature with more than two outcomes."""
+
+    @abstractmethod
+    def outcome(self, state: Hashable) -> int:
+        """Its number, if this is the state after the last card."""
+
+    def value(self, state: Hashable) -> bool:
+        return bool(self.outcome(state))
+
+
 Tally = Count | Feature
+
+
+def outcome_of(feature: Feature, state: Hashable) -> int:
+    return feature.outcome(state) if isinstance(feature, Graded) else int(bool(feature.value(state)))
 
 
 def tally_in(hands: Hands, tally: Tally, deck: Deck) -> int:

@@ -8,7 +8,7 @@ and for weights, features and factors, rows with different hand sizes so far sta
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, partial
 from itertools import combinations
@@ -21,7 +21,7 @@ from games.cards.atoms import Feature
 from games.cards.events import Hands
 from games.knowledge.public_moves.factors import Factor
 from games.knowledge.public_moves.position import Position, Spread
-from games.knowledge.public_moves.tallies import ANY, Count, Tally
+from games.knowledge.public_moves.tallies import ANY, Count, Tally, outcome_of
 from kripke import Refusal
 from kripke.explicit.arrays import Array, exact_type
 from kripke.explicit.tuples import packed
@@ -81,11 +81,12 @@ class Dealing:
         return len(self._reach)
 
     def values(self, number: int, column: Array) -> Array:
-        """A tally's column, with false and true in place of the states of a feature."""
+        """A tally's column, with the outcomes in place of the states of a feature."""
         if not isinstance(feature := self._tallies[number], Feature):
             return column
-        values: Array = np.array([feature.value(state) for state in self._states[number]], bool)[column]
-        return values.view(np.uint8)
+        outcomes = [outcome_of(feature, state) for state in self._states[number]]
+        values: Array = np.array(outcomes, np.min_scalar_type(max(outcomes, default=0)))[column]
+        return values
 
     def hands(self, row: int, like: Hands | None = None, random: np.random.Generator | None = None) -> Hands:
         """One real deal of a row: a random one, or one that moves few cards. Needs `traced`."""
@@ -99,6 +100,21 @@ class Dealing:
                 hands[place] += (spread.card,) * held
             row = source[arc]
         return hands
+
+    def cheapest(self, prices: Mapping[str, Array]) -> tuple[float, Hands]:
+        """The lowest total of the prices for each card's ways, and a deal that has it. Needs `traced`."""
+        assert self._arcs is not None
+        costs, cheapest = [], np.zeros(1)
+        for spread, source, way, starts, _ in self._arcs:
+            costs.append(cheapest[source] + prices[spread.card][way])
+            cheapest = np.minimum.reduceat(costs[-1], starts[:-1])
+        row, hands = int(cheapest.argmin()), dict[str, tuple[str, ...]].fromkeys(self.position.places, ())
+        for (spread, source, way, starts, _), cost in zip(reversed(self._arcs), reversed(costs), strict=True):
+            arc = starts[row] + cost[starts[row] : starts[row + 1]].argmin()
+            for place, held in zip(self.position.places, spread.ways[way[arc]], strict=True):
+                hands[place] += (spread.card,) * held
+            row = source[arc]
+        return float(cheapest.min()), hands
 
     def chances(self) -> dict[tuple[str, str], Fraction]:
         """For each card and place, the probability that it holds one. Needs `weighted` and `traced`."""
@@ -184,8 +200,8 @@ class Dealing:
         following = [feature.step(states[pair // span], card, pair % span) for pair in pairs.tolist()]
         if card == [spread.card for spread in self.position.spreads if spread.card in feature.cards][-1]:
             # From here on only the value matters. Rows that stayed apart would be one kind of deal, listed twice.
-            by_value = {bool(feature.value(state)): state for state in following}
-            following = [by_value[bool(feature.value(state))] for state in following]
+            by_value = {outcome_of(feature, state): state for state in following}
+            following = [by_value[outcome_of(feature, state)] for state in following]
         return np.array([numbers.setdefault(state, len(numbers)) for state in following], np.uint32)[which]
 
     def _merge(

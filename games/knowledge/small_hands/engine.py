@@ -17,7 +17,7 @@ of 1 has four rows: 2 holds one of K, Q and J, and has seen another that is K or
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -47,7 +47,7 @@ _MOST_NEIGHBOURS = 8
 
 
 class SmallHands(CardEngine):
-    noun, connected_is_everything, gives_way = "history", False, True
+    noun, gives_way = "history", True
 
     def __init__(self, question: Question) -> None:
         super().__init__(question)
@@ -128,7 +128,7 @@ class SmallHands(CardEngine):
         chosen = random.permutation(len(rows))[:_MOST_NEIGHBOURS].tolist()
         return [lifted(dealer, rows, row, log, viewer, random) for row in (chosen * least)[: max(least, len(chosen))]]
 
-    def forgetful(self) -> Iterator[Bound]:
+    def forgetful(self) -> Bound:
         """Each player knows just the atoms that are about the hands that they see."""
         actual = self._codes(self._actual(self._dealer, self.log))
         others = self._codes(rows := self._dealer.extended({}, [], self.atoms, Measure.POSSIBLE))
@@ -137,7 +137,7 @@ class SmallHands(CardEngine):
         for player in self.question.followed:
             own = [codes[atom] for atom in self.atoms if atom.place in Viewer.of(player).places(self.game)]
             views[player] = label_rows([np.zeros(1 + len(rows), np.uint8), *own])
-        yield Bound(codes, views, 1 + len(rows))
+        return Bound(codes, views, 1 + len(rows))
 
     def _views(self, paths: Sequence[Path]) -> dict[Path, list[Part]]:
         """The parts that matter of each last viewer's view.
