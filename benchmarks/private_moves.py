@@ -5,10 +5,12 @@ import statistics
 import sys
 import tempfile
 import time
+from itertools import count
 from pathlib import Path
+from random import Random
 
 import games
-from benchmarks.timing import KRIPKE, ROOT, medians, peak_memory, process, table
+from benchmarks.timing import KRIPKE, ROOT, medians, peak_memory, process, seconds_or_refused, table
 from games.cards.events import picks_in
 from kripke import Refusal, memory_limit
 
@@ -60,7 +62,7 @@ def ezelen_rounds():
     for formula in [
         "P_1(has(2, AS)) > 1/4",
         "K_1 ~Kw_2 count(3, A) = 0",
-        "K_1 ~Kw_3 count(2, A) = 0",
+        "K_1 (P_3(has(2, A)) > 1/2)",
         "K_1 K_2 K_3 count(4, A) < 3",
         "C count(4, A) < 3",
         "P_1(K_2 has(3, A)) > 1/2",
@@ -78,11 +80,37 @@ def ezelen_rounds():
         yield f"`{formula}`", *cells
 
 
+SHAPES = [
+    "K_{a} ~Kw_{b} {f}", "K_{a} M_{b} {f}", "M_{a} K_{b} {f}", "K_{c} K_{a} M_{b} {f}", "K_{a} Kw_{b} {f}",
+    "C ~Kw_{b} {f}",
+]  # fmt: skip
+
+
+def nested_questions(folder, each_round=4):
+    """About a card or a rank, in a hand that is not the innermost player's."""
+    (numpy,), random = medians(process(sys.executable, "-c", "import numpy")), Random(0)
+    long_games = (r for seed in count() if (r := games.play("ezelen", seed, agents="random")).turn > 15)
+    for shape in SHAPES:
+        times, refusals = [], []
+        for turn in [1, 2, 3, 4, 5, 7, 10, 15] * each_round:
+            next(long_games).at_turn(turn).save(path := folder / "record.json")
+            a, b, c, d = random.sample("1234", 4)
+            cards = random.choice("AKQJ") + random.choice(["", random.choice("SHDC")])
+            formula, start = shape.format(a=a, b=b, c=c, f=f"has({random.choice([a, c, d])}, {cards})"), time.time()
+            seconds = seconds_or_refused(*KRIPKE, "check", path, formula, "--max-memory", "4GB")
+            (refusals if seconds is None else times).append(time.time() - start)
+        middle, name = statistics.median(times + refusals), shape.format(a="a", b="b", c="c", f="f")
+        answered, slowest = f"{len(times)} of {len(times + refusals)}", f"{max(refusals):.0f}" if refusals else ""
+        yield f"`{name}`", answered, f"{middle:.2f}", f"{middle / numpy:.1f}", f"{max(times):.1f}", slowest
+
+
 def run():
     with tempfile.TemporaryDirectory() as folder:
         header = ["Game", "Question", "Positions", "Median seconds", "Times `import numpy`", "Slowest"]
         table("Every turn, as a whole process", header, every_turn(Path(folder)))
         header = ["Positions", "Questions, all answered", "Median seconds per position", "Slowest", "Peak GB"]
         table("Hard positions of Zwarte Pieten", header, hard(Path(folder)))
+        header = ["Shape", "Answered", "Median seconds", "× NumPy", "Slowest answer", "Slowest refusal"]
+        table("Nested questions in rounds 1 to 15 of Ezelen", header, nested_questions(Path(folder)))
     table("A timeline", ["Question", "Seconds", "Each turn afresh", "Ratio"], timeline())
     table("Ezelen, seconds by round", ["Question", 1, 2, 3, 5, 10, 20], ezelen_rounds())

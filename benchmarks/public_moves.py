@@ -19,6 +19,9 @@ QUESTIONS = {
         "K_1 ~Kw_2 (count(3, 2) >= 2 & has(1, A) | has(3, R))",
         "C (count(1, K) < 4 | count(2, 7) = 1 | has(3, B))",
         "K_1 (P_2(has(3, R)) > 1/3)",
+        "K_1 ~Kw_2 bomb(3)",
+        "M_2 K_3 ~beats(1, 34567)",
+        "C ~Kw_1 beats(2, 44JJJ)",
     ],
     "crew": [
         "P_1(count(2, blue) > count(3, green) & has(4, Y9)) > 1/4",

@@ -239,7 +239,7 @@ def test_a_lemma_asks_nothing_of_a_history_in_which_its_swaps_cannot_be_made():
         assert Search(asking(PrivateShows, there, formula)).decide().holds == there.holds(formula)
 
 
-def test_outlooks():
+def test_horizons():
     verdicts, operators = Counter(), ("not", "and", "K", "K", "M", "M", "Kw", "P", "box", "whether")
 
     @given(asked(PublicMoves, operators, 2), st.permutations("123"), st.sampled_from([K, M]))
@@ -247,7 +247,7 @@ def test_outlooks():
         position, inner = case
         first, second = [player for player in players if player in position.record.agents][:2]
         engine = asking(PublicMoves, position, formula := outer(first, ~outer(second, inner)))
-        if engine.question.pattern and (found := engine._unfolded_by_outlooks()):
+        if engine.question.pattern and (found := engine._unfolded_by_horizons()):
             require_real(reason := explain(found, formula), position)
             verdicts[reason.holds, max(map(len, paths_in(engine.question.pattern)))] += 1
 

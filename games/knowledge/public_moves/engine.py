@@ -46,8 +46,8 @@ from games.knowledge.public_moves.blocks import Blocks
 from games.knowledge.public_moves.convolution import chances_in
 from games.knowledge.public_moves.factors import factors_in
 from games.knowledge.public_moves.groups import card_groups
+from games.knowledge.public_moves.horizons import Horizon
 from games.knowledge.public_moves.kinds import Kinds
-from games.knowledge.public_moves.outlooks import Outlook
 from games.knowledge.public_moves.position import Position
 from games.knowledge.public_moves.supports import support_in, supports_by_turn
 from games.knowledge.public_moves.tallies import ANY, Count, Tally, tally_in
@@ -107,7 +107,7 @@ class PublicMoves(CardEngine):
     def unfolded(self) -> Structure:
         if any(isinstance(each, Feature) for each in self.meanings):  # these tell all their cards apart
             with if_it_fits():
-                if (found := self._unfolded_by_outlooks()) is not None:
+                if (found := self._unfolded_by_horizons()) is not None:
                     return found
         if not self._position.bounds:  # then like cards form large groups, which is mostly quicker
             with if_it_fits(_FEW_KINDS):
@@ -154,7 +154,7 @@ class PublicMoves(CardEngine):
         first = [(layer_at(path, self.log)[0], only) for path in paths if len(path) == 1]
         return unfolded(self, Layer((), self._actual_codes(tallies), only, None, first), witness)
 
-    def _unfolded_by_outlooks(self) -> Structure | None:
+    def _unfolded_by_horizons(self) -> Structure | None:
         """Silent if there are factors, or if an inner viewer is asked for odds or sees other than one hand."""
         pattern, tallies, position = self.question.pattern, self._tallies(rounded=True), self._position
         assert pattern is not None
@@ -162,20 +162,20 @@ class PublicMoves(CardEngine):
         inner = [path for path in paths if len(path) > 1]
         if position.factors or any((path, True) in pattern or len(self._places(path[-1])) != 1 for path in inner):
             return None
-        asked, outlooks = dict[Path, list[Tally]](), dict[Path, Outlook]()
+        asked, horizons = dict[Path, list[Tally]](), dict[Path, Horizon]()
         for path in reversed(paths[1:]):
             atoms = [tally for meaning, tally in tallies.items() if meaning in self._needs(path)]
-            asked[path] = list(dict.fromkeys([*atoms, *(outlooks[below] for below in inner if below[:-1] == path)]))
+            asked[path] = list(dict.fromkeys([*atoms, *(horizons[below] for below in inner if below[:-1] == path)]))
             if path in inner:
                 (place,) = self._places(path[-1])
-                outlook = Outlook(place, self.game.deck.card_set, tuple(asked[path]), position)
-                outlooks[path] = next((each for each in outlooks.values() if each == outlook), outlook)
+                horizon = Horizon(place, self.game.deck.card_set, tuple(asked[path]), position)
+                horizons[path] = next((each for each in horizons.values() if each == horizon), horizon)
 
         def layer_of(path: Path, columns: Mapping[Tally, Array], classes: Array, weights: Array | None) -> Layer:
             layer = Layer(path, self._codes(columns, len(classes), tallies, self._needs(path)), classes, weights, [])
             for below in (below for below in inner if below[:-1] == path):
-                numbers, seen = np.unique(columns[outlooks[below]], return_inverse=True)
-                within, lower = outlooks[below].rows(numbers.tolist())
+                numbers, seen = np.unique(columns[horizons[below]], return_inverse=True)
+                within, lower = horizons[below].rows(numbers.tolist())
                 layer.below.append((layer_of(below, lower, within, None), seen))
             return layer
 

@@ -2,11 +2,11 @@
 
 An automaton reads the viewer's hand card by card. Its state is every way in which the cards so far may lie in the other
 hands: the tallies, each with the hand sizes that can go with it. After the last card, the tallies that go with full
-hands are the viewer's *outlook*. A tally may itself be another viewer's outlook, so this serves any depth.
+hands are the viewer's *horizon*. A tally may itself be another viewer's horizon, so this serves any depth.
 
 Say that 2 is the viewer, and the atom is `bomb(3)`. While 2 holds one of every rank, no way has a bomb. Once 2 lacks a
 rank of which all four are unplayed, one does, with four or more cards for 3. Which rank that was is forgotten, so
-millions of hands end in three outlooks: true, false, or both.
+millions of hands end in three horizons: true, false, or both.
 """
 
 from __future__ import annotations
@@ -51,14 +51,14 @@ class _Explored:
     def __init__(self) -> None:
         self.rows = _Numbered[tuple[Hashable, ...]]()  # of tallies
         self.states = _Numbered[frozenset[tuple[int, int]]]()  # rows, each with a bit for each way the sizes can be
-        self.outlooks = _Numbered[frozenset[Valuation]]()
+        self.horizons = _Numbered[frozenset[Valuation]]()
         self.next_rows: dict[tuple[str, Sequence[int]], dict[int, int]] = {}
         self.next_states: dict[tuple[Hashable, str, int], int] = {}
         self.steps = 0
 
 
 @dataclass(frozen=True)
-class Outlook(Graded):
+class Horizon(Graded):
     """The position must have no factors."""
 
     tallies: tuple[Tally, ...]
@@ -102,12 +102,12 @@ class Outlook(Graded):
                 _final(bound, number) >= bound.least for bound, number in zip(self.position.bounds, bounds, strict=True)
             ):
                 valuations.add(tuple(map(_final, self.tallies, own)))
-        return self._explored.outlooks.number(frozenset(valuations))
+        return self._explored.horizons.number(frozenset(valuations))
 
     def rows(self, numbers: Sequence[int]) -> tuple[Array, dict[Tally, Array]]:
-        """A row for each valuation in each of these outlooks: which of them it is in, and the tallies' columns."""
-        outlooks = self._explored.outlooks.things
-        table = np.array([(n, *each) for n, number in enumerate(numbers) for each in sorted(outlooks[number])])
+        """A row for each valuation in each of these horizons: which of them it is in, and the tallies' columns."""
+        horizons = self._explored.horizons.things
+        table = np.array([(n, *each) for n, number in enumerate(numbers) for each in sorted(horizons[number])])
         return table[:, 0], dict(zip(self.tallies, table[:, 1:].T, strict=True))
 
     def _after(self, row: int, card: str, way: Sequence[int]) -> int:
