@@ -101,6 +101,12 @@ def successors(model: s.EventModel, agent: str, event: int) -> list[int]:
     return [target for source, target in dict(model.arrows)[agent] if source == event]
 
 
+def shared_successors(model: s.EventModel, agents: Iterable[str], event: int) -> list[int]:
+    """The events that all these agents confuse with this one."""
+    first, *rest = (successors(model, agent, event) for agent in agents)
+    return [target for target in first if all(target in others for others in rest)]
+
+
 def value_after(event: s.Event, atom: s.Atom) -> s.Node:
     """What had to hold before the event for the atom to hold after it."""
     return next((change.value for change in event.changes if change.symbol is atom), atom)

@@ -13,19 +13,23 @@ from formulas.parser import read
 from kripke import InputError, Refusal
 from kripke.cli import options, questions, terminal
 from kripke.explaining.explanation import brief
-from kripke.explicit.systems import systems_named
 from kripke.logic.decisions import SECONDS, TRUE_BELIEFS, Decision, depends_on_everyone, model_behind, model_noun
+from kripke.logic.logics import COMBINED, logics_named
 
 
 @click.command("valid")
 @click.argument("formulas", metavar="FORMULA...", nargs=-1)
 @click.option(
-    "--logic", "logics", multiple=True, metavar="NAME", help="A logic, a list like S5,KD45, or all. [default: S5]"
+    "--logic",
+    "logics",
+    multiple=True,
+    metavar="NAME",
+    help="A logic, a list like S5,KD45, all, or one for each agent like a=S5,others=KD45. [default: S5]",
 )
 @click.option("--premise", "premises", multiple=True, metavar="FORMULA", help="Assume this at the same world.")
 @click.option("--global", "global_premises", multiple=True, metavar="FORMULA", help="Assume this at every world.")
 @options.flag("--satisfiable", help="Ask whether the formula can be true, not whether it must be.")
-@click.option("--agents", metavar="A,B", help="Who E and C are about. [default: those named, at least two]")
+@click.option("--agents", metavar="A,B", help="Who E, C and D are about. [default: those named, at least two]")
 @click.option("--actions", "source", metavar="SOURCE", help="Take named actions from this source.")
 @options.flag("--explain", help="Show the countermodel or the tableau.")
 @click.option("--draw", "picture", type=options.PATH, metavar="FILE", help="Draw the last countermodel.")
@@ -40,13 +44,13 @@ def command(
     explain: bool, picture: Path | None, save: Path | None, files: tuple[str, ...], expect: bool, as_json: bool,
     **given: Any,
 ) -> None:  # fmt: skip
-    """Decide validity, consequence or satisfiability in K, KD, T, KTB, K4, S4, K45, KD45 or S5.
+    """Decide validity, consequence or satisfiability in K, KD, T, KTB, K4, S4, K45, KD45, S5 or S5+KD45.
 
     A FORMULA of - stands for the lines of standard input.
     """
     if not (asked := questions.gathered(formulas, files)):
         raise InputError("give at least one formula, such as 'K_a p -> p'")
-    systems = systems_named(logics or "S5")
+    systems = [str(logic) for logic in logics_named(logics or "S5")]
     given["agents"] = options.listed(agents) if agents else None
     given["actions"] = games.load(source).actions if source else {}
     for question in asked:  # a slip in the last formula should show before any long work
@@ -59,11 +63,13 @@ def command(
     for question in asked:
         text = question.text
         result: dict[str, Any] = {"formula": text, key: dict.fromkeys(systems)}
-        try:
-            with question.located():
-                found: list[Decision] = [decide(text, system, **given) for system in systems]
-        except Refusal as refusal:
-            found, result["refused"] = [], str(refusal)
+        found = list[Decision]()
+        for system in systems:
+            try:
+                with question.located():
+                    found.append(decide(text, system, **given))
+            except Refusal as refusal:
+                result["refused"] = str(refusal)
         for decision in found:
             result[key][decision.logic], result["agents"] = decision.holds, decision.agents
             if decision.holds is None:
@@ -90,7 +96,7 @@ def command(
 
 def _notes(decisions: list[Decision]) -> list[str]:
     notes = dict.fromkeys(note for decision in decisions for note in decision.notes)
-    if any(decision.logic == "KD45" for decision in decisions):
+    if any(decision.logic in ("KD45", COMBINED) for decision in decisions):
         notes.pop(TRUE_BELIEFS, None)  # the verdicts show that already
     return list(notes)
 
@@ -98,12 +104,13 @@ def _notes(decisions: list[Decision]) -> list[str]:
 def _as_text(text: str, decisions: list[Decision], explain: bool) -> str:
     lines = [brief(text)]
     if decisions and depends_on_everyone(decisions[0]):
-        lines[0] += f"    (agents {', '.join(decisions[0].agents)})"
+        lines[0] += f"    (agents {'; '.join(dict.fromkeys(', '.join(each.agents) for each in decisions))})"
     if explain:
         lines += [f"  {each.verdict} in {each.logic}\n{indent(each.explain(), '    ')}" for each in decisions]
     else:
         for verdict in dict.fromkeys(each.verdict for each in decisions):
-            lines.append(f"  {verdict} in {', '.join(each.logic for each in decisions if each.verdict == verdict)}")
+            logics = [each.logic for each in decisions if each.verdict == verdict]
+            lines.append(f"  {verdict} in {('; ' if any('=' in logic for logic in logics) else ', ').join(logics)}")
     lines += [f"  note: {note}" for note in _notes(decisions)] if decisions else ["  refused"]
     return "\n".join(lines)
 

@@ -17,7 +17,7 @@ from kripke.building.actions import define, resolve
 from kripke.display import Displayed
 from kripke.errors import Refusal, commas, plural, unknown
 from kripke.explaining.explanation import brief
-from kripke.explicit.systems import system_named
+from kripke.logic.logics import COMBINED, OTHERS, Logic, LogicLike, logic_named
 from kripke.logic.problems import Problem
 from kripke.logic.prover import closed_tableau
 from kripke.logic.tableau import Tableau
@@ -25,13 +25,13 @@ from kripke.model import Model
 from kripke.runtime.limits import Deadline, OutOfTime
 
 SECONDS = 10.0
-TRUE_BELIEFS = "in S5 whatever is believed is true; in KD45, the logic of belief, the answer differs"
+TRUE_BELIEFS = f"in S5 whatever is believed is true; in KD45 the answer differs, and {COMBINED} has both K and B"
 Formulas = Iterable[FormulaLike] | FormulaLike
 
 
 def valid(
     formula: FormulaLike,
-    logic: str = "S5",
+    logic: LogicLike = "S5",
     *,
     premises: Formulas = (),
     global_premises: Formulas = (),
@@ -43,13 +43,16 @@ def valid(
 
     `agents` is who E and C are about: by default those named, and at least two. `actions` defines actions by name.
 
-    `logic` is K, KD, T, KTB, K4, S4, K45, KD45 or S5. Returns a Validity, whose `holds` is None if `seconds` ran out.
+    `logic` is K, KD, T, KTB, K4, S4, K45, KD45, S5 or S5+KD45, or a table of those by agent, in which "others"
+    stands for the rest. Returns a Validity, whose `holds` is None if `seconds` ran out.
 
     >>> valid("K_a p -> p")
     valid in S5: K_a p -> p
     >>> belief = valid("K_a p -> p", "KD45")
     >>> belief.holds, len(belief.countermodel)
     (False, 2)
+    >>> valid("K_b K_a p -> K_b p", {"a": "S5", "b": "KD45"})
+    valid in a=S5,b=KD45: K_b K_a p -> K_b p
     """
     asked, problem, notes = _problem(formula, True, logic, premises, global_premises, agents, actions)
     return Validity(asked, problem, seconds, _notes=notes)
@@ -57,7 +60,7 @@ def valid(
 
 def satisfiable(
     formula: FormulaLike,
-    logic: str = "S5",
+    logic: LogicLike = "S5",
     *,
     premises: Formulas = (),
     global_premises: Formulas = (),
@@ -83,7 +86,7 @@ class Decision(Displayed):
     _ASSUMED: str  # how a tableau justifies the line with the formula
 
     def __init__(self, formula: s.Formula, problem: Problem, seconds: float, *, _notes: Sequence[str] = ()) -> None:
-        self.formula, self.logic, self.agents = formula, problem.logic, problem.agents
+        self.formula, self.logic, self.agents = formula, str(problem.logic), problem.agents
         self._problem, self._seconds, self._notes = problem, seconds, _notes
         self._found: Model | None = None
         self.holds: bool | None = None
@@ -100,7 +103,14 @@ class Decision(Displayed):
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """How doubtful spellings were read, and where the answer may mislead."""
-        notes = [*self._notes, *one_box(self._problem.formulas)]
+        problem, logic = self._problem, self._problem.logic
+        notes = list(self._notes)
+        if logic.own and not logic.others and (rest := [agent for agent in self.agents if agent not in logic.agents]):
+            notes.append(f"no logic is given for {commas(rest)}, so it is S5; {OTHERS}=K would choose another")
+        kinds = s.Knows | s.KnowsWhether
+        boxes = [node for node in problem.nodes if isinstance(node, kinds) and logic.system(node.agent) != COMBINED]
+        alone = dict.fromkeys(box.with_children(s.TRUE) for box in boxes)  # without the operators inside them
+        notes += [f"{note}; the logic {COMBINED} tells them apart" for note in one_box(alone)]
         if self._rests_on_true_beliefs():
             notes.append(TRUE_BELIEFS)
         return tuple(dict.fromkeys(notes))
@@ -111,7 +121,8 @@ class Decision(Displayed):
             return False
         if s.Believes in kinds and s.Knows not in kinds:
             with suppress(OutOfTime, Refusal):
-                return replace(self._problem, logic="KD45").any_model(Deadline(min(self._seconds, 1))) is not None
+                fallible = replace(self._problem, logic=Logic("KD45"))
+                return fallible.any_model(Deadline(min(self._seconds, 1))) is not None
         return False
 
     @cached_property
@@ -151,12 +162,21 @@ class Decision(Displayed):
         title = f"a {kind} has {plural(len(model), 'world')}; w0 is actual"
         lines = [
             f"  {world}: {commas((key for key, true in model.values(world).items() if true), 60) or 'no atom is true'}"
-            + "".join(f"; {agent} sees {commas(model.possible(agent, world)) or 'nothing'}" for agent in model.agents)
+            + "".join(f"; {self._view(model, agent, world)}" for agent in model.agents)
             for world in list(model.worlds)[:40]
         ]
         if len(model) > len(lines):
             lines.append("  ...")
         return "\n".join([title, *lines])
+
+    def _view(self, model: Model, agent: str, world: str) -> str:
+        seen = model.possible(agent, world)
+        text = f"{agent} sees {commas(seen) or 'nothing'}"
+        if agent in self._problem.believers and len(seen) > 1:
+            ranks = model.to_dict()["relations"][agent]["plausibility"]
+            best = min(ranks.get(other, 0) for other in seen)
+            text += f" and finds {commas(other for other in seen if ranks.get(other, 0) == best)} most plausible"
+        return text
 
     def __bool__(self) -> bool:
         if self.holds is None:
@@ -228,24 +248,25 @@ def depends_on_everyone(decision: Decision) -> bool:
 def _problem(
     formula: FormulaLike,
     negate: bool,
-    logic: str,
+    written: LogicLike,
     premises: Formulas,
     global_premises: Formulas,
     agents: Agents,
     actions: Mapping[str, Any],
 ) -> tuple[s.Formula, Problem, list[str]]:
     """The formula as it was read, the problem that decides it, and notes on the reading."""
+    logic = logic_named(written)
     known, given, local = define(actions, {}), as_group(agents), _listed(premises)
     formulas, notes = without_model([formula, *local, *_listed(global_premises)], given or ())
     formulas = [resolve(each, known) for each in formulas]
     if ONLY_AGENT in (named := named_agents(formulas)):
-        candidates = [agent for agent in named if agent != ONLY_AGENT] or given or ["a"]
+        candidates = [agent for agent in named if agent != ONLY_AGENT] or given or logic.agents or ["a"]
         formulas = [with_only_agent(each, candidates) for each in formulas]
-        if len(_everyone(formulas, given)) > 1:
+        if len(_everyone(formulas, given, logic)) > 1:
             notes.append(f"□ and ◇ are read as K and M of the agent {candidates[0]}")
     asked, here, everywhere = formulas[0], formulas[1 : 1 + len(local)], formulas[1 + len(local) :]
     goal = ~asked if negate else asked
-    problem = Problem([*here, goal], everywhere, system_named(logic), _everyone(formulas, given))
+    problem = Problem([*here, goal], everywhere, logic, _everyone(formulas, given, logic))
     return asked, problem, [*notes, *lookalikes(problem.formulas, given or ())]
 
 
@@ -257,15 +278,16 @@ def _about_everyone(nodes: Sequence[s.Node]) -> bool:
     return any(isinstance(node, s.GroupOperator) and node.group is None for node in nodes)
 
 
-def _everyone(formulas: Sequence[s.Formula], given: s.Group) -> tuple[str, ...]:
+def _everyone(formulas: Sequence[s.Formula], given: s.Group, logic: Logic) -> tuple[str, ...]:
     nodes = [node for formula in formulas for node in formula.walk()]
     agents = named_agents(formulas)
     if given is not None:
-        for agent in set(agents) - set(given):
+        for agent in {*agents, *logic.agents} - set(given):
             raise unknown("agent", agent, given)
         return given
     # With one agent, E and C would collapse to K, and formulas would be valid that nobody means to be.
     if _about_everyone(nodes) and not any(isinstance(node, s.EventModel) for node in nodes):
+        agents += [agent for agent in logic.agents if agent not in agents]
         names = "123" if agents and agents[0].isdigit() else "abc"
         agents += [name for name in names if name not in agents][: max(2 - len(agents), 0)]
     return tuple(agents)

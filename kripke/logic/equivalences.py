@@ -1,9 +1,18 @@
-"""Equivalences that take one step towards plain K and M: definitions, and the reduction axioms of updates."""
+"""Equivalences that take one step towards plain K, M and D: definitions, and the reduction axioms of updates."""
 
 from collections.abc import Sequence
 
 from formulas import syntax as s
-from formulas.actions import action_of, at_event, event_model, modality, plain, successors, value_after
+from formulas.actions import (
+    action_of,
+    at_event,
+    event_model,
+    modality,
+    plain,
+    shared_successors,
+    successors,
+    value_after,
+)
 from formulas.errors import unknown_operator
 from formulas.operators import all_of, any_of
 
@@ -44,6 +53,9 @@ def _reduced(formula: s.Announcement | s.Update, agents: Sequence[str]) -> s.For
             possible = isinstance(body, s.Possible)
             alike = [body.with_children(modality(at(e), f, possible)) for e in successors(model, agent, event)]
             after = (any_of if possible else all_of)(alike)
+        case s.Distributed(group, f):
+            events = shared_successors(model, group or agents, event)
+            after = all_of(s.Distributed(group, modality(at(e), f)) for e in events)
         case s.Constant() | s.Not() | s.And() | s.Or() | s.Implies() | s.Iff():
             operands = [f for f in body.children if isinstance(f, s.Formula)]
             after = body.with_children(*(modality(action, f, diamond) for f in operands))

@@ -1,14 +1,16 @@
 """A circuit on a fixed number of worlds, as a SAT problem: for smallest models, and for schemes on a frame."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import reduce
 from itertools import product
 
 from formulas.syntax import Atom
+from kripke.logic.logics import Logic
 from kripke.runtime.limits import Deadline
-from kripke.symbolic.circuit import Box, Circuit, Star
+from kripke.symbolic.circuit import Belief, Box, Circuit, Star, Viewer
 from kripke.symbolic.sat import Solver
 
-Arrows = Mapping[str, Sequence[Mapping[int, int]]]  # by agent, source and target: the literal that the arrow exists
+Arrows = Mapping[Viewer, Sequence[Mapping[int, int]]]  # by viewer, source and target: that the arrow exists
 
 
 class Encoding:
@@ -21,11 +23,12 @@ class Encoding:
         variable = (abs(literal) - 1) * len(self._worlds) + world + 1
         return variable if literal > 0 else -variable
 
-    def any_arrows(self, properties: Collection[str]) -> Arrows:
-        """A variable for each possible arrow, bound only by the properties."""
+    def any_arrows(self, logic: Logic) -> Arrows:
+        """A variable for each possible arrow, bound only by the logic."""
         worlds, add = self._worlds, self.solver.add
-        arrows = {a: [{v: self.solver.fresh() for v in worlds} for _ in worlds] for a in self._circuit.agents}
-        for R in arrows.values():
+        arrows: dict[Viewer, list[dict[int, int]]] = {}
+        for agent in self._circuit.agents:
+            R = arrows[agent] = [{v: self.solver.fresh() for v in worlds} for _ in worlds]
             rules = {
                 "serial": (list(R[w].values()) for w in worlds),
                 "reflexive": ([R[w][w]] for w in worlds),
@@ -33,8 +36,17 @@ class Encoding:
                 "transitive": ([-R[w][v], -R[v][u], R[w][u]] for w, v, u in product(worlds, repeat=3)),
                 "euclidean": ([-R[w][v], -R[w][u], R[v][u]] for w, v, u in product(worlds, repeat=3)),
             }
-            for clause in (clause for name in sorted(properties) for clause in rules[name]):
+            for clause in (clause for name in sorted(logic.properties(agent)) for clause in rules[name]):
                 add(clause)
+        for viewer in self._circuit.viewers():
+            if isinstance(viewer, Belief):
+                R, plausible = arrows[viewer.agent], [self.solver.fresh() for _ in worlds]
+                arrows[viewer] = [{v: self._both(R[w][v], plausible[v]) for v in worlds} for w in worlds]
+                for row in arrows[viewer]:
+                    add(list(row.values()))
+            elif isinstance(viewer, tuple):
+                each = [arrows[agent] for agent in viewer]
+                arrows[viewer] = [{v: reduce(self._both, (R[w][v] for R in each)) for v in worlds} for w in worlds]
         return arrows
 
     def interpret(self, arrows: Arrows) -> None:

@@ -29,7 +29,7 @@ from kripke.logic.finite import Encoding
 from kripke.logic.schemes import axioms, axioms_named
 from kripke.model import Model, model_of
 from kripke.runtime.limits import Deadline, require_memory, rough
-from kripke.symbolic.circuit import Box, Circuit
+from kripke.symbolic.circuit import Box, Circuit, members
 from kripke.tables import Table
 from kripke.worlds import WorldSet
 
@@ -125,7 +125,8 @@ class Frame(Displayed):
         require_memory(300 * whole.size * len(circuit.gates), f"a scheme on {rough(whole.size)} worlds")
         encoding = Encoding(circuit, whole.size, deadline)
         boxes = [each.agent for each in circuit.gates.values() if isinstance(each, Box)]
-        encoding.interpret({a: _arrows(whole.relation(a), encoding.solver.true, len(boxes)) for a in set(boxes)})
+        relations = {viewer: whole.relation(*sorted(members(viewer))) for viewer in set(boxes)}
+        encoding.interpret({viewer: _arrows(R, encoding.solver.true, len(boxes)) for viewer, R in relations.items()})
         encoding.solver.add([-encoding.at(gate, world) for world in worlds])
         if (true := encoding.solve()) is None:
             return None

@@ -10,15 +10,17 @@ from typing import NamedTuple
 from formulas import syntax as s
 from formulas.recursion import Recursive, unwind
 from kripke.errors import Refusal
-from kripke.explicit.systems import SYSTEMS
 from kripke.logic.equivalences import unfolded
 from kripke.logic.problems import Problem
 from kripke.logic.tableau import Line, Tableau
 from kripke.runtime.limits import Deadline
+from kripke.symbolic.circuit import Belief
 
 MOST_LINES = 2000
-_LETTERS = (s.Possible, "M"), (s.Believes, "B"), (s.Knows, "K")
-Arrow = tuple[str, int]  # an agent, and the world that they consider possible
+_LETTERS = (s.Possible, "M"), (s.Believes, "B"), (s.Knows, "K"), (s.Distributed, "D")
+_KNOWN_BELIEFS = "beliefs are known"
+Relation = str | Belief
+Arrow = tuple[Relation, int]  # with the world that it leads to
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +56,7 @@ def closed_tableau(problem: Problem, roles: Sequence[str], deadline: Deadline) -
             numbers[step] = len(numbers) + 1
             world, uses = name(step.world), tuple(numbers[used] for used in step.uses)
             formula = None if isinstance(step.claim, tuple) else step.claim
-            arrow = (step.claim[0], name(step.claim[1])) if isinstance(step.claim, tuple) else None
+            arrow = (_label(step.claim[0]), name(step.claim[1])) if isinstance(step.claim, tuple) else None
             lines.append(Line(numbers[step], world, formula, arrow, step.rule, uses))
         if len(numbers) > MOST_LINES:
             raise Refusal(f"the tableau has more than {MOST_LINES:,} lines")
@@ -63,6 +65,10 @@ def closed_tableau(problem: Problem, roles: Sequence[str], deadline: Deadline) -
         return Tableau(tuple(lines), tuple(branches), tuple(sorted(numbers[step] for step in part.clash)))
 
     return unwind(written(proof))
+
+
+def _label(relation: Relation) -> str:
+    return f"B({relation.agent})" if isinstance(relation, Belief) else relation
 
 
 def _cases(formula: s.Formula) -> tuple[str, list[list[s.Formula]]]:
@@ -91,19 +97,24 @@ def _cases(formula: s.Formula) -> tuple[str, list[list[s.Formula]]]:
 
 class _Modal(NamedTuple):
     rule: str
-    agent: str
+    relations: Sequence[Relation]  # a successor is one in all of these
     body: s.Formula  # what holds at a successor
     is_box: bool  # whether it does so at all of them
 
 
-def _modal(formula: object) -> _Modal | None:
+def _modal(formula: object, problem: Problem) -> _Modal | None:
     core = formula.operand if isinstance(formula, s.Not) else formula
-    if not isinstance(core, s.Knows | s.Possible):
+    if not isinstance(core, s.Knows | s.Possible | s.Distributed):
         return None
     letter = next(letter for kind, letter in _LETTERS if isinstance(core, kind))
+    relations: Sequence[Relation]
+    if isinstance(core, s.Distributed):
+        relations = core.group or problem.agents
+    else:
+        relations = [Belief(core.agent) if letter == "B" and problem.logic.believers([core.agent]) else core.agent]
     if isinstance(formula, s.Not):
-        return _Modal("¬" + letter, core.agent, ~core.operand, is_box=letter == "M")
-    return _Modal(letter, core.agent, core.operand, is_box=letter != "M")
+        return _Modal("¬" + letter, relations, ~core.operand, is_box=letter == "M")
+    return _Modal(letter, relations, core.operand, is_box=letter != "M")
 
 
 @dataclass
@@ -112,9 +123,9 @@ class _Branch:
     deadline: Deadline
     worlds: Iterator[int] = field(default_factory=count)
     known: dict[tuple[int, object], _Inference] = field(default_factory=dict)
-    index: dict[tuple[str, str, int], tuple[_Inference, ...]] = field(default_factory=dict)  # by kind, agent and world
+    index: dict[tuple[str, Relation, int], tuple[_Inference, ...]] = field(default_factory=dict)  # by kind and world
     splits: list[_Inference] = field(default_factory=list)
-    diamonds: list[_Inference] = field(default_factory=list)  # oldest first, so that none waits for ever
+    diamonds: list[tuple[_Inference, _Modal]] = field(default_factory=list)  # oldest first, so none waits for ever
 
     def close(self, assumed: Sequence[_Inference]) -> Recursive[_Proof]:
         steps: list[_Inference] = []
@@ -156,24 +167,26 @@ class _Branch:
         unnegated = self.known.get((world, formula.operand)) if isinstance(formula, s.Not) else None
         return unnegated or self.known.get((world, ~formula))
 
-    def _listed(self, kind: str, agent: str, world: int) -> tuple[_Inference, ...]:
+    def _listed(self, kind: str, agent: Relation, world: int) -> tuple[_Inference, ...]:
         return self.index.get((kind, agent, world), ())
 
-    def _list(self, kind: str, agent: str, world: int, new: _Inference) -> None:
+    def _list(self, kind: str, agent: Relation, world: int, new: _Inference) -> None:
         self.index[kind, agent, world] = (*self._listed(kind, agent, world), new)
 
     def _consequences(self, step: _Inference) -> Iterator[_Inference]:
         formula, world = step.claim, step.world
         if isinstance(formula, tuple):
             yield from self._along(step)
-        elif (modal := _modal(formula)) is not None:
+        elif (modal := _modal(formula, self.problem)) is not None:
             if not modal.is_box:
-                self.diamonds.append(step)
+                self.diamonds.append((step, modal))
                 return
-            self._list("boxes", modal.agent, world, step)
-            if "serial" in SYSTEMS[self.problem.logic]:
-                self.diamonds.append(step)
-            yield from (_applied(step, arrow) for arrow in self._listed("from", modal.agent, world))
+            for relation in modal.relations:
+                self._list("boxes", relation, world, step)
+                if "serial" in self.problem.logic.properties(relation):
+                    self.diamonds.append((step, modal._replace(relations=[relation])))
+            for arrow in self._listed("from", modal.relations[0], world):
+                yield from self._applied(step, _target(arrow))
         elif simpler := unfolded(formula.operand if isinstance(formula, s.Not) else formula, self.problem.agents):
             yield _Inference(world, ~simpler[0] if isinstance(formula, s.Not) else simpler[0], simpler[1], (step,))
         else:
@@ -186,10 +199,19 @@ class _Branch:
     def _along(self, arrow: _Inference) -> Iterator[_Inference]:
         """What a new arrow brings: the boxes at its source, and the arrows that the logic adds."""
         assert isinstance(arrow.claim, tuple)
-        (agent, target), source, properties = arrow.claim, arrow.world, SYSTEMS[self.problem.logic]
+        (agent, target), source = arrow.claim, arrow.world
         self._list("from", agent, source, arrow)
         self._list("to", agent, target, arrow)
-        yield from (_applied(box, arrow) for box in self._listed("boxes", agent, source))
+        for box in self._listed("boxes", agent, source):
+            yield from self._applied(box, target)
+        if isinstance(agent, Belief):
+            yield _Inference(source, (agent.agent, target), "what is plausible is possible", (arrow,))
+            for earlier in self._listed("to", agent.agent, source):
+                yield _Inference(earlier.world, arrow.claim, _KNOWN_BELIEFS, (earlier, arrow))
+            return
+        for later in self._listed("from", Belief(agent), target):
+            yield _Inference(source, later.claim, _KNOWN_BELIEFS, (arrow, later))
+        properties = self.problem.logic.properties(agent)
         if "symmetric" in properties:
             yield _Inference(target, (agent, source), "symmetry", (arrow,))
         if "transitive" in properties:
@@ -201,6 +223,17 @@ class _Branch:
             for other in self._listed("from", agent, source):
                 yield _Inference(_target(other), arrow.claim, "Euclideanness", (other, arrow))
                 yield _Inference(target, other.claim, "Euclideanness", (arrow, other))
+
+    def _arrows(self, modal: _Modal, source: int, target: int) -> list[_Inference]:
+        """Those that make the target a successor, or none if it is not."""
+        keys = [(source, (relation, target)) for relation in modal.relations]
+        return [self.known[key] for key in keys] if all(key in self.known for key in keys) else []
+
+    def _applied(self, box: _Inference, target: int) -> Iterator[_Inference]:
+        modal = _modal(box.claim, self.problem)
+        assert modal is not None
+        if arrows := self._arrows(modal, box.world, target):
+            yield _Inference(target, modal.body, modal.rule, (box, *arrows))
 
     def _best_split(self) -> _Inference | None:
         """The unsettled disjunction with the fewest cases that do not close at once."""
@@ -216,21 +249,24 @@ class _Branch:
     def _successor(self) -> list[_Inference]:
         """A new world for the oldest diamond without a witness or, in a serial logic, box without a successor."""
         while self.diamonds:
-            step = self.diamonds.pop(0)
-            modal = _modal(step.claim)
-            assert modal is not None
-            rule, agent, body, is_box = modal
-            if not any(is_box or (_target(a), body) in self.known for a in self._listed("from", agent, step.world)):
+            step, modal = self.diamonds.pop(0)
+            rule, relations, body, is_box = modal
+            seen = map(_target, self._listed("from", relations[0], step.world))
+            if not any(is_box or ((v, body) in self.known and self._arrows(modal, step.world, v)) for v in seen):
                 world = next(self.worlds)
                 if is_box:
-                    return [_Inference(step.world, (agent, world), "seriality: a new world"), *self.facts(world)]
-                arrow = _Inference(step.world, (agent, world), f"{rule}: a new world", (step,))
-                return [arrow, _Inference(world, body, rule, (step, arrow)), *self.facts(world)]
+                    return [_Inference(step.world, (relations[0], world), "seriality: a new world"), *self.facts(world)]
+                arrows = [_Inference(step.world, (relations[0], world), f"{rule}: a new world", (step,))]
+                for relation in relations[1:]:
+                    arrows.append(
+                        _Inference(step.world, (relation, world), f"{rule}: the same world", (step, arrows[0]))
+                    )
+                return [*arrows, _Inference(world, body, rule, (step, arrows[0])), *self.facts(world)]
         raise Refusal("the tableau stays open, which is a fault in Kripke; please report it")
 
     def facts(self, world: int) -> list[_Inference]:
         """What holds at every world."""
-        reflexive = self.problem.agents if "reflexive" in SYSTEMS[self.problem.logic] else ()
+        reflexive = [agent for agent in self.problem.agents if "reflexive" in self.problem.logic.properties(agent)]
         loops = [_Inference(world, (agent, world), "reflexivity") for agent in reflexive]
         return [*(_Inference(world, formula, "global premise") for formula in self.problem.everywhere), *loops]
 
@@ -238,12 +274,6 @@ class _Branch:
 def _target(arrow: _Inference) -> int:
     assert isinstance(arrow.claim, tuple)
     return arrow.claim[1]
-
-
-def _applied(box: _Inference, arrow: _Inference) -> _Inference:
-    modal = _modal(box.claim)
-    assert modal is not None
-    return _Inference(_target(arrow), modal.body, modal.rule, (box, arrow))
 
 
 def _pruned(steps: Sequence[_Inference], rest: _Proof) -> _Proof:

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from formulas import C, E, Formula, K, M, all_of, atoms
 from formulas.operators import Agents, Name, as_group
 from kripke.errors import unknown
-from kripke.explicit.systems import PROPERTIES, SYSTEMS, find_system, systems_named
+from kripke.explicit.systems import PROPERTIES, SYSTEMS, find_system
 from kripke.logic.decisions import valid
+from kripke.logic.logics import LogicLike, logics_named
 from kripke.tables import Table
 
 _AXIOM_FOR = {"serial": "D", "reflexive": "T", "symmetric": "B", "transitive": "4", "euclidean": "5"}
@@ -59,15 +60,16 @@ def axioms_named(name: Name) -> list[str]:
     raise unknown("axiom, property or system", word, dict.fromkeys(known))
 
 
-def axiom_table(names: Iterable[Name] | Name | None = None, logics: str | Iterable[str] = "all") -> Table:
+def axiom_table(names: Iterable[Name] | Name | None = None, logics: LogicLike | Iterable[LogicLike] = "all") -> Table:
     """Which axioms are valid in which systems, decided afresh for two agents.
 
     `names` are axioms, properties or systems: by default all axioms. `logics` are the columns.
+    The rows are about the K of agent a.
 
     >>> axiom_table(["T", "4"], ["KD45", "S5"])["T", "KD45"]
     False
     """
-    schemes, systems = axioms(), systems_named(logics)
+    schemes, systems = axioms(), [str(logic) for logic in logics_named(logics)]
     if isinstance(names, str | int):
         names = [names]
     words = schemes if names is None else names

@@ -5,10 +5,11 @@ becomes a lemma, true in every world of the logic, and the solver proposes again
 and cuts, so this ends: with a refuted goal, or with a pass that changes nothing, whose worlds are a model.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from formulas.recursion import Recursive, unwind
+from kripke.logic.logics import Logic
 from kripke.logic.states import Goal, Rules, State
 from kripke.runtime.limits import Deadline, require_memory
 from kripke.symbolic.circuit import Box, Circuit, Star
@@ -27,9 +28,9 @@ class _Choice:
 
 
 class Search:
-    def __init__(self, circuit: Circuit, properties: Collection[str], everywhere: int, deadline: Deadline) -> None:
+    def __init__(self, circuit: Circuit, logic: Logic, everywhere: int, deadline: Deadline) -> None:
         self._gates, self._everywhere, self._deadline = circuit.gates, everywhere, deadline
-        self._rules = Rules(circuit, properties)
+        self._rules = Rules(circuit, logic)
         self._solver = Solver(deadline, len(circuit.gates))
         for clause in [*circuit.clauses(), *self._rules.clauses(), [everywhere]]:
             self._solver.add(clause)

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kripke.symbolic.circuit import TRUE, All, Box, Circuit, Star
+from kripke.logic.logics import Logic
+from kripke.symbolic.circuit import TRUE, All, Belief, Box, Circuit, Star, Viewer, members
 
 
 class Goal(NamedTuple):
@@ -18,7 +19,7 @@ class Goal(NamedTuple):
 class Demand:
     """The successor that a false box needs. Each literal of its goal is due to one literal at the world before."""
 
-    agent: str
+    agent: Viewer
     goal: Goal
     reasons: Mapping[int, int]
 
@@ -29,6 +30,27 @@ class State:
     demands: Mapping[int, Demand]  # by the negated box
 
 
+class _Step(NamedTuple):
+    """Whose boxes matter along an arrow of one viewer."""
+
+    applied: set[Viewer]  # if true before, the body holds after
+    kept: set[Viewer]  # if true before, true after
+    shared: set[Viewer]  # true before just if true after
+    mirrored: set[Viewer]  # if true after, the body holds before
+
+
+def _step(viewer: Viewer, viewers: Iterable[Viewer], logic: Logic) -> _Step:
+    """An arrow of a group is one of each subgroup, and an arrow of B is one of K. Along K, beliefs stay the same."""
+    within = {other: logic.properties(other) for other in viewers if members(other) <= members(viewer)}
+    shared = {other for other in within if "euclidean" in within[other]}
+    return _Step(
+        applied={other for other in within if other == viewer or not isinstance(other, Belief)},
+        kept={other for other in within if "transitive" in within[other]},
+        shared=shared,
+        mirrored={other for other in within if "symmetric" in within[other]} - shared,
+    )
+
+
 class Rules:
     """What a logic's properties mean for states.
 
@@ -36,18 +58,24 @@ class Rules:
     becomes a *cut*: whenever that successor is demanded again, the world before decides the box and passes it on.
     """
 
-    def __init__(self, circuit: Circuit, properties: Collection[str]) -> None:
-        self._gates, self._properties = circuit.gates, properties
-        self._euclidean = "euclidean" in properties
-        self._symmetric = "symmetric" in properties and not self._euclidean
-        self._serial = {agent: -circuit.box(agent, -TRUE) for agent in circuit.agents if "serial" in properties}
+    def __init__(self, circuit: Circuit, logic: Logic) -> None:
+        self._gates = circuit.gates
+        viewers = list(dict.fromkeys([*circuit.agents, *circuit.viewers()]))
+        self._steps = {viewer: _step(viewer, viewers, logic) for viewer in viewers}
+        self._reflexive = {viewer for viewer in viewers if "reflexive" in logic.properties(viewer)}
+        self._serial = {each: -circuit.box(each, -TRUE) for each in viewers if "serial" in logic.properties(each)}
+        # Successors that a true box must be tested on. Where nothing asks for one, a loop is added afterwards.
+        self._successors = {
+            viewer: [diamond for other, diamond in self._serial.items() if other in self._steps[viewer].applied]
+            for viewer in viewers
+        }
         self._cuts: dict[int, set[int]] = {}
         self.cuts_made = 0
 
     def clauses(self) -> Iterator[list[int]]:
         yield from ([diamond] for diamond in self._serial.values())
-        if "reflexive" in self._properties:
-            yield from ([-number, gate.body] for number, gate in self._gates.items() if isinstance(gate, Box))
+        boxes = self._boxes(self._gates)
+        yield from ([-number, box.body] for number, box in boxes.items() if box.agent in self._reflexive)
 
     def state(self, wanted: Iterable[int], true: frozenset[int]) -> State:
         """The part of a full assignment that makes the wanted literals true."""
@@ -77,36 +105,38 @@ class Rules:
             case Star(guard) as star:
                 return [guard], [-operand for operand in star.operands]
             case Box(agent, body) if literal > 0:
-                has_successor = self._serial.get(agent, TRUE)
-                return [body, has_successor] if "reflexive" in self._properties else [has_successor], []
-            case Box() if self._symmetric:
-                return [body for cut in self._cuts.get(literal, ()) if (body := self._box(cut).body) in true], []
-            case Box():
-                return [cut if cut in true else -cut for cut in self._cuts.get(literal, ())], []
+                return [body] if agent in self._reflexive else self._successors[agent], []
+            case Box(agent):
+                cuts, shared = self._cuts.get(literal, ()), self._steps[agent].shared
+                decided = [cut if cut in true else -cut for cut in cuts if self._box(cut).agent in shared]
+                bodies = [box.body for box in map(self._box, cuts) if box.agent not in shared and box.body in true]
+                return decided + bodies, []
         return [], []
 
     def _demand(self, diamond: int, boxes: Mapping[int, Box], true: frozenset[int]) -> Demand:
         agent, body = boxes[diamond].agent, boxes[diamond].body
-        own = [literal for literal, box in boxes.items() if box.agent == agent]
-        reasons = {boxes[literal].body: literal for literal in own if literal > 0}
-        if "transitive" in self._properties:
-            reasons |= {literal: literal for literal in own if literal > 0 or self._euclidean}
-        if self._symmetric:
-            reasons |= {-c: -self._box(c).body for c in self._cuts.get(diamond, ()) if self._box(c).body not in true}
+        applied, kept, shared, mirrored = self._steps[agent]
+        reasons = {box.body: literal for literal, box in boxes.items() if literal > 0 and box.agent in applied}
+        if kept:
+            reasons |= {lit: lit for lit, box in boxes.items() if box.agent in (kept if lit > 0 else shared)}
+        if mirrored:
+            cuts = self._boxes(self._cuts.get(diamond, ()))
+            reasons |= {-c: -box.body for c, box in cuts.items() if box.agent in mirrored and box.body not in true}
         reasons[-body] = diamond
         focus = body if isinstance(self._gates[abs(body)], Star) and body > 0 else None
         return Demand(agent, Goal(frozenset(reasons), focus), reasons)
 
     def cut(self, state: State, diamond: int, successor: State) -> bool:
         """Note the successor's boxes that the state failed to allow for, and say if there were any."""
-        if not (self._symmetric or self._euclidean):
+        _, _, shared, mirrored = self._steps[state.demands[diamond].agent]
+        if not (shared or mirrored):
             return False
-        agent = state.demands[diamond].agent
-        boxes = {literal: box for literal, box in self._boxes(successor.literals).items() if box.agent == agent}
-        if self._symmetric:
-            missed = {literal for literal, box in boxes.items() if literal > 0 and box.body not in state.literals}
-        else:
-            missed = {abs(literal) for literal in boxes if literal not in state.literals}
+        missed = {
+            abs(literal)
+            for literal, box in self._boxes(successor.literals).items()
+            if (box.agent in shared and literal not in state.literals)
+            or (box.agent in mirrored and literal > 0 and box.body not in state.literals)
+        }
         self._cuts.setdefault(diamond, set()).update(missed)
         self.cuts_made += len(missed)
         return bool(missed)

@@ -4,12 +4,12 @@ A gate is a number, and a negative number is its negation. A formula after some 
 before them. `C` after an update has no finite translation, so its gates refer to each other in a cycle.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
 from formulas import syntax as s
-from formulas.actions import action_of, event_model, successors, value_after
+from formulas.actions import action_of, event_model, shared_successors, value_after
 from formulas.errors import unknown_operator
 from formulas.recursion import Recursive, unwind
 from formulas.vocabulary import UPDATES
@@ -19,7 +19,30 @@ from kripke.runtime.limits import Deadline, require_total
 TRUE = 1
 History = tuple[tuple[s.EventModel, int], ...]  # the events that have happened
 
-_UNDECIDED = {s.Distributed: "D", s.KnowsValue: "Kv", s.Probability: "P", s.Term: "numbers"}
+_UNDECIDED = {s.KnowsValue: "Kv", s.Probability: "P", s.Term: "numbers"}
+
+
+@dataclass(frozen=True)
+class Belief:
+    """The relation of an agent's B, where that is not their K."""
+
+    agent: str
+
+
+Pool = tuple[str, ...]  # two or more agents under D, sorted
+Viewer = str | Pool | Belief
+
+
+def members(viewer: Viewer) -> set[str]:
+    """The agents whose own relations include the viewer's."""
+    return set(viewer) if isinstance(viewer, tuple) else {viewer.agent if isinstance(viewer, Belief) else viewer}
+
+
+def pooled(agents: Iterable[str]) -> str | Pool:
+    group = tuple(sorted(set(agents)))
+    if not group:
+        raise Refusal("D needs at least one agent")
+    return group if len(group) > 1 else group[0]
 
 
 @dataclass(frozen=True)
@@ -29,7 +52,7 @@ class All:
 
 @dataclass(frozen=True)
 class Box:
-    agent: str
+    agent: Viewer
     body: int
 
 
@@ -50,8 +73,9 @@ Gate = s.Atom | All | Box | Star
 
 
 class Circuit:
-    def __init__(self, agents: Sequence[str], deadline: Deadline) -> None:
-        self.agents, self._deadline = agents, deadline
+    def __init__(self, agents: Sequence[str], deadline: Deadline, believers: Collection[str] = ()) -> None:
+        """The B of `believers` has a relation of its own."""
+        self.agents, self._deadline, self._believers = agents, deadline, believers
         self.gates: dict[int, Gate] = {TRUE: All(())}
         self._numbers: dict[object, int] = {}
 
@@ -59,7 +83,7 @@ class Circuit:
         nodes = list(formula.walk())
         for kind, name in _UNDECIDED.items():
             if any(isinstance(node, kind) for node in nodes):
-                raise Refusal(f"validity is decided for K, B, M, Kw, E, C, C* and updates, but not for {name}")
+                raise Refusal(f"validity is decided for K, B, M, Kw, E, C, C*, D and updates, but not for {name}")
         return unwind(self._gate(formula, ()))
 
     def all(self, operands: Iterable[int]) -> int:
@@ -71,8 +95,12 @@ class Circuit:
     def implies(self, premise: int, conclusion: int) -> int:
         return -self.all([premise, -conclusion])
 
-    def box(self, agent: str, body: int) -> int:
+    def box(self, agent: Viewer, body: int) -> int:
         return TRUE if body == TRUE else self._number(Box(agent, body))
+
+    def viewers(self) -> list[Viewer]:
+        """Those who have a box."""
+        return list(dict.fromkeys(gate.agent for gate in self.gates.values() if isinstance(gate, Box)))
 
     def clauses(self) -> Iterator[list[int]]:
         """What the gates mean within one world."""
@@ -106,6 +134,15 @@ class Circuit:
             case s.Atom():
                 model, event = history[-1]
                 return int((yield self._gate(value_after(model.events[event], formula), history[:-1])))
+            case s.Believes(agent, f) if agent in self._believers:
+                if history:
+                    raise Refusal(
+                        "in S5+KD45, B after an update is a conditional belief, for which validity is not decided"
+                    )
+                return self.box(Belief(agent), (yield self._gate(f, history)))
+            case s.Distributed(group, f):
+                pool = pooled(group or self.agents)
+                return (yield from self._boxes([pool], history, lambda other: self._guarded(f, other)))
             case s.Knows(agent, f):
                 return (yield from self._boxes([agent], history, lambda other: self._guarded(f, other)))
             case s.Everyone(group, f, times) if times:
@@ -154,18 +191,19 @@ class Circuit:
         return self.implies((yield self._can_happen(history)), (yield self._gate(formula, history)))
 
     def _each_box(
-        self, agents: Sequence[str], history: History, body: Callable[[History], Recursive[int]]
+        self, agents: Sequence[Viewer], history: History, body: Callable[[History], Recursive[int]]
     ) -> Recursive[list[int]]:
         """A box for each agent and each history that they confuse with this one."""
         boxes = []
         for agent in agents:
-            for other in product(*([(model, e) for e in successors(model, agent, event)] for model, event in history)):
+            alike = ([(model, e) for e in shared_successors(model, members(agent), event)] for model, event in history)
+            for other in product(*alike):
                 self._deadline.check()
                 boxes.append(self.box(agent, (yield body(other))))
         return boxes
 
     def _boxes(
-        self, agents: Sequence[str], history: History, body: Callable[[History], Recursive[int]]
+        self, agents: Sequence[Viewer], history: History, body: Callable[[History], Recursive[int]]
     ) -> Recursive[int]:
         return self.all((yield from self._each_box(agents, history, body)))
 
