@@ -1,8 +1,9 @@
 from itertools import product
 from math import inf
+from unittest import mock
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from formulas import after, all_of, parse, private
@@ -10,6 +11,8 @@ from formulas import syntax as s
 from kripke import InputError, Model, Refusal, axiom_table, satisfiable, valid
 from kripke.explicit.systems import SYSTEMS
 from kripke.logic.equivalences import unfolded
+from kripke.logic.logics import COMBINED, Logic, logic_named
+from kripke.logic.problems import Problem
 from kripke.runtime.limits import Deadline
 from tests import strategies, textbook
 from tests.test_cli import cases
@@ -56,7 +59,7 @@ def test_what_holds_in_a_model_is_satisfiable_in_as_few_worlds(data, parts, logi
     assert len(satisfiable(true_here, logic, global_premises=everywhere, agents=AGENTS).model) <= len(slow.worlds)
 
 
-@given(formulas(WITHOUT_C), strategies.documents(4, agents=AGENTS))
+@given(formulas((*WITHOUT_C, "D", "D")), strategies.documents(4, agents=AGENTS))
 def test_unfolding_keeps_the_meaning(formula, document):
     slow = textbook.from_document(document)
     for part in (node for node in formula.walk() if isinstance(node, s.Formula)):
@@ -97,26 +100,55 @@ def entails(premises, options):
     return all(any(true(f, row) for f in options) for row in rows if all(true(f, row) for f in premises))
 
 
+def relations_of(modal, logic):
+    if isinstance(modal, s.Distributed):
+        return modal.group or AGENTS
+    apart = isinstance(modal, s.Believes) and isinstance(logic, Logic) and logic.system(modal.agent) == COMBINED
+    return [f"B({modal.agent})" if apart else modal.agent]
+
+
+def check_arrow(line, above, arrows, logic):
+    """`logic` is a Logic, or the properties that all agents have."""
+    *given, (relation, w, v) = arrows
+    if relation.startswith("B("):
+        properties = {"serial"}
+    else:
+        properties = logic.properties(relation) if isinstance(logic, Logic) else logic
+    if line.rule.endswith("world") and line.uses:
+        assert relation in relations_of(negation(above[line.uses[0]].formula) if "¬" in line.rule else
+                                        above[line.uses[0]].formula, logic)  # fmt: skip
+        assert above[line.uses[0]].world == w
+    if line.rule.endswith("a new world"):
+        assert all(v != each.world and v not in (each.arrow or ()) for each in above.values())
+        assert line.uses or "serial" in properties
+    elif line.rule == "¬D: the same world":
+        assert given[0][1:] == (w, v) and above[line.uses[1]].uses == line.uses[:1]
+    elif line.rule == "what is plausible is possible":
+        assert given == [(f"B({relation})", w, v)]
+    elif line.rule == "beliefs are known":
+        assert given == [(relation[2:-1], w, given[0][2]), (relation, given[0][2], v)]
+    else:
+        assert all(each[0] == relation for each in given)
+        assert (w, v) in textbook.closure([each[1:] for each in given], [w], properties - {"serial"})
+
+
 def check_line(line, above, assumed, everywhere, properties):
     used = [above[number] for number in line.uses]
     arrows = [(each.arrow[0], each.world, each.arrow[1]) for each in [*used, line] if each.arrow]
     if line.arrow:
-        assert len({agent for agent, _, _ in arrows}) == 1
-        *given, (w, v) = [arrow[1:] for arrow in arrows]
-        if line.rule.endswith("a new world"):
-            assert all(v != each.world and v not in (each.arrow or ()) for each in above.values())
-            assert used or "serial" in properties
-        else:
-            assert (w, v) in textbook.closure(given, [w], properties - {"serial"})
+        check_arrow(line, above, arrows, properties)
     elif not used:
         assert line.formula in everywhere or (line.world == "w0" and line.formula in assumed)
     elif arrows:
-        (agent, w, v), modal = arrows[0], used[0].formula
+        (_, w, v), modal = arrows[0], used[0].formula
         negated = isinstance(modal, s.Not)
         core = modal.operand if negated else modal
-        assert (core.agent, used[0].world, line.world) == (agent, w, v)
-        assert line.formula is (~core.operand if negated else core.operand)
-        assert isinstance(core, s.Knows) != negated or used[1].uses == (used[0].number,)
+        assert (used[0].world, line.world) == (w, v) and line.formula is (~core.operand if negated else core.operand)
+        needed = {(relation, w, v) for relation in relations_of(core, properties)}
+        if isinstance(core, s.Possible) == negated:
+            assert set(arrows) == needed
+        else:
+            assert set(arrows) <= needed and used[1].uses == (used[0].number,)
     elif line.rule.startswith(("definition", "reduction")):
         before = used[0].formula
         expected = ~unfolded(before.operand, AGENTS)[0] if isinstance(before, s.Not) else unfolded(before, AGENTS)[0]
@@ -175,12 +207,176 @@ def test_valid_cases_have_tableaux(case):
         ("C (p -> E p) -> (E p -> C p)", "K KD T KTB K4 S4 K45 KD45 S5"),
         ("C p -> p", "T KTB S4 S5"),
         ("K_a p -> E p", ""),
+        ("K_a p & K_b (p -> q) -> D q", "K KD T KTB K4 S4 K45 KD45 S5"),
+        ("~D false", "T KTB S4 S5"),
+        ("~D{a,b} p -> D{a,b,c} ~D{a,b} p", "K45 KD45 S5"),
+        ("D{a} p -> M_a p", "KD T KTB S4 KD45 S5"),
+        ("K_a (D p -> p)", "T KTB S4 S5"),
+        ("D (D p -> p)", "T KTB S4 K45 KD45 S5"),
+        ("[private{a} p] D{a,b} false", "K KD T KTB K4 S4 K45 KD45 S5"),
         ("[private{a} p] K_a p & (~K_b p -> [private{a} p] ~K_b p)", "K KD T KTB K4 S4 K45 KD45 S5"),
         ("[lie{a} p] (B_a p & ~p)", "K KD T KTB K4 S4 K45 KD45 S5"),
     ],
 )
 def test_known_laws(formula, logics):
     assert [logic for logic in SYSTEMS if valid(formula, logic)] == logics.split()
+
+
+POOLED = ("not", "not", "and", "implies", "K", "M", "B", "B", "D", "D", "D")
+systems = st.sampled_from([*SYSTEMS, COMBINED, COMBINED, COMBINED])
+by_agent = systems.map(lambda system: {"others": system}) | st.fixed_dictionaries({"a": systems, "others": systems})
+fewer = settings(max_examples=settings().max_examples // 2)
+
+
+def decided(formula, logic, **given):
+    """None only for the two refusals that the manual names."""
+    try:
+        return satisfiable(formula, logic, seconds=inf, **given)
+    except Refusal as refusal:
+        assert "B after an update" in str(refusal) or (len(set(logic.values())) > 1 and "about D" in str(refusal))
+        return None
+
+
+def confirm(model, formula, logic, everywhere=()):
+    slow, logic = textbook.from_model(model), logic_named(logic)
+    relations = model.to_dict()["relations"]
+    slow.rank = lambda agent, world: relations[agent].get("plausibility", {}).get(world, 0)
+    for agent, R in slow.successors.items():
+        assert textbook.has_properties(textbook.Kripke(slow.worlds, {agent: R}, None), logic.properties(agent))
+        assert logic.system(agent) == COMBINED or "plausibility" not in relations[agent]
+    assert "w0" in slow.where(formula) and slow.where(all_of(everywhere)) == slow.worlds
+
+
+@fewer
+@given(problems((*POOLED, "C", "box", "tell", "act")), by_agent)
+def test_models_with_d_and_belief_are_confirmed_and_none_is_missed(problem, logic):
+    formula, everywhere = problem
+    if (found := decided(formula, logic, global_premises=everywhere, agents=AGENTS)) is not None:
+        assert found or found._problem._model_of_size(3, Deadline(inf)) is None
+        for model in [found._found, found.model] if found else []:
+            confirm(model, formula, logic, everywhere)
+
+
+@fewer
+@given(st.data(), st.lists(formulas((*POOLED, "C")), min_size=2, max_size=5), by_agent)
+def test_what_holds_with_d_and_belief_is_satisfiable_in_as_few_worlds(data, parts, written):
+    worlds, logic, relations = st.sampled_from("uvw"), logic_named(written), {}
+    for agent in AGENTS:
+        edges = data.draw(st.lists(st.tuples(worlds, worlds), max_size=3))
+        ranks = data.draw(st.dictionaries(worlds, st.integers(0, 2))) if logic.system(agent) == COMBINED else {}
+        relations[agent] = {"edges": textbook.closure(edges, "uvw", logic.properties(agent)), "plausibility": ranks}
+    values = {world: {atom: data.draw(st.booleans()) for atom in "pq"} for world in "uvw"}
+    slow = textbook.from_document({"worlds": values, "relations": relations})
+    true_here = all_of(f if "u" in slow.where(f) else ~f for f in parts)
+    everywhere = [f for f in parts if slow.where(f) == slow.worlds]
+    assert len(satisfiable(true_here, written, global_premises=everywhere, agents=AGENTS).model) <= 3
+
+
+@fewer
+@given(problems((*POOLED, "box", "tell")), by_agent)
+def test_every_tableau_with_d_and_belief_is_a_proof(problem, logic):
+    formula, everywhere = problem
+    found = decided(formula, logic, global_premises=everywhere, agents=AGENTS)
+    if found is not None and not found:
+        found._seconds = 1
+        if found.tableau is None:
+            assert "lines" in found.explain() or "no answer" in found.explain()
+        else:
+            assert check_tableau(found.tableau, {}, [formula], everywhere, logic_named(logic)) == []
+
+
+@pytest.mark.parametrize("logic", [*SYSTEMS, COMBINED, "a=S5,others=KD45"])
+def test_copies_keep_relations_apart(logic):
+    """Each agent sees a world with the other value of p, and no two see the same one."""
+    text = "(p -> M_a ~p & M_b ~p & D{a,b} p) & (~p -> M_a p & M_b p & D{a,b} ~p) & ~D{b,c} false"
+    formula, checks = parse(f"C* ({text}) & B_a q"), []
+    solved_by = Problem._solved_by
+
+    def check(problem, model):
+        checks.append(model)
+        return len(checks) > 1 and solved_by(problem, model)
+
+    with mock.patch.object(Problem, "_smallest", return_value=None), mock.patch.object(Problem, "_solved_by", check):
+        confirm(satisfiable(formula, logic)._found, formula, logic)
+
+
+@pytest.mark.parametrize(
+    ("formula", "logic", "holds"),
+    [
+        ("K_b K_a p -> K_b p", "a=S5,b=KD45", True),
+        ("K_a K_b p -> K_a p", "a=S5,b=KD45", False),
+        ("K_c p -> p", "a=K", True),
+        ("K_c p -> p", "a = S5, others = K", False),
+        ("C p -> p", {"ann": "KD45", "bob": "KD45"}, False),
+        ("K_1 p -> p", {1: "KD45"}, False),
+        ("K_b (D p -> p)", "a=S5,b=KD45", True),
+        ("K_a (D p -> p)", "a=S5,b=KD45", False),
+        ("K_a p -> B_a p", COMBINED, True),
+        ("B_a p -> K_a B_a p", "s5 + kd45", True),
+        ("~B_a p -> B_a ~B_a p", COMBINED, True),
+        ("~B_a false", COMBINED, True),
+        ("B_a K_a p -> p", COMBINED, True),
+        ("B_a p -> D B_a p", COMBINED, True),
+        ("B_a p -> B_a K_a p", COMBINED, False),
+        ("[! B_a p] K_b p", COMBINED, False),
+        ("(B_a p -> K_a p) & (B_b p -> K_b p)", "a=S5+KD45,b=K", False),
+    ],
+)
+def test_known_laws_of_agents_with_their_own_logics(formula, logic, holds):
+    found = valid(formula, logic)
+    assert found.holds == holds
+    if holds:
+        assert check_tableau(found.tableau, {}, [~found.formula], [], logic_named(logic)) == []
+    else:
+        confirm(found.countermodel, ~found.formula, logic)
+
+
+def test_what_is_refused_with_d_and_belief(kripke):
+    with pytest.raises(Refusal, match="B after an update"):
+        valid("[! p] B_a p", COMBINED)
+    for formula, name in ("B_a(p given p)", "conditional belief"), ("[radical p] B_a p", "upgrades"):
+        with pytest.raises(Refusal, match=f"not for {name}"):
+            valid(formula, COMBINED)
+    with mock.patch("kripke.logic.unravelling._MOST_COPIES", 0), pytest.raises(Refusal, match="about D"):
+        with mock.patch("kripke.logic.problems._TRIED_BRIEFLY", 4):
+            satisfiable("C* (M_b true & D false)", "a=T,b=K4")  # it has only infinite models
+    done = kripke("valid", "[! p] B_a p", "--logic", "S5,S5+KD45", "--json")
+    assert (done.status, done.json["results"][0]["valid"]) == (3, {"S5": True, COMBINED: None})
+
+
+@pytest.mark.parametrize(
+    ("logic", "problem"),
+    [
+        ("a=S5,KD45", "'KD45' must say whose"),
+        ("a=", "must say whose"),
+        ("*=K", "others=K"),
+        ("a=S5,a=K", "two logics"),
+        ("a=all", "unknown logic 'all'"),
+        ("S4+KD45", "nearest is 'S5\\+KD45'"),
+        ("c=K", "unknown agent 'c'"),
+    ],
+)
+def test_slips_in_a_logic(logic, problem):
+    with pytest.raises(InputError, match=problem):
+        valid("K_a p", logic, agents="a,b")
+
+
+def test_logics_by_agent_on_the_command_line(kripke):
+    done = kripke("valid", "K_a p & K_b q -> p", "--logic", "a=kt,others=K", "--logic", "a=K", "--logic", "K,S5", "--json")
+    assert done.json["results"][0]["valid"] == {"a=T,others=K": True, "a=K": False, "K": False, "S5": True}
+    assert "no logic is given for b" in done.json["results"][0]["notes"][0]
+    table = axiom_table("T", [{"a": "KD45"}, COMBINED])
+    assert (table["T", "a=KD45"], table["T", COMBINED]) == (False, True)
+
+
+def test_notes_point_to_the_logic_with_both_boxes():
+    assert all(COMBINED in valid(formula).notes[0] for formula in ("B_a p -> K_a p", "B_a p -> p"))
+    assert valid("B_a p -> K_a p", COMBINED).notes == valid("K_b (B_a p -> K_a p)", "a=S5+KD45,b=K").notes == ()
+
+
+def test_a_scheme_with_d_on_a_frame():
+    frame = Model.from_edges({"u": [], "v": []}, {"a": [("u", "u"), ("u", "v")], "b": [("u", "u")]}).frame
+    assert frame.validates("D p <-> K_b p") and not frame.validates("D p -> K_a p")
 
 
 def test_local_and_global_consequence():
@@ -199,10 +395,10 @@ def test_the_axiom_table():
 
 
 def test_what_is_not_decided_is_said(kripke):
-    for formula, name in ("D p -> p", "D"), ("Kv_a x", "Kv"), ("P_a(p) >= 0", "P"), ("x = x", "numbers"):
+    for formula, name in ("Kv_a x", "Kv"), ("P_a(p) >= 0", "P"), ("x = x", "numbers"):
         with pytest.raises(Refusal, match=f"K, B, M.*not for {name}"):
             valid(formula)
-    done = kripke("valid", "D p", "p -> p", "--json")
+    done = kripke("valid", "Kv_a x", "p -> p", "--json")
     assert (done.status, [result["valid"] for result in done.json["results"]]) == (3, [{"S5": None}, {"S5": True}])
     with pytest.raises(InputError, match="nearest is 'KD45'"):
         valid("p", "KD54")
