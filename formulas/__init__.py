@@ -17,8 +17,10 @@ from formulas.operators import (
     any_of,
     atom,
     atoms,
+    conservative,
     lie,
     private,
+    radical,
     semiprivate,
     var,
 )  # fmt: skip
@@ -28,6 +30,6 @@ from formulas.syntax import FALSE, TRUE, Action, Formula, Term
 
 __all__ = [
     "FALSE", "TRUE", "Action", "B", "C", "D", "E", "Formula", "FormulaError", "InputError", "K", "Kv", "Kw", "M", "P",
-    "Term", "after", "after_whether", "all_of", "any_of", "atom", "atoms", "from_sympy", "lie", "parse", "parse_action",
-    "parse_term", "private", "semiprivate", "to_sympy", "var",
+    "Term", "after", "after_whether", "all_of", "any_of", "atom", "atoms", "conservative", "from_sympy", "lie", "parse",
+    "parse_action", "parse_term", "private", "radical", "semiprivate", "to_sympy", "var",
 ]  # fmt: skip

@@ -1,9 +1,10 @@
-"""What actions mean: each is an event model, announcements included."""
+"""What actions mean: each is an event model, announcements included. Only upgrades are not."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
 from formulas import syntax as s
-from formulas.errors import InputError
+from formulas.errors import InputError, Refusal
+from formulas.letters import UPGRADES
 
 _APART = ((0, 0), (1, 1))
 _CONFUSED = ((0, 0), (0, 1), (1, 0), (1, 1))
@@ -35,9 +36,14 @@ def plain(action: s.Action) -> s.Action:
     return action
 
 
+def is_upgrade(action: s.Node) -> bool:
+    """Whether it only changes what agents find plausible."""
+    return isinstance(action, s.Action) and isinstance(told := plain(action), s.Telling) and told.manner in UPGRADES
+
+
 def keeps_names(action: s.Action) -> bool:
     """Whether each world goes by its old name afterwards, rather than by "world/event"."""
-    return isinstance(told := plain(action), s.Telling) and told.manner in ("!", "?!", "semiprivate")
+    return isinstance(told := plain(action), s.Telling) and told.manner in ("!", "?!", "semiprivate", *UPGRADES)
 
 
 def at_event(action: s.Action, event: str) -> s.Named:
@@ -64,6 +70,8 @@ def event_model(action: s.Action, agents: Sequence[str]) -> s.EventModel:
     assert isinstance(action, s.Named)
     if action.meaning is None:
         raise InputError(f"the action '{action.name}' is not defined")
+    if action.event is not None and is_upgrade(action.meaning):
+        raise InputError(f"an upgrade has no events, so leave out /{action.event}")
     model = _ready_made(action.meaning, agents) if isinstance(action.meaning, s.Telling) else action.meaning
     if missing := [agent for agent in agents if agent not in dict(model.arrows)]:
         raise InputError(f"the action '{action.name}' gives no relation for agent {missing[0]}")
@@ -86,6 +94,8 @@ def _ready_made(telling: s.Telling, agents: Sequence[str]) -> s.EventModel:
         arrows = tuple((agent, hearers if agent in (telling.group or agents) else others) for agent in agents)
         return s.EventModel(tuple(s.Event(*event) for event in events.items()), arrows, actual)
 
+    if is_upgrade(telling):
+        raise Refusal(f"[{telling}] changes a plausibility order and has no events; apply it to a model instead")
     f = telling.formula
     match telling.manner:
         case "!":

@@ -15,7 +15,8 @@ _COMMANDS_FOR = {
     "⊤": "top", "⊥": "bot perp", "□": "Box square", "◇": "Diamond diamond lozenge",
     "≠": "ne neq", "≤": "le leq leqslant", "≥": "ge geq geqslant", "<": "lt", ">": "gt", "*": "cdot times ast star",
     "⟨": "langle", "⟩": "rangle", "[": "lbrack", "]": "rbrack", "(": "lparen", ")": "rparen",
-    r"\{": "lbrace", r"\}": "rbrace", "P": "Pr", "λ": "lambda", "Λ": "Lambda",
+    r"\{": "lbrace", r"\}": "rbrace", "⇑": "Uparrow", "↑": "uparrow",
+    "P": "Pr", "λ": "lambda", "Λ": "Lambda",
     "": r", ; : ! > \ quad qquad enspace thinspace left right middle displaystyle textstyle limits nonumber notag"
     " big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm rm bf sf it tt cal",
 }  # fmt: skip
@@ -123,7 +124,7 @@ def _without_one_layer(written: Rewritten) -> Rewritten:
     hatted = r"\\(?:wide)?hat\s*(?:\{\s*([KB])\s*(_\s*(?:\w+|\{[^{}]*\}))?\s*\}|([KB]))"
     written = written.replaced(hatted, " \\1\\3\u0302\\2 ")
     # Braces around a connective stay, as an error: they print as nothing, but were probably meant as brackets.
-    group = rf"(?:[_^]|\b(?:{letters.ANY}|private|semiprivate|lie)\*?)\s*\{{(?:{names.QUOTED}|[\w\s,*+-])*\}}"
+    group = rf"(?:[_^]|\b(?:{letters.ANY}|{letters.MANNER})\*?)\s*\{{(?:{names.QUOTED}|[\w\s,*+-])*\}}"
     idle = r"\{((?:[^{}\\∧∨→↔&|'\"]|[_^]\{[^{}]*\})*|\s*[∧∨→↔&|]\s*|\s*\([^{}()]*\)\s*)\}"
     return written.replaced(
         rf"{group}|\\[A-Za-z]*\s*\{{|{idle}", lambda found: found[0] if found[1] is None else f" {found[1]} "

@@ -27,3 +27,7 @@ ANY = _any_of(*OPERATORS)
 MODAL = _any_of(*MODALS)  # takes an agent and a formula
 OF_GROUP = _any_of(*GROUP_MODALS)
 OF_AGENT = _any_of(*(letter for letter in OPERATORS if letter not in GROUP_MODALS))
+
+UPGRADES = ("radical", "conservative")
+MANNERS = ("private", "semiprivate", "lie", *UPGRADES)  # the words for ready-made actions
+MANNER = "|".join(MANNERS)

@@ -101,9 +101,17 @@ def K(agent: Name, formula: FormulaLike) -> s.Formula:
     return s.Knows(normal(agent), as_formula(formula))
 
 
-def B(agent: Name, formula: FormulaLike) -> s.Formula:
-    """The agent believes the formula: the same box as K."""
-    return s.Believes(normal(agent), as_formula(formula))
+def B(agent: Name, formula: FormulaLike, *, given: FormulaLike | None = None) -> s.Formula:
+    """The formula holds in the most plausible worlds that the agent considers possible. Without an order, this is K.
+
+    With `given`, only the worlds where that condition holds count.
+
+    >>> print(B("a", "p"), "and", B("a", "p", given="q"))
+    B_a p and B_a(p given q)
+    """
+    if given is None:
+        return s.Believes(normal(agent), as_formula(formula))
+    return s.ConditionalBelief(normal(agent), as_formula(formula), as_formula(given))
 
 
 def M(agent: Name, formula: FormulaLike) -> s.Formula:
@@ -170,3 +178,21 @@ def semiprivate(group: Agents, formula: FormulaLike) -> s.Action:
 def lie(group: Agents, formula: FormulaLike) -> s.Action:
     """The group is told the formula, which is false, and believes it. The others see through the lie."""
     return s.Telling("lie", as_group(group), as_formula(formula))
+
+
+def radical(formula: FormulaLike, *, group: Agents = None) -> s.Action:
+    """All worlds where the formula holds become more plausible than the others. No group means for all agents.
+
+    >>> print(after(radical("p"), "B_a p"))
+    [radical p] B_a p
+    """
+    return s.Telling("radical", as_group(group), as_formula(formula))
+
+
+def conservative(formula: FormulaLike, *, group: Agents = None) -> s.Action:
+    """In each class, the best worlds where the formula holds move to the front. No group means for all agents.
+
+    >>> print(after(conservative("p", group="a"), "B_a p"))
+    [conservative{a} p] B_a p
+    """
+    return s.Telling("conservative", as_group(group), as_formula(formula))

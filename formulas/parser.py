@@ -25,6 +25,7 @@ _MOST_DIGITS = 4300  # past which Python neither reads nor prints a number
 _ASCII = {
     "==": "=", "≠": "!=", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "−": "-", "–": "-", **dict.fromkeys("×·⋅∗", "*"),
 }  # fmt: skip
+_UPGRADES = {"⇑": "radical", "↑": "conservative"}
 _HIGHEST_POWER = 1000  # except on E, which is not written out
 _GROUP_MODALS: dict[str, type[s.GroupOperator]] = {**letters.GROUP_MODALS, "C*": s.CommonStar}
 _ANNOUNCEMENTS = {
@@ -235,7 +236,9 @@ class _Builder(Transformer[Token, s.Node]):
     def conditional(self, prefix: Prefix, operand: s.Node, given: s.Formula) -> s.Formula:
         sign, apply = prefix
         f, g = s.Atom("f"), s.Atom("g")
-        problem = "only P takes a condition, as in P_a(f given g)"
+        if isinstance(belief := apply(f), s.Believes) and belief.operand is f:
+            return s.ConditionalBelief(belief.agent, _formula(operand, sign), given)
+        problem = "only P and B take a condition, as in P_a(f given g)"
         if isinstance(meant := apply(g.implies(f)), s.Knows | s.GroupOperator):
             problem += f"; for the worlds where g holds, write {meant}"
         raise _Misplaced(problem, sign)
@@ -266,7 +269,7 @@ class _Builder(Transformer[Token, s.Node]):
         return sign, partial(s.UpdateBox if sign.type == "ACTION_BOX" else s.UpdateDiamond, action)
 
     def telling(self, manner: Token, agents: tuple[str, ...] | None, told: s.Node) -> s.Action:
-        return s.Telling(str(manner), _group(agents), _formula(told, manner))
+        return s.Telling(_UPGRADES.get(manner, str(manner)), _group(agents), _formula(told, manner))
 
     def telling_at(self, manner: Token, agents: tuple[str, ...] | None, told: s.Node, event: Token) -> s.Action:
         return at_event(self.telling(manner, agents, told), names.unquote(event))

@@ -11,7 +11,7 @@ from formulas import names
 from formulas import syntax as s
 from formulas.actions import action_of
 from formulas.latex import write_name
-from formulas.letters import OPERATORS
+from formulas.letters import MANNERS, OPERATORS
 from formulas.spelling import is_plain
 
 
@@ -68,6 +68,8 @@ class Printer:
                 return Level.PRIMARY, [self.number(value)]
             case s.Probability(agent, operand, given):
                 return Level.PRIMARY, [self.agent_operator("P", agent), "(", *self._given(operand, given), ")"]
+            case s.ConditionalBelief(agent, operand, given):
+                return Level.UNARY, [self.agent_operator("B", agent), "(", *self._given(operand, given), ")"]
             case s.Negative(operand):
                 return Level.SIGNED, [self.sign("-"), (operand, Level.SIGNED)]
             case s.Arithmetic(sign, left, right):
@@ -181,7 +183,7 @@ LATEX = LatexPrinter({
     "true": r"\top ", "false": r"\bot ", "~": r"\neg ", "&": r"\land", "|": r"\lor", "->": r"\to",
     "<->": r"\leftrightarrow", "!=": r"\neq", "<=": r"\leq", ">=": r"\geq", "*": r"\cdot", " ": r"\,",
     "⟨": r"\langle ", "⟩": r"\rangle", "!": "{!}", "?!": "{?!}", "given": r"\text{ given }",
-    **{manner: rf"\mathrm{{{manner}}}" for manner in ("private", "semiprivate", "lie")},
+    **{manner: rf"\mathrm{{{manner}}}" for manner in MANNERS},
     **{letter: rf"\mathit{{{letter}}}" for letter in OPERATORS if len(letter) > 1},
     "C*": "C^{*}", "[]": r"\Box", "<>": r"\Diamond",
 })  # fmt: skip

@@ -8,6 +8,7 @@ from string import ascii_lowercase, ascii_uppercase
 
 from formulas import names
 from formulas import syntax as s
+from formulas.actions import is_upgrade
 from formulas.latex import is_known
 from formulas.letters import ANY, OF_AGENT, OF_GROUP, OPERATORS
 from formulas.spelling import is_plain
@@ -89,9 +90,12 @@ def _bars_in_probabilities(text: str) -> tuple[str, ...]:
     return ()
 
 
-def one_box(formulas: Iterable[s.Formula]) -> tuple[str, ...]:
-    """A note if an agent both knows and believes, as if those could differ."""
-    nodes = [node for formula in formulas for node in formula.walk() if isinstance(node, s.Knows | s.KnowsWhether)]
+def one_box(formulas: Iterable[s.Formula], ordered: Collection[str] = ()) -> tuple[str, ...]:
+    """A note if an agent both knows and believes, as if those could differ. With a plausibility order they can."""
+    parts = [node for formula in formulas for node in formula.walk()]
+    if any(map(is_upgrade, parts)):
+        return ()
+    nodes = [node for node in parts if isinstance(node, s.Knows | s.KnowsWhether) and node.agent not in ordered]
     knowers = {node.agent for node in nodes if not isinstance(node, s.Believes)}
     for node in nodes:
         if isinstance(node, s.Believes) and node.agent in knowers:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from formulas import names
 from formulas.latex import is_latex, without_latex
-from formulas.letters import ANY, GROUP_MODALS, MODAL, OF_AGENT, OF_GROUP, OPERATORS
+from formulas.letters import ANY, GROUP_MODALS, MANNER, MODAL, OF_AGENT, OF_GROUP, OPERATORS
 from formulas.names import LOWERED, QUOTED, RAISED, WORD
 from formulas.rewriting import Edit, Rewritten
 
@@ -36,7 +36,7 @@ _GLUED_AGENT = (
 _NO_OPERATOR_BEFORE = "".join(f"(?<!{letter})" for letter in OPERATORS)
 # Quotes, groups and the names of actions hold no operators.
 _PASSED = (
-    rf"{QUOTED}|\{{{_MEMBERS}\}}|[\[<⟨/]\s*{WORD}\s*(?=[\]>⟩/])|[\[<⟨]\s*\(?\s*(?:private|semiprivate|lie)\b"
+    rf"{QUOTED}|\{{{_MEMBERS}\}}|[\[<⟨/]\s*{WORD}\s*(?=[\]>⟩/])|[\[<⟨]\s*\(?\s*(?:{MANNER})\b"
     r"|(?:not|and|or)\b"
 )
 
@@ -59,7 +59,7 @@ def respelled(text: str, agents: Collection[str] = ()) -> Respelled:
     if not text.isascii():
         written = written.replaced(f"{names.STYLED}+", lambda styled: _unstyled(styled[0]).replace("⁄", "/"))
     if "_{" in written.text:
-        written = written.replaced(rf"\b(private|semiprivate|lie)_(?:\{{\s*(\{{{_MEMBERS}\}})\s*\}}|(?=\{{))", r"\1\2")
+        written = written.replaced(rf"\b({MANNER})_(?:\{{\s*(\{{{_MEMBERS}\}})\s*\}}|(?=\{{))", r"\1\2")
         written = written.replaced(
             rf"\^[0-9]+_|(?<=\w){_NO_OPERATOR_BEFORE}(?<!{RAISED})_\{{\s*(\w+(?:\s*,\s*\w+)*)\s*\}}", _index
         )

@@ -306,7 +306,13 @@ class Knows(AgentOperator):
 
 
 class Believes(Knows):
-    """The same box as `Knows`, read as belief."""
+    """B_agent operand: it holds in the most plausible of those worlds. Without an order, that is in all of them."""
+
+
+class ConditionalBelief(AgentOperator):
+    """B_agent(operand given condition): belief, among the worlds where the condition holds."""
+
+    given: Formula
 
 
 class Possible(AgentOperator):
@@ -376,7 +382,7 @@ class Action(Node):
 
 
 class Telling(Action):
-    """A ready-made announcement. `manner` is "!", "?!", "private", "semiprivate" or "lie"."""
+    """A ready-made announcement. `manner` is "!", "?!", "private", "semiprivate", "lie", or that of an upgrade."""
 
     manner: str
     group: Group

@@ -48,6 +48,8 @@ def _agents(node: s.Node, everyone: Sequence[str]) -> Sequence[str]:
     match node:
         case s.Knows(agent) | s.Possible(agent) | s.KnowsWhether(agent) | s.KnowsValue(agent) | s.Probability(agent):
             return [agent]
+        case s.ConditionalBelief(agent):
+            return [agent]
         case s.Everyone(group) | s.Common(group) | s.CommonStar(group) | s.Distributed(group):
             return group or everyone
     if isinstance(node, LOCAL | UPDATES | ACTIONS):

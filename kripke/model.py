@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
@@ -15,7 +15,7 @@ from formulas.vocabulary import Vocabulary
 from kripke import reading
 from kripke.building.actions import Actions, to_document
 from kripke.building.guides import guide_in
-from kripke.building.relations import Observation, with_actual, with_relations
+from kripke.building.relations import Observation, with_actual, with_orders, with_relations
 from kripke.building.updates import updated
 from kripke.building.valuations import all_worlds, listed_worlds
 from kripke.errors import InputError, Refusal, commas, plural
@@ -23,6 +23,9 @@ from kripke.explicit.bisimulation import contract
 from kripke.explicit.bits import Bits
 from kripke.explicit.closure import close
 from kripke.explicit.columns import Value
+from kripke.explicit.evaluation import Evaluation
+from kripke.explicit.labels import Labels
+from kripke.explicit.plausibility import ranks_from_zero
 from kripke.explicit.structure import Structure
 from kripke.explicit.systems import properties_of
 from kripke.formats import documents, graphs, model_file
@@ -48,6 +51,7 @@ class Model(Situation):
 
     - `worlds`: by name or in a list. Each is a list of its true atoms, or a table of values.
     - `relations`: for each agent, a table with "classes", "edges" or "observes", and perhaps a "closure".
+      A table "plausibility" beside those ranks the worlds, as in `with_plausibility`.
     - `actual`: a world's name, a list of names, a table of values or a parsed formula.
       Without it, a formula holds if it is true in all worlds.
     - `atoms`: more atoms that formulas may use, though no world lists them.
@@ -223,10 +227,38 @@ class Model(Situation):
 
     def possible(self, agent: Name, world: Name | None = None) -> WorldSet:
         """The worlds that the agent considers possible at a world: by default, at the actual ones."""
-        if world is None and not self.actual:
-            raise InputError("this model has no actual world; name one")
-        start = Bits.of(self._own.actual, self._own.size) if world is None else self._only(world)
-        return WorldSet(self._own, self._own.relation(normal(agent)).image(start) & self._own.worlds)
+        return WorldSet(self._own, self._own.relation(normal(agent)).image(self._start(world)) & self._own.worlds)
+
+    def with_plausibility(self, orders: Mapping[Any, Mapping[Any, int]]) -> Self:
+        """The same model, in which these agents rank the worlds. Lower is more plausible, and the default is 0.
+
+        >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": []}, actual="heads")
+        >>> coin.with_plausibility({"a": {"heads": 1}}).holds("B_a ~h & ~K_a ~h")
+        True
+        """
+        return with_guide(self._of(with_orders(self._own, orders), self._actions), self._guide)
+
+    def plausibility(self, agent: Name) -> dict[str, int]:
+        """The rank of each world that the agent considers possible anywhere. Each class counts 0, 1, 2, ... by itself.
+
+        >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": []})
+        >>> coin.plausibility("a"), coin.update("radical h").plausibility("a")
+        ({'heads': 0, 'tails': 0}, {'heads': 0, 'tails': 1})
+        """
+        own, who = self._own, normal(agent)
+        ranks = ranks_from_zero(own.relation(who), own.plausibility.get(who, Labels.same(own.size)), own.worlds)
+        return {own.naming.name(world): rank for world, rank in ranks.items()}
+
+    @metered()
+    def most_plausible(self, agent: Name, world: Name | None = None, *, given: FormulaLike = TRUE) -> WorldSet:
+        """The worlds that the agent's beliefs speak of: the best of the `possible` ones in which `given` holds.
+
+        >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": []}, actual="heads").update("radical h")
+        >>> coin.most_plausible("a"), coin.most_plausible("a", given="~h")
+        ({'heads'}, {'tails'})
+        """
+        place = Evaluation(self._own)
+        return WorldSet(self._own, place.belief(normal(agent), place.truth(self.read(given))).image(self._start(world)))
 
     def at(self, world: Any) -> Self:
         return with_guide(self._of(with_actual(self._own, world), self._actions, self._origin), self._guide)
@@ -306,6 +338,15 @@ class Model(Situation):
         cases = [atom for atom in named if atom.args and Atom(atom.name, atom.args[:-1]) in texts]
         lost = [atom.key for atom in cases if not valuation.column(atom).where() & self._own.worlds]
         return {"atoms": lost} if lost else {}
+
+    @property
+    def _ordered(self) -> Collection[str]:
+        return self._own.plausibility
+
+    def _start(self, world: Name | None) -> Bits:
+        if world is None and not self.actual:
+            raise InputError("this model has no actual world; name one")
+        return Bits.of(self._own.actual, self._own.size) if world is None else self._only(world)
 
     def _only(self, world: Name) -> Bits:
         return Bits.of(with_actual(self._own, world).actual, self._own.size)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from formulas import Formula, P, Term
-from formulas.actions import agents_of, at_event, event_model, keeps_names
+from formulas.actions import agents_of, at_event, event_model, is_upgrade, keeps_names
 from formulas.context import in_model, known_name, with_names, with_only_agent
 from formulas.names import ONLY_AGENT
 from formulas.operators import FormulaLike, Name, as_action, as_formula, as_term
@@ -339,6 +339,11 @@ class Situation(Displayed, ABC):
     def _assumptions(self) -> Sequence[str]:
         return ()
 
+    @property
+    def _ordered(self) -> Collection[str]:
+        """The agents who have a plausibility order."""
+        return ()
+
     def _checked(self, root: AnyNode) -> AnyNode:
         """The tree with its actions looked up, once all its names are known to exist."""
         resolved: AnyNode = resolve(root, self._actions)
@@ -351,7 +356,7 @@ class Situation(Displayed, ABC):
             if agent not in self.agents:
                 raise unknown("agent", agent, self.agents)
         known = {symbol: known_name(symbol, self._require_symbol) for symbol in vocabulary.symbols}
-        for action in (node for node in nodes if isinstance(node, Named)):
+        for action in (node for node in nodes if isinstance(node, Named) and not is_upgrade(node)):
             event_model(action, self.agents)
         return with_names(resolved, {symbol: name for symbol, name in known.items() if name != symbol.name})
 
@@ -383,6 +388,10 @@ class Updated(Situation):
     @property
     def _assumptions(self) -> Sequence[str]:
         return self._before._assumptions
+
+    @property
+    def _ordered(self) -> Collection[str]:
+        return self.agents if is_upgrade(self._action) else self._before._ordered
 
     def _structure(self, roots: Sequence[Node], *, reduce: bool = True, local: bool = False) -> Structure:
         return updated(self._before._structure([self._action, *roots], reduce=reduce, local=local), self._action)
@@ -435,7 +444,7 @@ def before_updates(situation: Situation) -> Situation:
 def read_with_notes(situation: Situation, formula: FormulaLike) -> tuple[Formula, tuple[str, ...]]:
     """As `Situation.read`. The notes say how a doubtful spelling was read, and where the answer may mislead."""
     parsed, notes, _ = in_model(formula, situation.agents, situation._checked)
-    return parsed, (*notes, *one_box([parsed]))
+    return parsed, (*notes, *one_box([parsed], situation._ordered))
 
 
 def reason_in(situation: Situation, formula: Formula) -> Explanation:

@@ -16,6 +16,7 @@ VARIABLES = (var("x"), var("y"))
 BASIC = ("not", "and", "or", "implies", "iff", "K", "B", "M", "Kw", "E", "C", "C*")
 ANNOUNCEMENTS = ("box", "diamond", "whether")
 EVERYTHING = (*BASIC, *ANNOUNCEMENTS, "tell", "D", "Kv", "compare", "P")
+REVISION = ("B", "B", "given", "given", "upgrade", "upgrade")  # apart, since an upgrade is refused outside S5
 
 
 @st.composite
@@ -68,6 +69,8 @@ def formulas(draw, agents=AGENTS, atoms=ATOMS, variables=VARIABLES, operators=EV
             "iff": lambda: s.Iff(f(), f()),
             "K": lambda: s.Knows(pick(agents), f()),
             "B": lambda: s.Believes(pick(agents), f()),
+            "given": lambda: s.ConditionalBelief(pick(agents), f(), f()),
+            "upgrade": lambda: update(s.Telling(pick(["radical", "conservative"]), group(), f())),
             "M": lambda: s.Possible(pick(agents), f()),
             "Kw": lambda: s.KnowsWhether(pick(agents), f()),
             "Kv": lambda: s.KnowsValue(

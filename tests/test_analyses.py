@@ -29,6 +29,7 @@ EXAMPLES = [
     f"E^2 {F}", f"E^0 {F}", f"C {F}", f"C* {F}", f"C{{1}} {F}", f"C*{{1}} {F}", f"D{{1,3}} {F}", f"[! {F}] {G}",
     f"<! {F}> {G}", f"[?! {F}] {G}", f"[private{{3}} {F}] {G}", f"<lie{{3}} {F}> {G}",
     "-count(1, A) + 1 < P_3(has(1, A))", f"[peek] {G}", f"P_1(has(2, K) given {G}) < 1",
+    f"B_1(has(2, K) given {G})", f"[radical {F}] B_1 {F}", f"[conservative {G}] K_1 B_2 has(3, K)",
 ]  # fmt: skip
 PEEK = action_model(
     {"yes": F, "no": f"~{F}"},

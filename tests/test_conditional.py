@@ -45,8 +45,8 @@ def test_reading_and_printing(text, term):
 @pytest.mark.parametrize(
     ("text", "problem"),
     [
-        ("K_a(p given q)", r"only P takes a condition.* write K_a \(g -> f\)"),
-        ("M_a(p given q)", r"only P takes a condition, as in P_a\(f given g\)\n"),
+        ("K_a(p given q)", r"only P and B take a condition.* write K_a \(g -> f\)"),
+        ("M_a(p given q)", r"only P and B take a condition, as in P_a\(f given g\)\n"),
         ("p given q", "directly inside the brackets of P"),
         ("P_a(p given q given p) = 1", "One condition"),
         ("P_a(p given 1) = 1", "1 is a number"),

@@ -19,6 +19,7 @@ class Kripke:
     successors: dict  # agent -> world -> set of worlds
     value: object  # (world, name, args) -> value
     weight: object = lambda world: 1
+    rank: object = lambda agent, world: 0  # lower is more plausible
 
     def _repr_pretty_(self, printer, cycle):
         printer.text(f"<{len(self.worlds)} worlds>")
@@ -40,6 +41,18 @@ class Kripke:
     def pooled(self, group, world):
         return set.intersection(*(self.successors[agent][world] for agent in group or self.successors))
 
+    def best(self, agent, worlds):
+        lowest = min((self.rank(agent, w) for w in worlds), default=0)
+        return {w for w in worlds if self.rank(agent, w) == lowest}
+
+    def upgraded(self, upgrade):
+        true, ranks = self.where(upgrade.formula), {}
+        for a, R in self.successors.items():
+            for w in self.worlds:
+                front = true if upgrade.manner == "radical" else self.best(a, R[w] & true)
+                ranks[a, w] = (a in (upgrade.group or self.successors) and w not in front, self.rank(a, w))
+        return replace(self, rank=lambda agent, world: ranks[agent, world])
+
     def where(self, formula):
         W, R, where = self.worlds, self.successors, self.where
         match formula:
@@ -57,6 +70,11 @@ class Kripke:
                 return (W - where(f)) | where(g)
             case s.Iff(f, g):
                 return W - (where(f) ^ where(g))
+            case s.Believes(a, f):
+                return where(s.ConditionalBelief(a, f, s.TRUE))
+            case s.ConditionalBelief(a, f, g):
+                true, given = where(f), where(g)
+                return {w for w in W if self.best(a, R[a][w] & given) <= true}
             case s.Knows(a, f):
                 true = where(f)
                 return {w for w in W if R[a][w] <= true}
@@ -95,6 +113,8 @@ class Kripke:
                 return self.restricted(true).where(g) | self.restricted(W - true).where(g)
             case s.UpdateBox(action, g):
                 return W - where(s.UpdateDiamond(action, ~g))
+            case s.UpdateDiamond(s.Telling("radical" | "conservative") as upgrade, g):
+                return self.upgraded(upgrade).where(g)
             case s.UpdateDiamond(action, g):
                 product, actual = self.updated(action)
                 return {w for w, event in product.where(g) if event in actual}
@@ -121,7 +141,7 @@ class Kripke:
             w, e = world
             return changed[e, name][w] if (e, name) in changed else self.value(w, name, args)
 
-        return Kripke(worlds, successors, value, lambda world: self.weight(world[0])), actual
+        return Kripke(worlds, successors, value, lambda w: self.weight(w[0]), lambda a, w: self.rank(a, w[0])), actual
 
     def values(self, term):
         match term:
@@ -176,7 +196,11 @@ def from_document(document):
         agent: {w: {v for u, v in relation["edges"] if u == w} for w in worlds}
         for agent, relation in document["relations"].items()
     }
-    return Kripke(set(worlds), successors, lambda w, name, _: worlds[w][name], lambda w: weights.get(w, 1))
+
+    def rank(agent, world):
+        return document["relations"][agent].get("plausibility", {}).get(world, 0)
+
+    return Kripke(set(worlds), successors, lambda w, name, _: worlds[w][name], lambda w: weights.get(w, 1), rank)
 
 
 def all_deals(cards, sizes):

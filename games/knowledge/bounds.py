@@ -59,6 +59,8 @@ def shape_of(formula: s.Node) -> Shape:
                 return Shape(parts[0].diamonds and parts[1].boxes, parts[0].boxes and parts[1].diamonds)
             case s.Knows() | s.Everyone() | s.Common() | s.CommonStar() | s.Distributed():
                 return Shape(boxes, False)
+            case s.ConditionalBelief():  # a game has no order but after an upgrade, which has no shape
+                return Shape(parts[0].boxes and parts[1].diamonds, False)
             case s.Possible():
                 return Shape(False, diamonds)
             case s.KnowsWhether() | s.KnowsValue():  # the operand counts both ways

@@ -108,6 +108,8 @@ def opened(goal: Goal, everyone: Sequence[str]) -> Parts | Steps | None:
             return parts(True, (s.Implies(f, g), True), (s.Implies(g, f), True))
         case s.Knows(agent, f):
             return box(f, [Viewer.of(agent)])
+        case s.ConditionalBelief(agent, f, given):  # a game has no order but after an upgrade, which stays whole
+            return box(given.implies(f), [Viewer.of(agent)])
         case s.Possible(agent, f):
             return Steps(not wanted, (Viewer.of(agent),), 1, Goal(f, True, told))
         case s.KnowsWhether(agent, f):

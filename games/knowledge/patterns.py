@@ -75,6 +75,8 @@ def _pattern_at(node: s.Node, parts: Sequence[Pattern], everyone: Sequence[str])
             return inner | {((), s.Atom(name, args))}
         case s.Knows(agent) | s.Possible(agent) | s.KnowsWhether(agent) | s.KnowsValue(agent):
             return after_step([Viewer.of(agent)], inner)
+        case s.ConditionalBelief(agent):
+            return after_step([Viewer.of(agent)], inner)
         case s.Probability(agent):
             return after_step([Viewer.of(agent)], inner) | {((Viewer.of(agent),), True)}
         case s.Distributed(group):
@@ -92,7 +94,7 @@ def _pattern_at(node: s.Node, parts: Sequence[Pattern], everyone: Sequence[str])
             return inner
     if isinstance(node, UPDATES):
         news, body = parts
-        return _then(body, news)  # what was announced is asked wherever the body looks
+        return _then(body, news)  # what was announced, or upgraded, is asked wherever the body looks
     if isinstance(node, LOCAL | ACTIONS):
         return inner
     raise unknown_operator(node, "finding whose views a formula needs")

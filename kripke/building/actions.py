@@ -90,6 +90,8 @@ def _define(name: str, written: object, known: Actions) -> s.Named:
     except InputError as error:
         about_events = str(error).replace("unknown world", "unknown event").replace("every world", "every event")
         raise InputError(about_events) from None
+    if frame.plausibility:
+        raise InputError("events have no plausibility: an action keeps the order, and an upgrade changes it")
     arrows = tuple((agent, tuple(arrows_of(relation))) for agent, relation in frame.relations.items())
     return _Drawn(name, None, resolve(s.EventModel(events, arrows, actual), known))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ Observation = str | Node | Callable[[dict[str, Value]], object]
 
 
 def with_relations(bare: Structure, relations: object, agents: object = None) -> Structure:
-    """Each agent's relation is a table with "classes", "edges" or "observes", and perhaps a "closure"."""
+    """Each relation is a table with "classes", "edges" or "observes", and perhaps "closure" and "plausibility"."""
     written = reading.by_name(relations, "agent", "relations")
     names = list(written) if agents is None else reading.names(agents, "agent", "agents")
     for agent in written:
@@ -36,7 +37,35 @@ def with_relations(bare: Structure, relations: object, agents: object = None) ->
             raise unknown("agent", agent, names, "in relations")
     if missing := [agent for agent in names if agent not in written]:
         raise InputError(f"no relation is given for agent {commas(missing)}")
-    return replace(bare, agents=tuple(names), relations={a: _relation(bare, a, written[a]) for a in names})
+    related = replace(bare, agents=tuple(names), relations={a: _relation(bare, a, written[a]) for a in names})
+    orders = {a: ranks for a in names for key, ranks in written[a].items() if reading.word(key) == "plausibility"}
+    return with_orders(related, {agent: ranks for agent, ranks in orders.items() if ranks is not None})
+
+
+def with_orders(structure: Structure, written: object) -> Structure:
+    """For each of some agents, a table of ranks by world. The others keep their orders."""
+    orders = dict(structure.plausibility)
+    for agent, ranks in reading.by_name(written, "agent", "plausibility").items():
+        structure.relation(agent)  # it must exist
+        with reading.within(f"the plausibility of {agent}"):
+            orders[agent] = _ranks(structure, ranks)
+    return replace(structure, plausibility=orders)
+
+
+def _ranks(structure: Structure, written: object) -> Labels:
+    if not isinstance(written, Mapping):
+        raise InputError(f'expected a rank by world, such as {{"u": 0, "v": 1}}, not {reading.shown(written)}')
+    given = {}
+    for name, rank in reading.by_name(written, "world", "it").items():
+        if isinstance(rank, bool) or not isinstance(rank, Integral):
+            raise InputError(
+                f"world '{name}' has {reading.shown(rank)}, but a rank is a whole number, and lower is more plausible"
+            )
+        given[structure.naming.find(name)] = int(rank)
+    places = {rank: place for place, rank in enumerate(sorted({0, *given.values()}))}
+    codes = np.full(structure.size, places[0])
+    codes[list(given)] = [places[rank] for rank in given.values()]
+    return Labels.rank(codes, len(places))
 
 
 def with_actual(structure: Structure, actual: object) -> Structure:
@@ -77,7 +106,7 @@ def _relation(bare: Structure, agent: str, written: object) -> Relation:
         raise InputError(
             f'{where} must be a table such as {{"classes": ...}} or {{"edges": ...}}, not {reading.shown(written)}'
         )
-    fields = reading.fields(written, where, optional=["classes", "edges", "observes", "closure"])
+    fields = reading.fields(written, where, optional=["classes", "edges", "observes", "closure", "plausibility"])
     forms = [form for form in ("classes", "edges", "observes") if form in fields]
     if len(forms) != 1:
         raise InputError(f'{where} needs exactly one of "classes", "edges" and "observes"')

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from formulas import syntax as s
-from formulas.actions import plain
+from formulas.actions import is_upgrade, keeps_names, plain
 from kripke.explaining.changes import Cut, Move, if_quick, with_cause
-from kripke.explaining.explanation import Explanation, Since, Step, sentence
+from kripke.explaining.explanation import Explanation, Since, Step, sentence, structure_behind
 
 if TYPE_CHECKING:
     from kripke.situation import Situation
@@ -24,13 +24,21 @@ def since_announcement(
 ) -> Since | None:
     """None if the formula's truth stayed as it was, and for an action that makes new worlds."""
     told, since = plain(action), None
-    if isinstance(told, s.Telling) and told.manner in ("!", "?!", "semiprivate"):
+    if isinstance(told, s.Telling) and keeps_names(told):
         with if_quick():
             move = _Announcement(before, after, reason_in, told).at(found.world)
             if move.before.holds(found.formula) != found.holds:
                 since = Since(found.formula, found.holds, None, sentence(action))
-                since = with_cause(since, move)
+                if is_upgrade(told):
+                    return replace(since, reason="it ruled nothing out, but changed which worlds are most plausible")
+                if not _rests_on_an_order(found):  # a belief can be lost with the worlds that were most plausible
+                    since = with_cause(since, move)
     return since
+
+
+def _rests_on_an_order(found: Explanation) -> bool:
+    believers = {node.agent for node in found.formula.walk() if isinstance(node, s.Believes | s.ConditionalBelief)}
+    return not believers.isdisjoint(structure_behind(found).plausibility)
 
 
 @dataclass(frozen=True)

@@ -108,6 +108,8 @@ class _Search:
                 parts = [(f, True), (f, False), (g, True), (g, False)]
             case s.KnowsWhether(agent, f):
                 parts = [(s.Knows(agent, f), holds), (s.Knows(agent, ~f), holds)]
+            case s.ConditionalBelief(agent, f, given):  # an agent with an order never gets here
+                parts = [(s.Knows(agent, given.implies(f)), holds)]
             case s.KnowsValue(agent, term):
                 parts = [(s.Knows(agent, f), holds) for f in _having(term, knowing.value(term))]
             case s.Knows() | s.Possible() | s.Everyone() | s.Common() | s.CommonStar() | s.Distributed():

@@ -3,15 +3,17 @@
 from bisect import bisect_left
 from fractions import Fraction
 from functools import reduce
+from itertools import groupby
 from operator import and_
 
 import numpy as np
 
-from formulas import Formula, K, M, all_of, any_of
+from formulas import B, Formula, K, M, all_of, any_of
 from formulas import syntax as s
 from formulas.recursion import Recursive, unwind
 from kripke.errors import InputError, commas
-from kripke.explicit.bisimulation import agreement, refinements
+from kripke.explicit.arrays import Array
+from kripke.explicit.bisimulation import agreement, orders_in, refinements
 from kripke.explicit.bits import Bits
 from kripke.explicit.columns import Column, Value
 from kripke.explicit.evaluation import Evaluation
@@ -46,7 +48,7 @@ def _negated(formula: Formula) -> Formula:
                 return s.Constant(not value)
             case s.Junction():
                 return (any_of if isinstance(node, s.And) else all_of)(negated)
-            case s.AgentOperator(agent):
+            case s.Knows(agent) | s.Possible(agent) if not isinstance(node, s.Believes):
                 return (M if isinstance(node, s.Knows) else K)(agent, negated[0])
         return ~node if isinstance(node, Formula) else s.TRUE
 
@@ -67,7 +69,8 @@ class _Comparison:
         self._columns = {symbol: union.valuation.column(symbol) for symbol in union.valuation.symbols}
         self._found: dict[tuple[int, int], Formula] = {}
         self.levels: list[Labels] = []
-        for blocks in refinements(agreement(self._columns.values(), union.size), union.relations.values()):
+        alike = agreement(self._columns.values(), union.size)
+        for blocks in refinements(alike, union.relations.values(), orders_in(union)):
             self.levels.append(blocks)
             require_total(4 * union.size * len(self.levels), f"comparing {rough(union.size)} worlds so deeply")
 
@@ -96,7 +99,33 @@ class _Comparison:
                 return M(agent, (yield self.singling_out(int(extra[0]), theirs.tolist())))
             if len(extra := theirs[~np.isin(blocks[theirs], blocks[mine])]):
                 return K(agent, _negated((yield self.singling_out(int(extra[0]), mine.tolist()))))
-        raise AssertionError("worlds that differ at some depth differ in their successors")
+        for agent in self._union.plausibility:
+            ours, others = (self._by_level(agent, each, blocks) for each in (world, other))
+            for level, (these, those) in enumerate(zip(ours, others, strict=False)):
+                if these.keys() - those.keys():
+                    return ~(yield from self._disbelief(agent, ours, level, those))
+                if those.keys() - these.keys():
+                    return (yield from self._disbelief(agent, others, level, these))
+        raise AssertionError("worlds that differ at some depth differ in their successors, or in how they rank them")
+
+    def _by_level(self, agent: str, world: int, blocks: Array) -> list[dict[int, int]]:
+        """The blocks that the agent sees, from the most plausible down, each with one of its worlds."""
+        seen, ranks = self._union.relation(agent).successors(world), self._union.plausibility[agent].codes
+        best: dict[int, int] = {}
+        for each in sorted(seen.tolist(), key=ranks.__getitem__):
+            best.setdefault(int(blocks[each]), each)
+        return [{int(blocks[each]): each for each in tied} for _, tied in groupby(best.values(), ranks.__getitem__)]
+
+    def _disbelief(
+        self, agent: str, order: list[dict[int, int]], level: int, rival: dict[int, int]
+    ) -> Recursive[Formula]:
+        """False with this order. True with one that agrees up to the level, where it has `rival` and lacks a block."""
+        rest, excluded = [each for tied in order[level:] for each in tied.values()], list[Formula]()
+        for better in (each for tied in order[:level] for each in tied.values()):
+            excluded.append(_negated((yield self.singling_out(better, rest))))
+        extra = next(each for block, each in order[level].items() if block not in rival)
+        denied = _negated((yield self.singling_out(extra, list(rival.values()))))
+        return B(agent, denied, given=all_of(dict.fromkeys(excluded)) if excluded else None)
 
 
 def _union(first: Structure, second: Structure) -> Structure:
@@ -112,7 +141,13 @@ def _union(first: Structure, second: Structure) -> Structure:
             raise InputError(f"{symbol} is not the same kind of variable in both models")
         columns[symbol] = Column(_joined(left.labels, right.labels), [*left.values, *right.values])
     relations = {agent: _beside(first.relation(agent), second.relation(agent)) for agent in first.agents}
-    return Structure(Computed(str, size), Stored(columns), first.agents, relations, Bits.all(size), {})
+    orders = {
+        agent: _joined(*(part.plausibility.get(agent, Labels.same(part.size)) for part in (first, second)))
+        for agent in first.agents
+        if agent in first.plausibility or agent in second.plausibility
+    }
+    naming = Computed(str, size)
+    return Structure(naming, Stored(columns), first.agents, relations, Bits.all(size), {}, plausibility=orders)
 
 
 def _column(structure: Structure, symbol: s.Atom) -> Column:

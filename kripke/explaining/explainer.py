@@ -4,7 +4,7 @@ A *box* (K, E, C, D) speaks of all the worlds that some steps lead to, and a *di
 box or a true diamond is explained by a chain of steps to one world, and the others by the worlds that they range over.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import islice
@@ -12,7 +12,7 @@ from operator import or_
 from typing import Any
 
 from formulas import syntax as s
-from formulas.actions import event_model
+from formulas.actions import event_model, is_upgrade, plain
 from formulas.errors import unknown_operator
 from kripke.errors import commas, plural
 from kripke.explaining import chains
@@ -31,6 +31,7 @@ _EXAMPLES = 6
 _LONGEST_RUN = 10_000  # steps of E^n
 
 STAYING = "this very {} is considered possible, and here"
+MOST_PLAUSIBLE = "finds most plausible"
 SHORTEST = "a shortest chain, leaving out steps that stay at the same {}"
 _SHORTER = "leaving out steps that stay at the same {}"
 
@@ -43,8 +44,11 @@ def explain(structure: Structure, formula: s.Formula) -> Explanation:
     return _Point(place, world, structure.actual.get(world, structure.naming.name(world)), _DETAIL).explain(formula)
 
 
-def run_of(formula: s.Formula, wanted: bool) -> tuple[list[s.Formula], s.Formula, bool]:
-    """The steps of a run such as K_1 ~M_2 E f, what follows them, and the truth value that is needed there."""
+def run_of(formula: s.Formula, wanted: bool, ordered: Collection[str] = ()) -> tuple[list[s.Formula], s.Formula, bool]:
+    """The steps of a run such as K_1 ~M_2 E f, what follows them, and the truth value that is needed there.
+
+    It stops at the belief of an agent who has a plausibility order.
+    """
     steps: list[s.Formula] = []
     end = formula, wanted
     while True:
@@ -52,6 +56,8 @@ def run_of(formula: s.Formula, wanted: bool) -> tuple[list[s.Formula], s.Formula
             case s.Not(f), _:
                 formula, wanted = f, not wanted
                 continue
+            case s.Believes(agent), _ if agent in ordered:
+                return steps, *end
             case (s.Knows(_, f) | s.Distributed(_, f), False) | (s.Possible(_, f), True):
                 steps.append(formula)
             case s.Everyone(_, f, times), False if times <= _LONGEST_RUN:
@@ -102,14 +108,18 @@ class _Point:
                 return self._because([f])
             case s.CommonStar(_, f) if not self.holds(f):
                 return self._because([f])
+            case s.Believes(agent) if agent in self.place.plausibility:
+                return self._belief(formula, s.TRUE)
+            case s.ConditionalBelief(given=given):
+                return self._belief(formula, given)
             case s.Knows() | s.Everyone() | s.Common() | s.CommonStar() | s.Distributed():
                 return self._range(formula) if holds else self._chain(formula)
             case s.Possible():
                 return self._chain(formula) if holds else self._range(formula)
             case s.AnnouncementBox() | s.AnnouncementDiamond() | s.AnnouncementWhether():
                 return self._announcement(formula)
-            case s.UpdateBox() | s.UpdateDiamond():
-                return self._update(formula)
+            case s.UpdateBox(action) | s.UpdateDiamond(action):
+                return self._upgrade(formula) if is_upgrade(action) else self._update(formula)
             case s.Compare(_, left, right):
                 terms = [term for term in (left, right) if not isinstance(term, s.Number)]
                 values = [self.place.value(term)[self.world] for term in terms]
@@ -159,6 +169,35 @@ class _Point:
         gives = self._tally(f" gives {plural(len(after.worlds), 'world')}")
         return deciding._because([formula.body], sentence(action, f"{gives}, and then{where}"))
 
+    def _upgrade(self, formula: s.Update) -> dict[str, Any]:
+        told = plain(formula.action)
+        assert isinstance(told, s.Telling)
+        which = "all worlds" if told.manner == "radical" else "the most plausible worlds"
+        whom = f" for {commas(told.group)}" if told.group else ""
+        words = sentence(f"the upgrade moves {which} where ", told.formula, f" holds to the front{whom}, and then")
+        return replace(self, place=self.place.after(formula))._because([formula.body], words)
+
+    def _belief(self, formula: s.AgentOperator, given: s.Formula) -> dict[str, Any]:
+        """The most plausible worlds, or a step to one of them at which the operand fails."""
+        place, agent, operand = self.place, formula.agent, formula.operand
+        moves: chains.Moves = {(agent,): place.belief(agent, place.truth(given))}
+        noun = place.structure.naming.noun
+        where = "" if given is s.TRUE else sentence(" where ", given, " holds")
+        best = sentence(f" that {agent} {MOST_PLAUSIBLE}", where and " among those", where)
+        if self.holds(formula):
+            if not (seen := self._seen(moves, 1)):
+                nowhere = sentence(f"{agent} considers no {noun} possible", where)
+                return {"reason": nowhere, "ranged_over": WorldSet(place.structure, seen)}
+            return self._listed(formula, moves, seen, sentence(operand, " holds in "), best)
+        chain = chains.through([moves], self.world, place.falsity(operand), place.worlds)
+        steps = self._lift(chain)
+        end = replace(self, world=chain[-1][1] if chain else self.world, name=steps[-1].world if steps else self.name)
+        if steps:
+            words = sentence(operand, f" fails in a {noun}", best)
+        else:
+            words = sentence(f"this very {noun} is one", best, ", and here")
+        return end._because([operand], words) | {"chain": steps}
+
     def _knows_value(self, formula: s.Formula, agent: str, term: s.Term) -> dict[str, Any]:
         column = self.place.value(term).merged()
         seen = column.labels.present(self._seen(self._moves(formula), 1))
@@ -183,7 +222,7 @@ class _Point:
             hops, last = list[chains.Moves](), formula.operand
             chain = chains.shortest(self._moves(formula), self.world, place.falsity(last), place.worlds)
         else:
-            run, last, wanted = run_of(formula, self.holds(formula))
+            run, last, wanted = run_of(formula, self.holds(formula), place.plausibility)
             hops = [self._moves(step) for step in run]
             if not hops:
                 return {"reason": f"its chain is longer than {_LONGEST_RUN:,} steps"}
@@ -217,7 +256,7 @@ class _Point:
 
     def _range(self, formula: s.Formula, finding: str = "") -> dict[str, Any]:
         """A true box or a false diamond."""
-        structure, moves = self.place.structure, self._moves(formula)
+        moves = self._moves(formula)
         who = commas(agent for team in moves for agent in team)
         if isinstance(formula, s.Common | s.CommonStar):
             seen, scope = self._seen(moves, None), f"that any chain of steps by {who} leads to"
@@ -230,7 +269,12 @@ class _Point:
             seen, scope = seen | Bits.of([self.world], seen.size), "here or " + scope.removeprefix("that ")
         finding = finding or sentence(formula.children[0], " fails" if isinstance(formula, s.Possible) else " holds")
         if not seen:
-            return {"reason": f"there is no world {scope}", "ranged_over": WorldSet(structure, seen)}
+            return {"reason": f"there is no world {scope}", "ranged_over": WorldSet(self.place.structure, seen)}
+        return self._listed(formula, moves, seen, sentence(finding, " in "), f" {scope}")
+
+    def _listed(self, formula: s.Formula, moves: chains.Moves, seen: Bits, before: str, after: str) -> dict[str, Any]:
+        """The worlds that were ranged over, with examples. In the reason, their number goes between two texts."""
+        structure = replace(self.place.structure, plausibility=self.place.plausibility)
         chosen, kinds = list(islice(seen, _EXAMPLES)), None
         if structure.reduced:
             kinds = Kinds(self.place, formula.children[0], seen)
@@ -240,7 +284,7 @@ class _Point:
         near = {team: self._seen({team: relation}, 1) for team, relation in moves.items()}
         examples = tuple(self._example(moves, near, world, kinds) for world in chosen)
         return {
-            "reason": sentence(finding, f" in {self._all_of(seen)} {scope}"),
+            "reason": sentence(before, self._all_of(seen), after),
             "ranged_over": WorldSet(structure, seen),
             "examples": tuple(example.world for example in examples),
             "_examples": examples,

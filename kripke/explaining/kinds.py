@@ -15,7 +15,7 @@ from kripke.explicit.evaluation import Evaluation
 from kripke.explicit.tuples import label_rows
 
 MODAL = (
-    s.Knows | s.Possible | s.KnowsWhether | s.KnowsValue | s.Probability
+    s.Knows | s.ConditionalBelief | s.Possible | s.KnowsWhether | s.KnowsValue | s.Probability
     | s.Everyone | s.Common | s.CommonStar | s.Distributed | UPDATES
 )  # fmt: skip
 

@@ -8,11 +8,13 @@ import numpy as np
 
 from formulas.syntax import Atom
 from formulas.vocabulary import Vocabulary
+from kripke.errors import Refusal
 from kripke.explicit.arrays import Array
 from kripke.explicit.bits import Bits
 from kripke.explicit.columns import Column
 from kripke.explicit.labels import Labels
 from kripke.explicit.naming import Merged
+from kripke.explicit.plausibility import ranked_blocks
 from kripke.explicit.relations import Clusters, Relation, from_pairs
 from kripke.explicit.structure import Losses, Structure
 from kripke.explicit.valuation import Valuation
@@ -21,9 +23,19 @@ from kripke.runtime.progress import report
 
 WHOLE_PASSES = 30
 
+Orders = Collection[tuple[Relation, Labels]]
 
-def refinements(blocks: Labels, relations: Collection[Relation]) -> Iterator[Labels]:
-    """The worlds that agree up to modal depth 0, 1, 2, ... The last is bisimilarity."""
+
+def orders_in(structure: Structure) -> Orders:
+    """Each plausibility order, with the relation whose views it ranks."""
+    return [(structure.relation(agent), ranks) for agent, ranks in structure.plausibility.items()]
+
+
+def refinements(blocks: Labels, relations: Collection[Relation], orders: Orders = ()) -> Iterator[Labels]:
+    """The worlds that agree up to modal depth 0, 1, 2, ... The last is bisimilarity.
+
+    With orders, they must also rank the blocks that they see alike. That is just what conditional belief can tell.
+    """
     require_memory(120 * len(blocks), f"finding bisimilar worlds among {rough(len(blocks))}")
     blocks = Labels.rank(blocks.codes, blocks.count)
     while True:
@@ -32,14 +44,18 @@ def refinements(blocks: Labels, relations: Collection[Relation]) -> Iterator[Lab
         finer = blocks
         for relation in relations:
             finer &= _outlooks(relation, blocks)
+        for relation, ranks in orders:
+            views, met, levels = ranked_blocks(relation, ranks, blocks)
+            items = Labels.rank(levels * blocks.count + met, blocks.count**2)
+            finer &= Labels.of_sets(views, items.codes, relation.views.count).at(relation.views.codes)
         if finer.count == blocks.count:
             return
         blocks = finer
 
 
-def bisimilarity(blocks: Labels, relations: Collection[Relation]) -> Labels:
-    for depth, finest in enumerate(refinements(blocks, relations)):
-        if depth == WHOLE_PASSES:
+def bisimilarity(blocks: Labels, relations: Collection[Relation], orders: Orders = ()) -> Labels:
+    for depth, finest in enumerate(refinements(blocks, relations, orders)):
+        if depth == WHOLE_PASSES and not orders:
             return _following_changes(finest, relations)
     return finest
 
@@ -109,7 +125,8 @@ def contract(structure: Structure, vocabulary: Vocabulary | None = None) -> Stru
     # Bisimulation does not preserve an intersection of relations unless it counts as one more agent.
     pooled = {group: whole.pool(sorted(group)) for group in vocabulary.pools}
     alike = agreement(map(whole.valuation.column, symbols), whole.size)
-    blocks = bisimilarity(alike, [*relations.values(), *pooled.values()])
+    whole = replace(whole, plausibility={a: ranks for a, ranks in whole.plausibility.items() if a in relations})
+    blocks = bisimilarity(alike, [*relations.values(), *pooled.values()], orders_in(whole))
     blocks = Labels.rank(blocks.examples()[blocks.codes], whole.size)  # keep the order of the worlds
     return replace(
         whole,
@@ -122,7 +139,18 @@ def contract(structure: Structure, vocabulary: Vocabulary | None = None) -> Stru
         counts=sums(whole.counts, blocks),
         weights=sums(whole.weights, blocks),
         losses=losses,
+        plausibility={agent: _merged_ranks(whole, agent, blocks) for agent in whole.plausibility},
     )
+
+
+def _merged_ranks(whole: Structure, agent: str, blocks: Labels) -> Labels:
+    """A block of a bisimulation has the same level in every class or cluster that meets it."""
+    _, met, levels = ranked_blocks(whole.relation(agent), whole.plausibility[agent], blocks)
+    ranks = np.zeros(blocks.count, np.int64)
+    ranks[met] = levels
+    if not np.array_equal(ranks[met], levels):
+        raise Refusal(f"merging worlds may change what {agent} finds plausible, as that relation is not even K45")
+    return Labels.rank(ranks, blocks.count)
 
 
 def quotient(relation: Relation, blocks: Labels) -> Relation:

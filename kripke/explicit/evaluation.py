@@ -13,13 +13,14 @@ import numpy as np
 from formulas import syntax as s
 from formulas.actions import action_of, event_model, inputs, plain
 from formulas.errors import unknown_operator
-from kripke.errors import InputError
+from kripke.errors import InputError, Refusal
 from kripke.explicit.bits import Bits, iterate
 from kripke.explicit.columns import Column
 from kripke.explicit.labels import Labels
+from kripke.explicit.plausibility import most_plausible, promoted
 from kripke.explicit.product import Product
 from kripke.explicit.reach import reaching
-from kripke.explicit.relations import Relation
+from kripke.explicit.relations import Clusters, Relation
 from kripke.explicit.structure import Structure
 from kripke.runtime.checkpoints import checkpoint
 from kripke.runtime.limits import require_memory, rough
@@ -34,10 +35,17 @@ _OPERATIONS = {
 class Evaluation:
     """A structure under the updates in force, with the results found there so far."""
 
-    def __init__(self, structure: Structure, worlds: Bits | None = None, told: Mapping[str, Labels] = {}) -> None:
+    def __init__(
+        self,
+        structure: Structure,
+        worlds: Bits | None = None,
+        told: Mapping[str, Labels] = {},
+        plausibility: Mapping[str, Labels] | None = None,
+    ) -> None:
         self.structure = structure
         self.worlds = structure.worlds if worlds is None else worlds
         self._told = told  # per agent, what announcements of "whether" let them tell apart
+        self.plausibility = structure.plausibility if plausibility is None else plausibility
         self._truths: dict[s.Node, Bits] = {}
         self._values: dict[s.Node, Column] = {}
         self.updates: dict[s.Action, Evaluation] = {}
@@ -74,6 +82,10 @@ class Evaluation:
                 return falsity(f) | truth(g)
             case s.Iff(f, g):
                 return truth(f) ^ falsity(g)
+            case s.Believes(agent, f) if agent in self.plausibility:
+                return self.box(self.belief(agent, self.worlds), truth(f))
+            case s.ConditionalBelief(agent, f, given):
+                return self.box(self.belief(agent, truth(given)), truth(f))
             case s.Knows(agent, f):
                 return self.box(self.relation(agent), truth(f))
             case s.Possible(agent, f):
@@ -158,6 +170,10 @@ class Evaluation:
             relation = relation.refined(labels)
         return relation
 
+    def belief(self, agent: str, among: Bits) -> Relation:
+        """Leads to the most plausible of these worlds that the agent considers possible."""
+        return most_plausible(self.relation(agent), self.plausibility.get(agent), among)
+
     def relations(self, group: s.Group) -> list[Relation]:
         return [self.relation(agent) for agent in self.structure.group(group)]
 
@@ -169,9 +185,11 @@ class Evaluation:
         if action not in self.updates:
             match plain(action):
                 case s.Telling("!", _, f):
-                    self.updates[action] = Evaluation(self.structure, self.truth(f), self._told)
+                    self.updates[action] = Evaluation(self.structure, self.truth(f), self._told, self.plausibility)
                 case s.Telling("?!" | "semiprivate", group, f):
                     self.updates[action] = self._split(self.truth(f), group or self.structure.agents)
+                case s.Telling("radical" | "conservative") as upgrade:
+                    self.updates[action] = self._upgraded(upgrade)
                 case _:
                     product = Product.of(self.snapshot(), event_model(action, self.structure.agents), self.column)
                     self.updates[action] = Evaluation(product.structure)
@@ -183,7 +201,29 @@ class Evaluation:
         news = Labels.split(worlds)
         sharper = {labels: labels & news for labels in {self._told[agent] for agent in group if agent in self._told}}
         told = {agent: sharper[self._told[agent]] if agent in self._told else news for agent in group}
-        return Evaluation(self.structure, self.worlds, {**self._told, **told})
+        return Evaluation(self.structure, self.worlds, {**self._told, **told}, self.plausibility)
+
+    def _upgraded(self, upgrade: s.Telling) -> Evaluation:
+        """An agent without an order starts with all worlds equally plausible."""
+        news, orders = self.truth(upgrade.formula), dict(self.plausibility)
+        for agent in self.structure.relations:
+            if agent in (upgrade.group or self.structure.agents):
+                if not self._is_s5(agent):
+                    raise Refusal(f"an upgrade reorders the classes of an S5 relation, and that of {agent} is not S5")
+                front = news if upgrade.manner == "radical" else self.belief(agent, news).image(self.worlds)
+                orders[agent] = promoted(front, orders.get(agent))
+        return Evaluation(self.structure, self.worlds, self._told, orders)
+
+    def _is_s5(self, agent: str) -> bool:
+        relation = self.relation(agent)
+        if not self.worlds or (isinstance(relation, Clusters) and self.worlds <= relation.members):
+            return True
+        if self.structure.losses.frame:  # a game is S5, though its unfolding has no loops to show that
+            if isinstance(self.structure.naming, Product):
+                raise self.structure.losses.refusal("S5 after an action, which an upgrade needs")
+            return True
+        left = relation.at(self.worlds.indices())
+        return isinstance(left, Clusters) and len(left.members) == len(self.worlds)
 
     def sources(self, worlds: Bits) -> Bits:
         """The worlds before the update from which what really happened leads to one of these."""
@@ -191,7 +231,7 @@ class Evaluation:
 
     def snapshot(self) -> Structure:
         """The structure with the updates in force built in."""
-        structure = self.structure.restricted(self.worlds)
+        structure = replace(self.structure.restricted(self.worlds), plausibility=self.plausibility)
         if not self._told:
             return structure
         return replace(

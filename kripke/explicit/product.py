@@ -57,6 +57,7 @@ class Product(Naming):
             counts=None if before.counts is None else before.counts[origins].astype(object),
             weights=None if before.weights is None else before.weights[origins].astype(object),
             regions={},
+            plausibility={agent: ranks.at(origins) for agent, ranks in before.plausibility.items()},
         )
 
     def sources(self, worlds: Bits) -> Bits:

@@ -12,6 +12,7 @@ from formulas.syntax import Group
 from kripke.errors import InputError, Refusal, commas, unknown
 from kripke.explicit.arrays import Array
 from kripke.explicit.bits import Bits
+from kripke.explicit.labels import Labels
 from kripke.explicit.naming import Merged, Naming
 from kripke.explicit.relations import Relation
 from kripke.explicit.valuation import Borrowed, Valuation
@@ -49,6 +50,7 @@ class Structure:
     method: str = "listed worlds"  # how it was made, for a verdict to say
     drawing: Mapping[str, Any] = field(default_factory=dict)  # the user's wishes; see formats/drawing.py
     earlier: tuple[Structure, ...] = ()  # see `stages`
+    plausibility: Mapping[str, Labels] = field(default_factory=dict)  # the ranks, for the agents who have an order
 
     @property
     def size(self) -> int:
@@ -126,6 +128,7 @@ class Structure:
             counts=None if self.counts is None else self.counts[worlds],
             weights=None if self.weights is None else self.weights[worlds],
             pooled=self.pooled and {group: relation.at(worlds) for group, relation in self.pooled.items()},
+            plausibility={agent: ranks.at(worlds) for agent, ranks in self.plausibility.items()},
         )
 
     def compact(self) -> Structure:

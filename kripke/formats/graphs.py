@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from kripke import reading
-from kripke.errors import InputError
+from kripke.errors import InputError, unknown
 from kripke.explicit.structure import Structure
-from kripke.formats.model_file import extras, named_pairs
+from kripke.formats.model_file import extras, named_pairs, named_ranks
 from kripke.worlds import WorldSet
 
 if TYPE_CHECKING:
@@ -23,6 +23,8 @@ def to_graph(structure: Structure) -> nx.MultiDiGraph[str]:
     names = [whole.naming.name(world) for world in range(whole.size)]
     graph: nx.MultiDiGraph[str] = nx.MultiDiGraph()
     graph.graph.update(agents=list(whole.relations), actual=[names[w] for w in whole.actual], **extras(whole, names))
+    if whole.plausibility:
+        graph.graph["plausibility"] = named_ranks(whole, names)
     graph.add_nodes_from(zip(names, WorldSet(whole, whole.worlds).values(), strict=True))
     for agent, relation in whole.relations.items():
         for source, target in named_pairs(relation, names):
@@ -46,11 +48,16 @@ def to_document(graph: nx.Graph[Any], closure: object, actual: object) -> dict[s
     if isinstance(actual, tuple) and actual in graph:
         actual = str(actual)
     names = reading.names(map(str, graph), "node", "the graph")
+    relations: dict[str, Any] = {agent: {"edges": arrows, "closure": closure} for agent, arrows in edges.items()}
+    for agent, ranks in reading.by_name(graph.graph.get("plausibility", {}), "agent", "plausibility").items():
+        if agent not in relations:
+            raise unknown("agent", agent, relations, "in plausibility")
+        relations[agent]["plausibility"] = {str(node): rank for node, rank in reading.table(ranks, "an order").items()}
     return {
         **{key: graph.graph[key] for key in _GRAPH_KEYS if key in graph.graph},
         **({} if actual is None else {"actual": actual}),
         "worlds": {name: _values(graph.nodes[node]) for name, node in zip(names, graph, strict=True)},
-        "relations": {agent: {"edges": arrows, "closure": closure} for agent, arrows in edges.items()},
+        "relations": relations,
     }
 
 

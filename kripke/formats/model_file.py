@@ -72,7 +72,13 @@ def to_document(structure: Structure) -> dict[str, Any]:
     else:
         document["worlds"] = dict(zip(names, rows, strict=True))
     document["relations"] = {agent: _relation(relation, names) for agent, relation in whole.relations.items()}
+    for agent, ranks in named_ranks(whole, names).items():
+        document["relations"][agent]["plausibility"] = ranks
     return document | extras(whole, names)
+
+
+def named_ranks(whole: Structure, names: list[str]) -> dict[str, dict[str, int]]:
+    return {agent: dict(zip(names, ranks.codes.tolist(), strict=True)) for agent, ranks in whole.plausibility.items()}
 
 
 def extras(whole: Structure, names: list[str]) -> dict[str, Any]:

@@ -12,12 +12,14 @@ from formulas.names import normal
 from formulas.operators import FormulaLike, Name
 from formulas.parser import Reading
 from formulas.slips import lookalikes, one_box
-from formulas.syntax import Atom
+from formulas.syntax import Atom, Believes, Knows, Node
+from formulas.vocabulary import UPDATES
 from kripke.building.actions import Actions, resolve
 from kripke.display import Displayed
 from kripke.errors import InputError, Refusal, commas, unknown
 from kripke.explicit.bits import Bits
 from kripke.explicit.columns import Column
+from kripke.explicit.evaluation import Evaluation
 from kripke.explicit.naming import Computed
 from kripke.explicit.properties import breaking
 from kripke.explicit.relations import Relation
@@ -87,7 +89,10 @@ class Frame(Displayed):
         """
         agents = self._whole.agents
         for formula in self._instances(scheme):
-            if valid(formula, self.systems()[-1], agents=agents or None, seconds=seconds).holds:
+            if (
+                not self._believers(formula)
+                and valid(formula, self.systems()[-1], agents=agents or None, seconds=seconds).holds
+            ):
                 continue  # it holds on every frame of this system
             if (model := self._falsified(formula, self.notes(scheme), Deadline(seconds))) is not None:
                 return model
@@ -102,7 +107,7 @@ class Frame(Displayed):
         if _is_name(scheme):
             return ()
         formula, notes, _ = self._read(scheme)
-        return (*notes, *lookalikes([formula]), *one_box([formula]))
+        return (*notes, *lookalikes([formula]), *one_box([formula], self._whole.plausibility))
 
     def _instances(self, scheme: FormulaLike | int) -> list[Formula]:
         agents = self._whole.agents
@@ -119,13 +124,34 @@ class Frame(Displayed):
         (formula,), notes = without_model([scheme], self._whole.agents)
         return Reading(with_only_agent(resolve(formula, self._actions), self._whole.agents), tuple(notes))
 
+    def _believers(self, formula: Formula) -> set[str]:
+        """Those whose beliefs in the formula rest on a plausibility order."""
+        return {node.agent for node in formula.walk() if isinstance(node, Believes)} & self._whole.plausibility.keys()
+
+    def _with_belief_as_a_box(self, formula: Formula) -> tuple[Any, dict[str, Relation]]:
+        """Such a belief is the knowledge of one more agent, who considers only the most plausible worlds possible."""
+        doubles = {agent: f"{agent} " for agent in self._believers(formula)}  # no name ends in a space
+        if doubles and any(isinstance(node, UPDATES) for node in formula.walk()):
+            raise Refusal("on a frame with a plausibility order, a scheme cannot have both B and an update")
+
+        def boxed(node: Node, children: list[Node]) -> Node:
+            node = node.with_children(*children)
+            if isinstance(node, Believes) and node.agent in doubles:
+                return Knows(doubles[node.agent], node.operand)
+            return node
+
+        place = Evaluation(self._whole)
+        return formula.fold(boxed), {double: place.belief(agent, place.worlds) for agent, double in doubles.items()}
+
     def _falsified(self, formula: Formula, remarks: Sequence[str], deadline: Deadline) -> Model | None:
         whole, circuit = self._whole, Circuit(self._whole.agents, deadline)
-        gate, worlds = circuit.add(formula), range(whole.size)
+        boxed, relations = self._with_belief_as_a_box(formula)
+        gate, worlds = circuit.add(boxed), range(whole.size)
         require_memory(300 * whole.size * len(circuit.gates), f"a scheme on {rough(whole.size)} worlds")
         encoding = Encoding(circuit, whole.size, deadline)
         boxes = [each.agent for each in circuit.gates.values() if isinstance(each, Box)]
-        encoding.interpret({a: _arrows(whole.relation(a), encoding.solver.true, len(boxes)) for a in set(boxes)})
+        relations = {agent: relations.get(agent) or whole.relation(agent) for agent in set(boxes)}
+        encoding.interpret({a: _arrows(each, encoding.solver.true, len(boxes)) for a, each in relations.items()})
         encoding.solver.add([-encoding.at(gate, world) for world in worlds])
         if (true := encoding.solve()) is None:
             return None

@@ -151,6 +151,10 @@ def _label(box: Box, picture: Picture) -> str:
         for line in box.lines
     ]
     rows += [f'<td bgcolor="{MARKED}">{_sentence(note, picture)}</td>' for note in box.notes]
+    if box.ranks:
+        ranks = [(agent, _text(f"{agent}:{rank}"), rank) for agent, rank in box.ranks]
+        inked = [_inked(picture.colour_of(agent), text if rank else f"<b>{text}</b>") for agent, text, rank in ranks]
+        rows.append(f'<td><font point-size="{SMALL}">rank  {"  ".join(inked)}</font></td>')
     if box.tags:
         tags = [_inked(picture.colour_of(agent), _text(f"{agent}:{sign}")) for agent, sign in box.tags]
         rows.append(f'<td><font point-size="{SMALL}">{"  ".join(tags)}</font></td>')

@@ -8,6 +8,7 @@ from dataclasses import replace
 from formulas import syntax as s
 from formulas.actions import action_of
 from kripke import Explanation, InputError, Step
+from kripke.explaining.explainer import MOST_PLAUSIBLE
 from kripke.explaining.explanation import Since, contrasts, examples_in, headline, reworded, structure_behind
 from kripke.explicit.structure import Structure
 from viz.diagrams.picture import Box, Link, Picture, box_of
@@ -62,7 +63,10 @@ class _Drawing:
         if isinstance(formula, s.AgentOperator | s.GroupOperator) and explanation.because and explanation.reason:
             if not explanation.chain:
                 self._note(here, context + self.claim(explanation, 40))
-            captions.append(f"Steps that stay at the same {structure.naming.noun} are left out.")
+            if MOST_PLAUSIBLE in explanation.reason:
+                captions.append(self._sentence(explanation.reason, ", and here"))
+            else:
+                captions.append(f"Steps that stay at the same {structure.naming.noun} are left out.")
         if explanation.ranged_over is not None:
             self._add_range(explanation, here)
         elif explanation.reason and not explanation.because:
@@ -154,10 +158,11 @@ class _Drawing:
     def _written(self, text: str, limit: int = 70) -> str:
         return reworded(text, lambda node: self.picture.written(node, limit))
 
-    def _sentence(self, text: str) -> str:
+    def _sentence(self, text: str, without: str = "") -> str:
         """A formula keeps its letter case."""
-        written = self._written(text) + "."
-        return written[0].upper() + written[1:] if text.startswith(("the ", "it ", "in ", "at ", "for ")) else written
+        written = self._written(text).removesuffix(without) + "."
+        is_word = text.startswith(("the ", "this ", "it ", "in ", "at ", "for "))
+        return written[0].upper() + written[1:] if is_word else written
 
 
 def _box(structure: Structure, name: str) -> Box:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from formulas import Formula
 from formulas.vocabulary import Vocabulary
 from kripke.explicit.bits import Bits
+from kripke.explicit.plausibility import ranks_from_zero
 from kripke.explicit.structure import Structure
 from viz.diagrams.parts import Part, part_of
 from viz.diagrams.picture import Area, Link, Picture
@@ -43,12 +44,13 @@ def picture_of_all(structure: Structure, marked: Bits | None, limit: int, style:
 
 def _drawn(part: Part, limit: int, style: Style) -> Picture:
     structure, shown, marked, source = part.structure, part.worlds, part.marked, part.origin or part
-    stage = stage_of(source.structure, source.worlds, limit, style)
+    stage = stage_of(source.structure, source.worlds, limit, style, ordered=structure.plausibility)
     picture = Picture(structure.agents, placed=True, colours=style.by_agent(structure.agents), legend=style.legend)
     picture.captions += stage.captions
     for world in shown:
         is_marked = marked is not None and world in marked
         picture.boxes.append(replace(stage.boxes[world], actual=world in structure.actual, marked=is_marked))
+    _add_ranks(picture, structure, shown)
     spread = add_relations(picture, structure, shown, stage.shaded)
     numbers = {world: number for number, world in enumerate(shown)}
     if style.ghosts and len(stage.boxes) > len(shown):
@@ -61,13 +63,25 @@ def _drawn(part: Part, limit: int, style: Style) -> Picture:
     return picture
 
 
+def _add_ranks(picture: Picture, structure: Structure, shown: Sequence[int]) -> None:
+    orders = {
+        agent: ranks_from_zero(relation, structure.plausibility[agent], structure.worlds)
+        for agent, relation in structure.relations.items()
+        if agent in structure.plausibility
+    }
+    for box, world in zip(picture.boxes, shown, strict=True):
+        box.ranks = [(agent, ranks[world]) for agent, ranks in orders.items() if world in ranks]
+    if orders:
+        picture.conventions.append("Of the worlds that an agent considers possible, the lowest rank is most plausible.")
+
+
 def _add_ghosts(picture: Picture, stage: Stage, numbers: dict[int, int]) -> None:
     """With the lines that they had, so that the old figure can still be made out."""
     earlier, worlds = Picture(picture.agents, list(map(replace, stage.boxes.values()))), list(stage.boxes)
     add_relations(earlier, stage.structure, worlds, stage.shaded)
     gone = [world for world in worlds if world not in numbers]
     numbers.update({world: len(picture.boxes) + place for place, world in enumerate(gone)})
-    picture.boxes += [replace(stage.boxes[world], kind="ghost", fill=None) for world in gone]
+    picture.boxes += [replace(stage.boxes[world], kind="ghost", fill=None, ranks=()) for world in gone]
     pairs = {tuple(sorted([worlds[link.source], worlds[link.target]])) for link in earlier.links if link.tip is None}
     for a, b in sorted(pairs):
         if a != b and (a in gone or b in gone):

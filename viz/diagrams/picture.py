@@ -38,6 +38,7 @@ class Box:
     at: complex = 0j
     side_by_side: bool = False  # whether the hands share one line, without their owners' names
     tags: Sequence[tuple[str, str]] = ()  # agents, and the signs of the classes that this world is in
+    ranks: Sequence[tuple[str, int]] = ()  # agents, and how plausible they find this world
     fill: str | None = None
     members: Sequence[str] = ()  # some of the worlds that it stands for
     count: int = 1  # of all those
@@ -70,6 +71,10 @@ class Box:
         texts = [width_of(line) for line in [*self.lines, *self.notes]]
         texts += [1.08 * width_of(self.title)] if self.title else []
         texts += [width_of("  ".join(f"{agent}:{sign}" for agent, sign in self.tags), SMALL)] if self.tags else []
+        if self.ranks:
+            texts.append(
+                1.08 * width_of("  ".join(["rank", *(f"{agent}:{rank}" for agent, rank in self.ranks)]), SMALL)
+            )
         width = max([*hands, *texts, 10]) + (26 if self.marked else 14)
         height = max(LINE * len(texts) + 20 * len(hands), LINE) + (12 if len(hands) > 1 else 8)
         return complex(width, height) + (DOUBLE_BORDER if self.actual else 0)

@@ -37,8 +37,10 @@ class Stage:
     branches: Sequence[Branch] = ()
 
 
-def stage_of(structure: Structure, shown: Sequence[int], limit: int, style: Style, depth: int = 0) -> Stage:
-    """It has all the shown worlds, and those that announcements have ruled out."""
+def stage_of(
+    structure: Structure, shown: Sequence[int], limit: int, style: Style, depth: int = 0, ordered: Collection[str] = ()
+) -> Stage:
+    """It has all the shown worlds, and those that announcements have ruled out. Ranks of the `ordered` get room."""
     whole = len(shown) == len(structure.worlds)
     if whole and (earlier := next((each for each in structure.stages if len(each.worlds) <= limit), None)):
         structure, shown = earlier, list(earlier.worlds)
@@ -52,9 +54,11 @@ def stage_of(structure: Structure, shown: Sequence[int], limit: int, style: Styl
         and len(product.before.worlds) <= limit
         and depth < _MOST_ACTIONS
     ):
-        before = stage_of(product.before, list(product.before.worlds), limit, style, depth + 1)
+        before = stage_of(product.before, list(product.before.worlds), limit, style, depth + 1, ordered)
         _inherit(stage, product, before)
     _follow_wishes(stage, style)
+    for box in stage.boxes.values():
+        box.ranks = [(agent, 0) for agent in ordered]
     _place(stage, style.layout, before, {world: complex(x, y) * CENTIMETRE for world, (x, y) in positions.items()})
     return stage
 

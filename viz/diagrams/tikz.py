@@ -195,6 +195,9 @@ class _Writer:
             rows += [f"{_text(place)}: {hand}" for (place, _), hand in zip(box.hands, hands, strict=True)]
         rows += map(self._sentence if self._picture.in_boxes else _text, box.lines)
         rows += [rf"\colorbox{{kripkemarked}}{{{self._sentence(note)}}}" for note in box.notes]
+        if box.ranks:
+            inked = [(self._in_colour(agent, f"{agent}:{rank}"), rank) for agent, rank in box.ranks]
+            rows.append(r"\small rank " + " ".join(text if rank else rf"\textbf{{{text}}}" for text, rank in inked))
         if box.tags:
             rows.append(r"\small " + " ".join(self._in_colour(agent, f"{agent}:{sign}") for agent, sign in box.tags))
         if self._picture.mark and box.marked:

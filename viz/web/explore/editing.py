@@ -39,6 +39,8 @@ class _Draft:
         self._worlds: dict[str, dict[str, Any]] = {world: model.values(world) for world in model.worlds}
         self._atoms, self._actual = list(model.atoms), list(model.actual)
         self._arrows = {agent: arrows_in(model, agent) for agent in model.agents}
+        relations = self._file["relations"].items()
+        self._ranks = {agent: relation["plausibility"] for agent, relation in relations if "plausibility" in relation}
         self._drawing = self._file["drawing"] = deepcopy(self._file["drawing"])
         self._actions: dict[str, Any] = dict(model.actions)
         self._examples = dict(guide_of(model).examples)
@@ -127,7 +129,9 @@ class _Draft:
         for key in ("actions", "examples"):
             self._file.pop(key, None)
         meanings = self._file.pop("meanings", {})
-        relations = {agent: {"edges": arrows} for agent, arrows in self._arrows.items()}
+        relations = {
+            agent: {"edges": arrows, "plausibility": self._ranks.get(agent)} for agent, arrows in self._arrows.items()
+        }
         file = self._file | {"agents": list(relations), "relations": relations, "actual": self._actual}
         file |= {"atoms": self._atoms, "worlds": self._worlds}
         require_small(len(self._worlds))
@@ -152,6 +156,7 @@ class _Draft:
         self._worlds, self._actual = _rekeyed(self._worlds, old, new), _replaced(self._actual, old, new)
         for arrows in self._arrows.values():
             arrows[:] = [pair for arrow in arrows if len(pair := _replaced(arrow, old, new)) == 2]
+        self._ranks = {agent: _rekeyed(ranks, old, new) for agent, ranks in self._ranks.items()}
         if "weights" in self._file:
             self._file["weights"] = _rekeyed(self._file["weights"], old, new)
         for key, table in self._drawing.items():
@@ -166,7 +171,7 @@ class _Draft:
 
     def _replace_agent(self, old: str, new: str | None) -> None:
         self._rewrite(lambda node: with_agent(node, old, new))
-        self._arrows = _rekeyed(self._arrows, old, new)
+        self._arrows, self._ranks = _rekeyed(self._arrows, old, new), _rekeyed(self._ranks, old, new)
         if "colours" in self._drawing:
             self._drawing["colours"] = _rekeyed(self._drawing["colours"], old, new)
 

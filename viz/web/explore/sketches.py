@@ -113,7 +113,8 @@ def _lines(model: Model, world: str) -> list[str]:
             lines[-1] += f", {value}"
         else:
             lines.append(value)
-    return lines
+    orders = {agent: model.plausibility(agent) for agent in structure_of(model).plausibility}
+    return lines + [f"rank {agent}:{ranks[world]}" for agent, ranks in orders.items() if world in ranks]
 
 
 def arrows_in(model: Model, agent: str) -> list[list[str]]:
