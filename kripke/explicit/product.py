@@ -92,7 +92,7 @@ class Product(Naming):
         codes, values = [], list[Value]()
         for place, event in enumerate(self.model.events):
             new = self.evaluate(value_after(event, symbol))
-            if not all(type(value) is (bool if old.is_boolean else int) for value in new.values):
+            if self.before.size and not all(type(value) is (bool if old.is_boolean else int) for value in new.values):
                 kind = "true or false" if old.is_boolean else "a whole number"
                 raise InputError(f"event '{event.name}' must make {symbol} {kind}, not {value_after(event, symbol)}")
             codes.append(new.labels.codes[self.origins[self.events == place]].astype(np.int64) + len(values))
