@@ -337,9 +337,12 @@ def test_what_is_refused_with_d_and_belief(kripke):
     for formula, name in ("B_a(p given p)", "conditional belief"), ("[radical p] B_a p", "upgrades"):
         with pytest.raises(Refusal, match=f"not for {name}"):
             valid(formula, COMBINED)
-    with mock.patch("kripke.logic.unravelling._MOST_COPIES", 0), pytest.raises(Refusal, match="about D"):
-        with mock.patch("kripke.logic.problems._TRIED_BRIEFLY", 4):
-            satisfiable("C* (M_b true & D false)", "a=T,b=K4")  # it has only infinite models
+    with (
+        mock.patch("kripke.logic.unravelling._MOST_COPIES", 0),
+        mock.patch("kripke.logic.problems._TRIED_BRIEFLY", 4),
+        pytest.raises(Refusal, match="about D"),
+    ):
+        satisfiable("C* (M_b true & D false)", "a=T,b=K4")  # it has only infinite models
     done = kripke("valid", "[! p] B_a p", "--logic", "S5,S5+KD45", "--json")
     assert (done.status, done.json["results"][0]["valid"]) == (3, {"S5": True, COMBINED: None})
 
@@ -362,7 +365,9 @@ def test_slips_in_a_logic(logic, problem):
 
 
 def test_logics_by_agent_on_the_command_line(kripke):
-    done = kripke("valid", "K_a p & K_b q -> p", "--logic", "a=kt,others=K", "--logic", "a=K", "--logic", "K,S5", "--json")
+    done = kripke(
+        "valid", "K_a p & K_b q -> p", "--logic", "a=kt,others=K", "--logic", "a=K", "--logic", "K,S5", "--json"
+    )
     assert done.json["results"][0]["valid"] == {"a=T,others=K": True, "a=K": False, "K": False, "S5": True}
     assert "no logic is given for b" in done.json["results"][0]["notes"][0]
     table = axiom_table("T", [{"a": "KD45"}, COMBINED])
