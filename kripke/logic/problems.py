@@ -50,13 +50,13 @@ class Problem:
         states = Search(circuit, self.logic, everywhere, deadline).worlds(here)
         if states is None:
             return None
-        places = {goal: place for place, goal in enumerate(states)}
+        places = {state: place for place, state in enumerate(dict.fromkeys(states.values()))}
         arrows = [
-            (places[goal], demand.agent, places[demand.goal])
-            for goal, state in states.items()
+            (place, demand.agent, places[states[demand.goal]])
+            for state, place in places.items()
             for demand in state.demands.values()
         ]
-        gates = [[circuit.gates.get(literal) for literal in state.literals] for state in states.values()]
+        gates = [[circuit.gates.get(literal) for literal in state.literals] for state in places]
         worlds = [[gate for gate in row if isinstance(gate, s.Atom)] for row in gates]
         model = self._model(worlds, arrows)
         if not (pools := [viewer for viewer in circuit.viewers() if isinstance(viewer, tuple)]):

@@ -5,8 +5,10 @@ becomes a lemma, true in every world of the logic, and the solver proposes again
 and cuts, so this ends: with a refuted goal, or with a pass that changes nothing, whose worlds are a model.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from random import Random
 
 from formulas.recursion import Recursive, unwind
 from kripke.logic.logics import Logic
@@ -16,6 +18,7 @@ from kripke.symbolic.circuit import Box, Circuit, Star
 from kripke.symbolic.sat import Solver
 
 Core = set[int]  # literals that cannot hold together
+_FIRST_PATIENCE = 200  # new worlds in one pass
 
 
 @dataclass
@@ -25,6 +28,37 @@ class _Choice:
     lemmas_met: int
     state: State | None = None
     cuts_met: int = -1
+
+
+class _Impatient(Exception):
+    """A pass has taken so long that another order may well find a refutation sooner."""
+
+
+class _Index:
+    """Finds a world that already has all the literals of a goal."""
+
+    def __init__(self) -> None:
+        self._states: list[State] = []
+        self._having: dict[int, int] = defaultdict(int)  # by literal, a bit for each state
+        self._standing = 0
+
+    def add(self, state: State) -> int:
+        bit = 1 << len(self._states)
+        self._states.append(state)
+        self._standing |= bit
+        for literal in state.literals:
+            self._having[literal] |= bit
+        return bit
+
+    def remove(self, bit: int) -> None:
+        self._standing &= ~bit
+
+    def find(self, goal: Goal) -> State | None:
+        found = self._standing
+        for literal in goal.literals:
+            if not (found := found & self._having[literal]):
+                return None
+        return self._states[found.bit_length() - 1]
 
 
 class Search:
@@ -39,16 +73,28 @@ class Search:
         self._choices: dict[Goal, _Choice] = {}
         self._states: dict[Goal, State] = {}
         self._pursuits = 0
+        self._cutting = not self._rules.need_cuts  # cuts multiply the worlds, and most refutations can do without
+        # With D, one world for two goals could make relations meet that must not.
+        self._shares_worlds = not any(isinstance(viewer, tuple) for viewer in circuit.viewers())
+        self._index, self._random = _Index(), Random(0)
+        self._patience, self._left = _FIRST_PATIENCE, 0
 
     def worlds(self, literal: int) -> dict[Goal, State] | None:
         """The worlds of a model, starting with one where the literal holds. None if there is no such model."""
         while True:
-            progress, self._states = self._progress(), {}
-            if unwind(self._explore(Goal(frozenset([literal])))) is not None:
-                return None
+            progress, self._states, self._index = self._progress(), {}, _Index()
+            self._left = self._patience
+            try:
+                if unwind(self._explore(Goal(frozenset([literal])))) is not None:
+                    return None
+            except _Impatient:
+                self._patience += 1 if self._progress() != progress else self._patience // 2
+                continue
             # A world may have relied on one that was given up later, so only an uneventful pass counts.
             if self._progress() == progress:
-                return self._states
+                if self._cutting:
+                    return self._states
+                self._cutting = True
 
     def _progress(self) -> tuple[int, int, int]:
         return len(self._lemmas), self._rules.cuts_made, self._pursuits
@@ -56,21 +102,33 @@ class Search:
     def _explore(self, goal: Goal) -> Recursive[Core | None]:
         while goal not in self._states:
             self._deadline.check()
+            if self._shares_worlds and goal.focus is None and (other := self._index.find(goal)) is not None:
+                self._states[goal] = other
+                break
             if (core := self._choose(goal)) is not None:
                 return core
             state = self._states[goal] = self._state(goal)
-            for diamond, demand in state.demands.items():
+            place, demands = self._index.add(state), list(state.demands.items())
+            if self._patience > _FIRST_PATIENCE:
+                self._random.shuffle(demands)
+            for diamond, demand in demands:
                 if (core := (yield self._explore(demand.goal))) is not None:
                     self._learn({diamond, *(demand.reasons[literal] for literal in core)})
-                if core is not None or self._rules.cut(state, diamond, self._states[demand.goal]):
+                if core is not None or (self._cutting and self._rules.cut(state, diamond, self._states[demand.goal])):
                     del self._states[goal]
+                    self._index.remove(place)
                     break
         return None
 
     def _choose(self, goal: Goal) -> Core | None:
         if goal.focus is not None:
             return None if self._fulfilled(goal) else self._pursue(goal)
-        return None if self._stands(goal) or self._propose(goal) else self._solver.core()
+        if self._stands(goal):
+            return None
+        if (left := self._left - 1) < 0:
+            raise _Impatient
+        self._left = left
+        return None if self._propose(goal) else self._solver.core()
 
     def _propose(self, goal: Goal, step: int | None = None, *switches: int) -> bool:
         if not self._solver.solve([*switches, *goal.literals, *([] if step is None else [step])]):

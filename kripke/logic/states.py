@@ -24,7 +24,7 @@ class Demand:
     reasons: Mapping[int, int]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class State:
     literals: Collection[int]  # those that the goal depends on; the rest of the world does not matter
     demands: Mapping[int, Demand]  # by the negated box
@@ -70,7 +70,16 @@ class Rules:
             for viewer in viewers
         }
         self._cuts: dict[int, set[int]] = {}
-        self.cuts_made = 0
+        self.cuts_made, self.need_cuts = 0, any(step.shared or step.mirrored for step in self._steps.values())
+        self._all_boxes = {
+            sign * n: gate for n, gate in self._gates.items() if isinstance(gate, Box) for sign in (1, -1)
+        }
+        self._fixed_grounds = {
+            literal: self._grounds(literal, frozenset())
+            for number, gate in self._gates.items()
+            for literal in (number, -number)
+            if not isinstance(gate, Star) and not (isinstance(gate, Box) and literal < 0)
+        }
 
     def clauses(self) -> Iterator[list[int]]:
         yield from ([diamond] for diamond in self._serial.values())
@@ -83,17 +92,27 @@ class Rules:
         pending, choices = list(wanted), list[list[int]]()
         while pending or choices:
             if not pending:
-                options = [option for option in choices.pop() if option in true]
-                pending.append(next((option for option in options if option in literals), options[0]))
+                if not literals.keys().isdisjoint(options := choices.pop()):
+                    continue
+                pending.append(next(filter(true.__contains__, options)))
             if (literal := pending.pop()) not in literals:
                 literals[literal] = None
-                needed, one_of = self._grounds(literal, true)
+                needed, one_of = self._fixed_grounds.get(literal) or self._grounds(literal, true)
                 pending += needed
                 if one_of:
                     choices.append(one_of)
         boxes = self._boxes(literals)
-        demands = {literal: self._demand(literal, boxes, true) for literal in boxes if literal < 0}
-        return State(literals, demands)
+        diamonds = {each: box for each, box in boxes.items() if each < 0 and not self._is_met_here(box, true)}
+        passed_on = {agent: self._passed_on(agent, boxes) for agent in {box.agent for box in diamonds.values()}}
+        demands = {each: self._demand(each, passed_on[box.agent], true) for each, box in diamonds.items()}
+        return State(literals.keys(), demands)
+
+    def _is_met_here(self, box: Box, true: frozenset[int]) -> bool:
+        """Whether a false box needs no other world than this one. A false Star must not be put off in that way."""
+        return box.agent in self._reflexive and -box.body in true and not self._is_star(box.body)
+
+    def _is_star(self, literal: int) -> bool:
+        return literal > 0 and isinstance(self._gates[literal], Star)
 
     def _grounds(self, literal: int, true: frozenset[int]) -> tuple[list[int], list[int]]:
         """A literal holds because all of the first list do, and one of the second if that is not empty."""
@@ -106,6 +125,8 @@ class Rules:
                 return [guard], [-operand for operand in star.operands]
             case Box(agent, body) if literal > 0:
                 return [body] if agent in self._reflexive else self._successors[agent], []
+            case Box() as box if self._is_met_here(box, true):
+                return [-box.body], []
             case Box(agent):
                 cuts, shared = self._cuts.get(literal, ()), self._steps[agent].shared
                 decided = [cut if cut in true else -cut for cut in cuts if self._box(cut).agent in shared]
@@ -113,18 +134,21 @@ class Rules:
                 return decided + bodies, []
         return [], []
 
-    def _demand(self, diamond: int, boxes: Mapping[int, Box], true: frozenset[int]) -> Demand:
-        agent, body = boxes[diamond].agent, boxes[diamond].body
-        applied, kept, shared, mirrored = self._steps[agent]
+    def _passed_on(self, agent: Viewer, boxes: Mapping[int, Box]) -> dict[int, int]:
+        """What holds in all of the agent's successors, each with its reason here."""
+        applied, kept, shared, _ = self._steps[agent]
         reasons = {box.body: literal for literal, box in boxes.items() if literal > 0 and box.agent in applied}
         if kept:
             reasons |= {lit: lit for lit, box in boxes.items() if box.agent in (kept if lit > 0 else shared)}
-        if mirrored:
+        return reasons
+
+    def _demand(self, diamond: int, passed_on: Mapping[int, int], true: frozenset[int]) -> Demand:
+        agent, body, reasons = self._box(-diamond).agent, self._box(-diamond).body, dict(passed_on)
+        if mirrored := self._steps[agent].mirrored:
             cuts = self._boxes(self._cuts.get(diamond, ()))
             reasons |= {-c: -box.body for c, box in cuts.items() if box.agent in mirrored and box.body not in true}
         reasons[-body] = diamond
-        focus = body if isinstance(self._gates[abs(body)], Star) and body > 0 else None
-        return Demand(agent, Goal(frozenset(reasons), focus), reasons)
+        return Demand(agent, Goal(frozenset(reasons), body if self._is_star(body) else None), reasons)
 
     def cut(self, state: State, diamond: int, successor: State) -> bool:
         """Note the successor's boxes that the state failed to allow for, and say if there were any."""
@@ -142,7 +166,7 @@ class Rules:
         return bool(missed)
 
     def _boxes(self, literals: Iterable[int]) -> dict[int, Box]:
-        return {literal: gate for literal in literals if isinstance(gate := self._gates[abs(literal)], Box)}
+        return {literal: self._all_boxes[literal] for literal in filter(self._all_boxes.__contains__, literals)}
 
     def _box(self, number: int) -> Box:
         box = self._gates[number]
