@@ -7,6 +7,7 @@ from kripke.runtime.lazy import on_first_use
 if TYPE_CHECKING:
     from kripke.building.actions import action_model
     from kripke.errors import InputError, Refusal
+    from kripke.explaining.bisimulation import Bisimulation
     from kripke.explaining.explanation import Explanation, Step
     from kripke.formats.smcdel.file import SmcdelFile
     from kripke.logic.decisions import Satisfiability, Validity, satisfiable, valid
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from kripke.worlds import WorldSet
 
 __all__ = [
+    "Bisimulation",
     "Explanation", "Frame", "InputError", "Model", "Refusal", "Satisfiability", "Situation", "SmcdelFile", "Step",
     "Table", "Tableau", "Validity", "Verdict", "WorldSet",
     "action_model", "axiom_table", "axioms", "memory_limit", "on_progress", "satisfiable", "time_limit", "valid",
@@ -35,6 +37,7 @@ __getattr__ = on_first_use(
         "building.actions": "action_model",
         "runtime.workers": "workers",
         "errors": "InputError Refusal",
+        "explaining.bisimulation": "Bisimulation",
         "explaining.explanation": "Explanation Step",
         "logic.frames": "Frame",
         "runtime.limits": "memory_limit time_limit",

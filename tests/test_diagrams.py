@@ -58,11 +58,6 @@ def test_the_heads_of_a_shared_arrow_belong_to_no_one_agent():
     assert {part.get("stroke") for edge in drawn for part in edge.iter()} - {None, "transparent", "none"} == {"#222222"}
 
 
-def test_a_tableau_is_not_a_diagram():
-    with pytest.raises(InputError, match="print it"):
-        viz.draw(valid("p -> p").tableau)
-
-
 def test_the_belief_model_shows_74_arrows_and_four_partitions(renderer):
     diagram = viz.draw(games.load("ezelen-beliefs"))
     assert sum(map(heads, groups(diagram, "link"))) == 74

@@ -11,16 +11,17 @@ from typing import Any
 
 from formulas import Action
 from formulas.operators import FormulaLike
-from kripke import Explanation, InputError, Situation, Tableau, WorldSet, reading
+from kripke import Bisimulation, Explanation, InputError, Refusal, Situation, Tableau, WorldSet, reading
 from kripke.display import Displayed
 from kripke.explaining.explanation import structure_behind
 from kripke.formats import drawing
 from kripke.formats.documents import FilePath, as_path, write_bytes
 from kripke.logic.decisions import Decision, model_behind, model_noun
+from kripke.logic.tableau import require_drawable
 from kripke.model import structure_of
 from kripke.situation import assumptions_of, read_action, structure_to_draw
 from kripke.worlds import structure_and_bits
-from viz.diagrams import actions, dot, explanations, models, ranks, tikz
+from viz.diagrams import actions, bisimulations, dot, explanations, models, ranks, tableaux, tikz
 from viz.diagrams.geometry import CENTIMETRE
 from viz.diagrams.parts import part_of
 from viz.diagrams.picture import Box, Picture
@@ -40,18 +41,25 @@ _LIBRARY = Lock()  # Graphviz's is not safe for threads
 class Diagram(Displayed):
     """What `draw` returns. It shows itself in a notebook, and `save` writes it to a file."""
 
-    _picture: Picture
+    _content: Picture | Tableau
+
+    @property
+    def _picture(self) -> Picture:
+        assert isinstance(self._content, Picture)
+        return self._content
 
     @cached_property
     def dot(self) -> str:
         """The Graphviz source."""
-        return dot.source_of(self._picture)
+        return tableaux.source_of(self._content) if isinstance(self._content, Tableau) else dot.source_of(self._content)
 
     def render(self, format: str = "svg") -> bytes:
         """The contents of a file: "svg", "png", "pdf", "dot", or "tex" for TikZ. Images need Graphviz."""
         if format not in FORMATS:
             raise InputError(f"cannot draw as '{format}'; the formats are .{', .'.join(FORMATS)}")
         if format == "tex":
+            if isinstance(self._content, Tableau):
+                return self._content.latex().encode()
             picture = self._picture
             if not picture.placed:
                 picture = ranks.placed(picture, json.loads(_rendered(self.dot, "json0"), strict=False))
@@ -111,7 +119,7 @@ def colours_in(diagram: Diagram) -> dict[str, str]:
     return {agent: diagram._picture.colour_of(agent) for agent in diagram._picture.agents}
 
 
-Drawable = Situation | WorldSet | Explanation | Action | Decision
+Drawable = Situation | WorldSet | Explanation | Action | Decision | Tableau | Bisimulation
 
 
 def draw(
@@ -127,8 +135,9 @@ def draw(
     legend: bool | str | None = None,
     ghosts: bool | None = None,
 ) -> Diagram:
-    """A situation with a formula's worlds marked, a set of worlds, a reason, an action, or a decision's model.
+    """A situation with a formula's worlds marked, a set of worlds, a reason, an action, a tableau or a bisimulation.
 
+    A decision is drawn as its model if it has one, and otherwise as its tableau.
     With `then`, a situation before and after that action, side by side.
     A model of more than `max_worlds` is drawn as its quotient if that fits, and otherwise in part.
 
@@ -162,10 +171,12 @@ def draw(
         picture, style = _of_explanation(thing, given)
     elif isinstance(thing, Action):
         picture = actions.picture_of(thing, style := Style(given))
-    elif isinstance(thing, Decision):
+    elif isinstance(thing, Decision) and model_behind(thing) is not None:
         picture = _of_decision(thing, limit, style := Style(given))
-    elif isinstance(thing, Tableau):
-        raise InputError("a tableau is text, not a diagram: print it, or let a notebook show it as a tree")
+    elif isinstance(thing, Decision | Tableau):
+        return _of_proof(thing, given)
+    elif isinstance(thing, Bisimulation):
+        return Diagram(bisimulations.picture_of(thing, limit, given))
     else:
         raise InputError(f"cannot draw {reading.shown(thing)}; open a source with games.load first")
     style.require_all_matched()
@@ -201,9 +212,20 @@ def _of_explanation(explanation: Explanation, given: Mapping[str, Any]) -> tuple
     return picture, style
 
 
+def _of_proof(thing: Decision | Tableau, given: Mapping[str, Any]) -> Diagram:
+    for key in given:
+        raise InputError(f"a tableau is drawn as its tree, so it takes no {key}")
+    tableau = thing if isinstance(thing, Tableau) else thing.tableau
+    if tableau is None:
+        assert isinstance(thing, Decision)
+        raise Refusal(f"there is nothing to draw: {thing.explain()}")
+    require_drawable(tableau)
+    return Diagram(tableau)
+
+
 def _of_decision(decision: Decision, limit: int, style: Style) -> Picture:
-    if (model := model_behind(decision)) is None:
-        raise InputError(f"there is no model to draw: the formula is {decision.verdict}")
+    model = model_behind(decision)
+    assert model is not None
     picture = models.picture_of_all(structure_of(model), None, limit, style)
     claim = f"{picture.written(decision.formula, 200)} is {str(decision.holds).lower()} at w0"
     kind = f"smallest {model_noun(decision)}" if decision.smallest else model_noun(decision)

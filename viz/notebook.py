@@ -8,7 +8,7 @@ from games.catalog.crew.solving import Solution
 from games.playing.simulation import Simulation
 from games.records.panel import Panel, layout_of
 from games.records.turns import Timeline
-from kripke import Explanation, Frame, InputError, Refusal, Table, Tableau, WorldSet
+from kripke import Bisimulation, Explanation, Frame, InputError, Refusal, Table, Tableau, WorldSet
 from kripke.explaining.explanation import brief
 from kripke.logic.decisions import Decision, model_behind
 from kripke.tables import cell_text
@@ -40,7 +40,7 @@ def notebook_bundle(thing: object) -> dict[str, str]:
     except (InputError, Refusal) as problem:
         return {"text/plain": f"{thing!r}\n(no picture: {problem})"}
     svg = svg[svg.index("<svg") :]
-    if isinstance(thing, Explanation | WorldSet):
+    if isinstance(thing, Explanation | WorldSet | Bisimulation):
         return {"text/html": f'<div class="{_PLAIN}"><pre>{escape(repr(thing))}</pre>{svg}</div>'}
     if isinstance(thing, Decision):
         return {"text/html": f'{heading}<div class="{_PLAIN}">{svg}</div>'}
@@ -59,20 +59,12 @@ def _panel(panel: Panel) -> str:
 
 
 def _tableau(tableau: Tableau) -> str:
-    """Branches side by side while that is readable, and otherwise one below the other."""
-    parts, stack = 0, [tableau]
-    while stack and parts <= 9:
-        parts += 1
-        stack += stack.pop().branches
-    return f'<div class="{_PLAIN}">{_tree(tableau) if parts <= 9 else f"<pre>{escape(repr(tableau))}</pre>"}</div>'
-
-
-def _tree(tableau: Tableau) -> str:
-    row = '<div>{}.&ensp;{}&emsp;<small style="opacity:.7">{}</small></div>'
-    lines = [row.format(line.number, escape(line.claim), escape(line.reason)) for line in tableau.lines]
-    branches = [f'<div style="border-top:2px solid;padding-top:.3em">{_tree(part)}</div>' for part in tableau.branches]
-    below = f'<div style="display:flex;gap:2em;margin-top:.4em">{"".join(branches)}</div>'
-    return "".join(lines) + (below if branches else f"<b>{tableau.ending}</b>")
+    """As a tree, or as text if that is too large or Graphviz is missing."""
+    try:
+        svg = draw(tableau).render("svg").decode()
+    except (InputError, Refusal):
+        return f'<pre class="{_PLAIN}">{escape(repr(tableau))}</pre>'
+    return f'<div class="{_PLAIN}" style="overflow-x:auto">{svg[svg.index("<svg") :]}</div>'
 
 
 def _table(table: Table) -> str:

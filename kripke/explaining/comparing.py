@@ -35,6 +35,11 @@ def distinguish(first: Structure, second: Structure) -> tuple[Formula, bool] | N
     return None
 
 
+def bisimilar_worlds(first: Structure, second: Structure) -> Labels:
+    """Bisimilarity on the worlds of the first, followed by those of the second."""
+    return _Comparison(_union(first.compact(), second.compact())).levels[-1]
+
+
 def _negated(formula: Formula) -> Formula:
     """The negation, pushed inwards."""
 

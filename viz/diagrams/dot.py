@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import graphviz
 
+from formulas.syntax import Node
 from viz.diagrams.formulas import parts_of, with_subscripts
 from viz.diagrams.geometry import sides
 from viz.diagrams.lettering import LINE, SIZE, SMALL, visible
@@ -13,7 +14,7 @@ from viz.diagrams.picture import DOUBLE_BORDER, FAINT, MARKED, SHARED, Area, Box
 from viz.diagrams.routing import curve_of, extent, label_spot
 from viz.faces import INKS, Face
 
-_FONT = "Helvetica,Arial,sans-serif"
+FONT = "Helvetica,Arial,sans-serif"
 _HEAD = 7.5  # the length of an arrow's
 _LOWER, _RAISE = '<font point-size="10"><sub>', "</sub></font>"
 ROUNDING = 9  # of an area's corners
@@ -21,10 +22,10 @@ ROUNDING = 9  # of an area's corners
 
 def source_of(picture: Picture) -> str:
     graph = graphviz.Digraph("model")
-    graph.attr(fontname=_FONT, fontsize=str(SMALL), pad="0.15", bgcolor="white", tooltip=" ")
-    graph.attr("node", shape="box", style="rounded,filled", fillcolor="white", fontname=_FONT, fontsize=str(SIZE))
+    graph.attr(fontname=FONT, fontsize=str(SMALL), pad="0.15", bgcolor="white", tooltip=" ")
+    graph.attr("node", shape="box", style="rounded,filled", fillcolor="white", fontname=FONT, fontsize=str(SIZE))
     graph.attr("node", margin="0" if picture.placed else "0.08,0.05", width="0.45", height="0.35", tooltip=" ")
-    graph.attr("edge", fontname=_FONT, fontsize=str(SMALL), arrowsize="0.7", penwidth="1.3", tooltip=" ")
+    graph.attr("edge", fontname=FONT, fontsize=str(SMALL), arrowsize="0.7", penwidth="1.3", tooltip=" ")
     for number, (box, name) in enumerate(zip(picture.boxes, names_of(picture), strict=True)):
         label = "" if box.is_joint else _label(box, picture)
         graph.node(f"w{number}", label, id=name, **_looks(box, picture), **(_place(box) if picture.placed else {}))
@@ -106,12 +107,13 @@ def _text(text: str) -> str:
 
 def _sentence(text: str, picture: Picture) -> str:
     """With real subscripts in its formulas."""
-    pieces = []
-    for part, formula in parts_of(text, picture):
-        for piece, lowered in [(part, False)] if formula is None else with_subscripts(part, formula):
-            if piece:
-                pieces.append(f"{_LOWER}{_text(piece)}{_RAISE}" if lowered else _text(piece))
-    return "".join(pieces) or " "
+    return "".join(markup(part, formula) for part, formula in parts_of(text, picture)) or " "
+
+
+def markup(text: str, formula: Node | None = None, lowered: bool = False) -> str:
+    """Any text for an HTML-like label. If it is that of a formula, its agents are lowered."""
+    pieces = [(text, lowered)] if formula is None else with_subscripts(text, formula)
+    return "".join(f"{_LOWER}{_text(piece)}{_RAISE}" if low else _text(piece) for piece, low in pieces if piece)
 
 
 def _inked(colour: str, markup: str) -> str:

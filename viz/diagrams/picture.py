@@ -77,13 +77,16 @@ class Box:
 
 @dataclass
 class Link:
-    """A *stub* leads to worlds that are not drawn, a *ghost* is a line that was, and a *branch* is a move in a tree."""
+    """A *stub* leads to worlds that are not drawn, a *ghost* is a line that was, and a *branch* is a move in a tree.
+
+    A *match* joins bisimilar worlds of two models.
+    """
 
     source: int
     target: int
     agents: Sequence[str]
     heads: Literal["none", "forward", "both"]
-    kind: Literal["relation", "stub", "ghost", "branch"] = "relation"
+    kind: Literal["relation", "stub", "ghost", "branch", "match"] = "relation"
     words: str = ""  # a label other than the agents
     tip: complex | None = None  # where it ends, from the centre of the target, if not at its border
     bend: float = 0  # in degrees to the left; for a loop, the direction in which it sticks out
@@ -151,6 +154,8 @@ class Picture:
 
     def pen_of(self, link: Link) -> tuple[str, str]:
         """Its colour and its dashes."""
+        if link.kind == "match":
+            return "#777777", "dashed"
         if link.kind in ("ghost", "branch") or not link.agents:
             return (FAINT, "dashed") if link.kind == "ghost" else ("#777777", "solid")
         first, *others = link.agents
