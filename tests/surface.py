@@ -39,6 +39,7 @@ def returned():
         "DouDizhuRecord": games.play("dou-dizhu", agents="random"),
         "EzelenRecord": ezelen,
         "Histories": games.load("war"),
+        "Lemma": kripke.valid("[! p] C p").tableau.lemmas[0],
         "Line": kripke.valid("p -> p").tableau.lines[0],
         "Outcome": games.simulate("ezelen", 1).outcomes[0],
         "Prospect": prospects[0],

@@ -15,7 +15,9 @@ from kripke.model import structure_of
 @click.argument("first")
 @click.argument("second")
 @click.option("-o", "--draw", "picture", type=options.PATH, metavar="FILE", help="Draw both, with the bisimulation.")
-@click.option("--max-worlds", type=click.IntRange(1), default=40, show_default=True, help="Draw at most this many each.")
+@click.option(
+    "--max-worlds", type=click.IntRange(1), default=40, show_default=True, help="Draw at most this many each."
+)
 @options.max_memory
 @options.in_time
 @options.as_json

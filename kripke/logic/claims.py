@@ -26,10 +26,6 @@ class Claim(NamedTuple):
     moves: Sequence[Move]
 
 
-def has_common(formula: s.Node) -> bool:
-    return any(isinstance(node, s.Common | s.CommonStar) for node in formula.walk())
-
-
 def _taken_apart(formula: s.Formula) -> tuple[list[s.Formula], s.Formula]:
     """The updates in front, outermost first, and what follows them."""
     updates = list[s.Formula]()

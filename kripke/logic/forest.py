@@ -8,7 +8,7 @@ from textwrap import indent
 from formulas import Formula
 from formulas.latex import write_name
 from kripke.errors import Refusal
-from kripke.logic.tableau import Line, Tableau, require_drawable, sections, text_of
+from kripke.logic.tableau import Line, Tableau, require_drawable, sections, short_ending, text_of
 
 _SIGNS = {"¬": r"\neg", "∧": r"\land", "∨": r"\lor", "→": r"\to", "↔": r"\leftrightarrow", "✗": r"\times"}
 _PREAMBLE = r"""\documentclass[border=6pt]{standalone}
@@ -41,7 +41,7 @@ def _rows(part: Tableau) -> Iterator[str]:
     for line in part.lines:
         yield rf"{line.number}. & {_claim(line)} & \tableaureason{{{_words(line.reason)}}}"
     if not part.branches:
-        yield rf"\multicolumn{{3}}{{c}}{{{_words(part.ending)}}}"
+        yield rf"\multicolumn{{3}}{{c}}{{{_words(short_ending(part))}}}"
 
 
 def _claim(line: Line) -> str:

@@ -30,7 +30,9 @@ def tableau_with_lemmas(problem: Problem, roles: Sequence[str], deadline: Deadli
         return [(~lemma.invariant, f"lemma {lemma.name}") for lemma in lemmas if lemma.claim is core]
 
     for number, invariants in enumerate(inductions(problem, deadline), 1):
-        names = [f"{number}{_letter(place)}" for place in range(len(invariants))] if len(invariants) > 1 else [str(number)]
+        names = (
+            [f"{number}{_letter(place)}" for place in range(len(invariants))] if len(invariants) > 1 else [str(number)]
+        )
         proved = []  # no step may use a lemma of its own induction
         for name, (claim, invariant) in zip(names, invariants.items(), strict=True):
             step = claims.step(claim, invariants)

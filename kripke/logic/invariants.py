@@ -27,7 +27,7 @@ Induction = Mapping[s.Formula, s.Formula]  # invariants by claim, which are prov
 
 
 def inductions(problem: Problem, deadline: Deadline) -> list[Induction]:
-    """Each may rest on those before it, and none can be left out."""
+    """Each may rest on those before it."""
     return _Search(problem, deadline).run()
 
 
@@ -58,14 +58,30 @@ class _Search:
             self._seen.clear()
             self._unsafe.clear()
         for place in reversed(range(len(self._found))):
-            fewer = [*self._found[:place], *self._found[place + 1 :]]
-            if self._suffice(fewer, place):
-                self._found = fewer
-        return self._found
+            self._tidy(place)
+        return [{claim: _factored(each[claim]) for claim in each} for each in self._found if each]
 
-    def _suffice(self, found: Sequence[Induction], start: int) -> bool:
-        goals = [([~self._claims.step(c, each)], n) for n, each in enumerate(found) if n >= start for c in each]
-        return not any(self._loose_model(here, found[:n]) is not None for here, n in [(self._problem.here, len(found)), *goals])
+    def _tidy(self, place: int) -> None:
+        """Leave out this induction if the proof can do without it, or else such cases of it."""
+        if self._replace(place, {}):
+            return
+        for claim, invariant in self._found[place].items():
+            cases = invariant.operands if isinstance(invariant, s.Or) else ()
+            for case in cases:
+                fewer = tuple(each for each in cases if each is not case)
+                if fewer and self._replace(place, {**self._found[place], claim: any_of(fewer)}):
+                    cases = fewer
+
+    def _replace(self, place: int, simpler: Induction) -> bool:
+        """Only if the problem and all the steps still follow."""
+        found = [*self._found[:place], simpler, *self._found[place + 1 :]]
+        goals = [(self._problem.here, found)]
+        for later in range(place, len(found)):
+            goals += [([~self._claims.step(claim, found[later])], found[:later]) for claim in found[later]]
+        if any(self._loose_model(*goal) is not None for goal in goals):
+            return False
+        self._found = found
+        return True
 
     def _next(self) -> Induction:
         progress = None
@@ -165,3 +181,12 @@ class _Search:
 
 def _invariants(cases: Mapping[s.Formula, Sequence[Sequence[s.Formula]]]) -> Induction:
     return {claim: any_of(map(all_of, own)) for claim, own in cases.items()}
+
+
+def _factored(invariant: s.Formula) -> s.Formula:
+    """What all the cases share is said once."""
+    if not isinstance(invariant, s.Or):
+        return invariant
+    cases = [case.operands if isinstance(case, s.And) else (case,) for case in invariant.operands]
+    shared = [literal for literal in cases[0] if all(literal in case for case in cases)]
+    return all_of([any_of(all_of(each for each in case if each not in shared) for case in cases), *shared])

@@ -116,6 +116,11 @@ def text_of(piece: str | Formula | None) -> str:
     return piece if isinstance(piece, str) else brief(piece, _LONGEST, UNICODE)
 
 
+def short_ending(part: Tableau) -> str:
+    """For a tree, where leaves stand side by side."""
+    return f"✗ closed by {' and '.join(map(str, part.clash))}"
+
+
 def sections(tableau: Tableau) -> Iterator[tuple[list[Sentence], Tableau]]:
     """Each tree, after the sentences that say what it proves."""
     for name, invariant, claim, step, proof, together in tableau.lemmas:

@@ -2,7 +2,7 @@
 
 import graphviz
 
-from kripke.logic.tableau import Line, Sentence, Tableau, require_drawable, sections, text_of
+from kripke.logic.tableau import Line, Sentence, Tableau, require_drawable, sections, short_ending, text_of
 from viz.diagrams.dot import FONT, markup
 from viz.diagrams.lettering import SIZE, SMALL
 
@@ -26,7 +26,7 @@ def source_of(tableau: Tableau) -> str:
         ends, stack = [], [(tree, f"part{number}", title)]
         while stack:
             part, name, parent = stack.pop()
-            ending = f'<td colspan="3"><font color="{_RED}">{markup(part.ending)}</font></td>'
+            ending = f'<td colspan="3"><font color="{_RED}">{markup(short_ending(part))}</font></td>'
             graph.node(name, _table([*map(_row, part.lines), *([] if part.branches else [ending])]))
             if parent:
                 graph.edge(parent, name, style="invis" if parent == title else "solid")
