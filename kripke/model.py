@@ -34,6 +34,7 @@ from kripke.worlds import WorldSet
 if TYPE_CHECKING:
     import networkx as nx
 
+    from kripke.explaining.bisimulation import Bisimulation
     from kripke.logic.frames import Frame
 
 World = Iterable[str | Atom] | Mapping[Any, bool | int | str]
@@ -273,6 +274,19 @@ class Model(Situation):
             raise InputError(f"expected a Model, but got {reading.shown(other)}")
         found = distinguish(self._own, other._own)
         return None if found is None else found[0]
+
+    def bisimulation(self, other: Model) -> Bisimulation:
+        """The largest bisimulation between the two models, which `viz.draw` and a notebook draw.
+
+        >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": []})
+        >>> coin.bisimulation(coin).pairs
+        (('heads', 'heads'), ('tails', 'tails'))
+        """
+        from kripke.explaining.bisimulation import Bisimulation
+
+        if not isinstance(other, Model):
+            raise InputError(f"expected a Model, but got {reading.shown(other)}")
+        return Bisimulation(self._own, other._own)
 
     def bisimilar(self, other: Model) -> bool:
         """Whether each actual world of either (each world, if none is actual) has a bisimilar one in the other."""

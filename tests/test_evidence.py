@@ -93,7 +93,7 @@ def test_a_tableau_is_drawn_with_every_line_and_branch():
     assert source.count("style=solid") == source.count("closed") == 2
     with pytest.raises(InputError, match="takes no layout"):
         viz.draw(decision, layout="ring")
-    with pytest.raises(Refusal, match="no answer"):
+    with pytest.raises(InputError, match="no answer"):
         viz.draw(valid("p -> p", seconds=0))
 
 

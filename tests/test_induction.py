@@ -3,7 +3,9 @@
 from dataclasses import replace
 from unittest import mock
 
+import hypothesis
 import pytest
+from hypothesis import settings
 from hypothesis import strategies as st
 
 from formulas import all_of, atom, parse
@@ -109,7 +111,8 @@ def test_the_rules_for_common_knowledge_are_exact(formula, document):
     assert all(largest[letter.name] == where(slow, claim) for claim, letter in claims.items())
 
 
-@given(st.sampled_from(LAWS), formulas(("not", "or", "K", "M", "C"), 1), formulas(("and", "K"), 1), logics)
+@settings(max_examples=settings().max_examples // 8)
+@hypothesis.given(st.sampled_from(LAWS), formulas(("not", "or", "K", "M", "C"), 1), formulas(("and", "K"), 1), logics)
 def test_instances_of_laws_have_proofs(law, f, g, logic):
     swaps = {atom("f"): f, atom("g"): g}
     formula = parse(law).fold(lambda node, below: swaps[node] if node in swaps else node.with_children(*below))

@@ -218,7 +218,7 @@ def _of_proof(thing: Decision | Tableau, given: Mapping[str, Any]) -> Diagram:
     tableau = thing if isinstance(thing, Tableau) else thing.tableau
     if tableau is None:
         assert isinstance(thing, Decision)
-        raise Refusal(f"there is nothing to draw: {thing.explain()}")
+        raise (InputError if thing.holds is None else Refusal)(f"there is nothing to draw: {thing.explain()}")
     require_drawable(tableau)
     return Diagram(tableau)
 

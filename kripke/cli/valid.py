@@ -32,7 +32,9 @@ from kripke.logic.logics import COMBINED, logics_named
 @click.option("--agents", metavar="A,B", help="Who E, C and D are about. [default: those named, at least two]")
 @click.option("--actions", "source", metavar="SOURCE", help="Take named actions from this source.")
 @options.flag("--explain", help="Show the countermodel or the tableau.")
-@click.option("--draw", "picture", type=options.PATH, metavar="FILE", help="Draw the last countermodel.")
+@click.option(
+    "--draw", "picture", type=options.PATH, metavar="FILE", help="Draw the last countermodel, or else tableau."
+)
 @click.option("--save", type=options.PATH, metavar="FILE", help="Save the last countermodel as a model file.")
 @questions.files
 @options.seconds(SECONDS)
@@ -124,7 +126,11 @@ def _evidence(decision: Decision) -> dict[str, Any]:
 def _keep_last_model(decisions: list[Decision], picture: Path | None, file: Path | None) -> None:
     last = next((decision for decision in reversed(decisions) if model_behind(decision) is not None), None)
     if last is None or (model := model_behind(last)) is None:
-        terminal.say("there is no model to write")
+        proved = [decision for decision in decisions if decision.holds is not None]
+        if file or not proved:
+            terminal.say("there is no model to write")
+        if picture and proved:
+            terminal.draw(proved[-1], picture)
         return
     if file:
         model.save(file)

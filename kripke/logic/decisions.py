@@ -17,9 +17,9 @@ from kripke.building.actions import define, resolve
 from kripke.display import Displayed
 from kripke.errors import Refusal, commas, plural, unknown
 from kripke.explaining.explanation import brief
+from kripke.logic.induction import tableau_with_lemmas
 from kripke.logic.logics import COMBINED, OTHERS, Logic, LogicLike, logic_named
 from kripke.logic.problems import Problem
-from kripke.logic.prover import closed_tableau
 from kripke.logic.tableau import Tableau
 from kripke.model import Model
 from kripke.runtime.limits import Deadline, OutOfTime
@@ -137,17 +137,15 @@ class Decision(Displayed):
     @cached_property
     def _proof(self) -> Tableau | str:
         problem = self._problem
-        if any(isinstance(node, s.Common | s.CommonStar) for node in problem.nodes):
-            return "there is no tableau for formulas with C"
         try:
             roles = ["premise"] * (len(problem.here) - 1) + [self._ASSUMED]
-            return closed_tableau(problem, roles, Deadline(self._seconds))
+            return tableau_with_lemmas(problem, roles, Deadline(self._seconds))
         except (Refusal, RecursionError) as refusal:
             return f"no tableau is shown: {refusal if isinstance(refusal, Refusal) else 'it is nested too deeply'}"
 
     @property
     def tableau(self) -> Tableau | None:
-        """The proof that there is no model. None if there is a model, if C occurs, or if it is too long to read."""
+        """The proof that there is no model. None if there is a model, or if it is too long to read."""
         if self.holds is None or self._found is not None:
             return None
         return self._proof if isinstance(self._proof, Tableau) else None

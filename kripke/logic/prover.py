@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import NamedTuple
@@ -21,6 +21,7 @@ _LETTERS = (s.Possible, "M"), (s.Believes, "B"), (s.Knows, "K"), (s.Distributed,
 _KNOWN_BELIEFS = "beliefs are known"
 Relation = str | Belief
 Arrow = tuple[Relation, int]  # with the world that it leads to
+Rules = Callable[[s.Formula], list[tuple[s.Formula, str]] | None]  # what follows at the same world, and by which rule
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,9 +40,11 @@ class _Proof:
     needs: set[_Inference]  # from further up the branch
 
 
-def closed_tableau(problem: Problem, roles: Sequence[str], deadline: Deadline) -> Tableau:
-    """`roles` says why each formula of `problem.here` is assumed."""
-    branch = _Branch(problem, deadline)
+def closed_tableau(
+    problem: Problem, roles: Sequence[str], deadline: Deadline, rules: Rules = lambda _: None
+) -> Tableau:
+    """`roles` says why each formula of `problem.here` is assumed. `rules` go before the usual ones."""
+    branch = _Branch(problem, deadline, rules)
     start = [_Inference(0, formula, role) for formula, role in zip(problem.here, roles, strict=True)]
     proof = unwind(branch.close([*start, *branch.facts(next(branch.worlds))]))
     numbers: dict[_Inference, int] = {}
@@ -121,6 +124,7 @@ def _modal(formula: object, problem: Problem) -> _Modal | None:
 class _Branch:
     problem: Problem
     deadline: Deadline
+    rules: Rules
     worlds: Iterator[int] = field(default_factory=count)
     known: dict[tuple[int, object], _Inference] = field(default_factory=dict)
     index: dict[tuple[str, Relation, int], tuple[_Inference, ...]] = field(default_factory=dict)  # by kind and world
@@ -187,6 +191,8 @@ class _Branch:
                     self.diamonds.append((step, modal._replace(relations=[relation])))
             for arrow in self._listed("from", modal.relations[0], world):
                 yield from self._applied(step, _target(arrow))
+        elif (own := self.rules(formula)) is not None:
+            yield from (_Inference(world, f, rule, (step,)) for f, rule in own)
         elif simpler := unfolded(formula.operand if isinstance(formula, s.Not) else formula, self.problem.agents):
             yield _Inference(world, ~simpler[0] if isinstance(formula, s.Not) else simpler[0], simpler[1], (step,))
         else:
