@@ -107,10 +107,9 @@ class Decision(Displayed):
         notes = list(self._notes)
         if logic.own and not logic.others and (rest := [agent for agent in self.agents if agent not in logic.agents]):
             notes.append(f"no logic is given for {commas(rest)}, so it is S5; {OTHERS}=K would choose another")
-        kinds = s.Knows | s.KnowsWhether
-        boxes = [node for node in problem.nodes if isinstance(node, kinds) and logic.system(node.agent) != COMBINED]
-        alone = dict.fromkeys(box.with_children(s.TRUE) for box in boxes)  # without the operators inside them
-        notes += [f"{note}; the logic {COMBINED} tells them apart" for note in one_box(alone)]
+        notes += [
+            f"{note}; the logic {COMBINED} tells them apart" for note in one_box(problem.formulas, problem.believers)
+        ]
         if self._rests_on_true_beliefs():
             notes.append(TRUE_BELIEFS)
         return tuple(dict.fromkeys(notes))
@@ -171,9 +170,7 @@ class Decision(Displayed):
         seen = model.possible(agent, world)
         text = f"{agent} sees {commas(seen) or 'nothing'}"
         if agent in self._problem.believers and len(seen) > 1:
-            ranks = model.to_dict()["relations"][agent]["plausibility"]
-            best = min(ranks.get(other, 0) for other in seen)
-            text += f" and finds {commas(other for other in seen if ranks.get(other, 0) == best)} most plausible"
+            text += f" and finds {commas(model.most_plausible(agent, world))} most plausible"
         return text
 
     def __bool__(self) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from formulas import syntax as s
-from formulas.actions import action_of, event_model, shared_successors, value_after
+from formulas.actions import action_of, event_model, is_upgrade, shared_successors, value_after
 from formulas.errors import unknown_operator
 from formulas.recursion import Recursive, unwind
 from formulas.vocabulary import UPDATES
@@ -19,7 +19,7 @@ from kripke.runtime.limits import Deadline, require_total
 TRUE = 1
 History = tuple[tuple[s.EventModel, int], ...]  # the events that have happened
 
-_UNDECIDED = {s.KnowsValue: "Kv", s.Probability: "P", s.Term: "numbers"}
+_UNDECIDED = {s.KnowsValue: "Kv", s.Probability: "P", s.Term: "numbers", s.ConditionalBelief: "conditional belief"}
 
 
 @dataclass(frozen=True)
@@ -81,9 +81,10 @@ class Circuit:
 
     def add(self, formula: s.Formula) -> int:
         nodes = list(formula.walk())
-        for kind, name in _UNDECIDED.items():
-            if any(isinstance(node, kind) for node in nodes):
-                raise Refusal(f"validity is decided for K, B, M, Kw, E, C, C*, D and updates, but not for {name}")
+        undecided = [name for kind, name in _UNDECIDED.items() if any(isinstance(node, kind) for node in nodes)]
+        if undecided or any(map(is_upgrade, nodes)):
+            name = undecided[0] if undecided else "upgrades"
+            raise Refusal(f"validity is decided for K, B, M, Kw, E, C, C*, D and updates, but not for {name}")
         return unwind(self._gate(formula, ()))
 
     def all(self, operands: Iterable[int]) -> int:
