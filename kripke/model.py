@@ -307,8 +307,10 @@ class Model(Situation):
         found = distinguish(self._own, other._own)
         return None if found is None else found[0]
 
-    def bisimulation(self, other: Model) -> Bisimulation:
-        """The largest bisimulation between the two models, which `viz.draw` and a notebook draw.
+    def bisimulation(
+        self, other: Model, names: Sequence[str] = ("the first model", "the second model")
+    ) -> Bisimulation:
+        """The largest bisimulation between the two models, which `viz.draw` and a notebook draw under these `names`.
 
         >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": []})
         >>> coin.bisimulation(coin).pairs
@@ -318,7 +320,9 @@ class Model(Situation):
 
         if not isinstance(other, Model):
             raise InputError(f"expected a Model, but got {reading.shown(other)}")
-        return Bisimulation(self._own, other._own)
+        if not isinstance(names, list | tuple) or len(names) != 2:
+            raise InputError(f'expected a name for each model, as in ("M", "N"), but got {reading.shown(names)}')
+        return Bisimulation(self._own, other._own, (str(names[0]), str(names[1])))
 
     def bisimilar(self, other: Model) -> bool:
         """Whether each actual world of either (each world, if none is actual) has a bisimilar one in the other."""

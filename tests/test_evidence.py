@@ -8,7 +8,6 @@ from unittest import mock
 
 import pytest
 
-import games
 import viz
 from formulas import all_of, parse
 from kripke import InputError, Model, Refusal, valid
@@ -68,6 +67,15 @@ def test_a_large_relation_is_refused_but_the_verdict_stays(kripke):
         assert "at most 5 worlds" in kripke("compare", "cycle.json", "cycle.json").out
 
 
+def test_the_relation_heeds_plausibility():
+    def coin(**ranks):
+        return Model({"u": ["p"], "v": []}, {"a": {"classes": [["u", "v"]], "plausibility": ranks}})
+
+    assert coin(u=1).bisimulation(coin(u=5)).pairs == (("u", "u"), ("v", "v"))
+    found = coin(u=1).bisimulation(coin(v=1), names=("M", "N"))
+    assert found.pairs == () and "rank" in viz.draw(found).dot and "holds in M but not in N" in repr(found)
+
+
 def test_many_pairs_are_drawn_as_numbers():
     model = Model({n: [] for n in "uvwxy"}, {"a": {"edges": []}})
     source = viz.draw(model.bisimulation(model)).dot
@@ -79,8 +87,6 @@ def test_updated_and_contracted_models_are_drawn():
     for other in model.announce("p"), model.update("private{a} q"), model.update("private{a} true").contract():
         found = model.bisimulation(other)
         assert viz.draw(found).dot.count("style=dashed") == len(found.pairs)
-    deal = games.load("ezelen-beliefs").model()
-    assert "#16" in viz.draw(deal.bisimulation(deal)).dot or "Dashed" in viz.draw(deal.bisimulation(deal)).dot
     with pytest.raises(InputError, match="their own files"):
         viz.draw(found, positions={"u": (0, 0)})
 

@@ -14,6 +14,7 @@ from formulas.actions import event_model
 from kripke import satisfiable, valid
 from kripke.explicit.systems import SYSTEMS
 from kripke.logic.claims import Claims
+from kripke.logic.logics import logic_named
 from tests import strategies, test_validity, textbook
 from tests.conftest import given
 from tests.test_validity import AGENTS, check_line, formulas, logics
@@ -57,10 +58,10 @@ def check_proof(tableau, formula, everywhere, logic):
         for lemma in tableau.lemmas:
             group = [lemma.name, *lemma.together]
             assert lemma.step is CLAIMS.step(lemma.claim, {lemmas[n].claim: lemmas[n].invariant for n in group})
-            assert test_validity.check_tableau(lemma.proof, {}, [~lemma.step], everywhere, SYSTEMS[logic]) == []
+            assert test_validity.check_tableau(lemma.proof, {}, [~lemma.step], everywhere, logic_named(logic)) == []
             if lemma.name == [name for name in lemmas if name in group][-1]:
                 proved.update(group)
-        assert test_validity.check_tableau(tableau, {}, [formula], everywhere, SYSTEMS[logic]) == []
+        assert test_validity.check_tableau(tableau, {}, [formula], everywhere, logic_named(logic)) == []
 
 
 def where(slow, formula):
@@ -129,7 +130,7 @@ def test_whatever_has_no_model_has_a_proof(common, others, everywhere, logic):
         assert "lines" in found.explain() or "no answer" in found.explain()
 
 
-@pytest.mark.parametrize("logic", SYSTEMS)
+@pytest.mark.parametrize("logic", [*SYSTEMS, "S5+KD45", "a=KTB,b=K45"])
 def test_induction_in_every_logic(logic):
     formula = parse("C (p -> E p) & E p -> C p")
     tableau = valid(formula, logic).tableau

@@ -28,9 +28,7 @@ class Bisimulation(Displayed):
     (True, (('u', 'v'), ('u', 'w')))
     """
 
-    def __init__(
-        self, first: Structure, second: Structure, names: tuple[str, str] = ("the first model", "the second model")
-    ) -> None:
+    def __init__(self, first: Structure, second: Structure, names: tuple[str, str]) -> None:
         self._structures, self.names = (first, second), names
         found = distinguish(first, second)
         self.bisimilar = found is None
