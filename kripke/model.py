@@ -246,7 +246,8 @@ class Model(Situation):
         ({'heads': 0, 'tails': 0}, {'heads': 0, 'tails': 1})
         """
         own, who = self._own, normal(agent)
-        ranks = ranks_from_zero(own.relation(who), own.plausibility.get(who, Labels.same(own.size)), own.worlds)
+        order = own.plausibility.get(who, Labels.same(own.size))
+        ranks = ranks_from_zero(own.relation(who), order, own.worlds, own.worlds)
         return {own.naming.name(world): rank for world, rank in ranks.items()}
 
     @metered()

@@ -41,11 +41,13 @@ def levels(views: Array, ranks: Array) -> Array:
     return found
 
 
-def ranks_from_zero(relation: Relation, ranks: Labels, worlds: Bits) -> dict[int, int]:
-    """For those of the worlds that are considered possible. Each class or cluster counts 0, 1, 2, ... by itself."""
+def ranks_from_zero(relation: Relation, ranks: Labels, worlds: Bits, wanted: Bits) -> dict[int, int]:
+    """For the wanted worlds that are considered possible. Each class or cluster counts 0, 1, 2, ... by itself."""
+    require_memory(64 * len(worlds) + 200 * len(wanted), f"ranking {rough(len(worlds))} worlds")
     seen = (relation.image(worlds) & worlds).indices()
     views = relation.views.codes[seen] if isinstance(relation, Clusters) else np.zeros_like(seen)
-    return dict(zip(seen.tolist(), levels(views, ranks.codes[seen]).tolist(), strict=True))
+    kept = wanted.flags()[seen]
+    return dict(zip(seen[kept].tolist(), levels(views, ranks.codes[seen])[kept].tolist(), strict=True))
 
 
 def ranked_blocks(relation: Relation, ranks: Labels, blocks: Labels) -> tuple[Array, Array, Array]:

@@ -52,6 +52,8 @@ def _drawn(part: Part, limit: int, style: Style) -> Picture:
         picture.boxes.append(replace(stage.boxes[world], actual=world in structure.actual, marked=is_marked))
     _add_ranks(picture, structure, shown)
     spread = add_relations(picture, structure, shown, stage.shaded)
+    if any(box.ranks for box in picture.boxes):
+        picture.conventions.append("Of the worlds that an agent considers possible, the lowest rank is most plausible.")
     numbers = {world: number for number, world in enumerate(shown)}
     if style.ghosts and len(stage.boxes) > len(shown):
         _add_ghosts(picture, stage, numbers)
@@ -64,15 +66,15 @@ def _drawn(part: Part, limit: int, style: Style) -> Picture:
 
 
 def _add_ranks(picture: Picture, structure: Structure, shown: Sequence[int]) -> None:
+    """An order in which all these worlds come first is left out."""
     orders = {
-        agent: ranks_from_zero(relation, structure.plausibility[agent], structure.worlds)
+        agent: ranks_from_zero(relation, structure.plausibility[agent], structure.worlds, Bits.of(shown, structure.size))
         for agent, relation in structure.relations.items()
         if agent in structure.plausibility
     }
+    orders = {agent: ranks for agent, ranks in orders.items() if any(ranks.values())}
     for box, world in zip(picture.boxes, shown, strict=True):
         box.ranks = [(agent, ranks[world]) for agent, ranks in orders.items() if world in ranks]
-    if orders:
-        picture.conventions.append("Of the worlds that an agent considers possible, the lowest rank is most plausible.")
 
 
 def _add_ghosts(picture: Picture, stage: Stage, numbers: dict[int, int]) -> None:
