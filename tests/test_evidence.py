@@ -108,8 +108,8 @@ def test_notebooks_show_trees_and_fall_back_on_text():
     for thing in valid(AWKWARD), valid("[! p] C p").tableau, model.bisimulation(model):
         html = thing._repr_mimebundle_()["text/html"]
         assert "<svg" in html and "<y>" not in html
-    wide = all_of(parse(f"K_a p{n}") for n in range(30))
-    large = valid(wide.implies(all_of(parse(f"p{n}") for n in range(30)))).tableau
+    wide = all_of(parse(f"K_a p{n}") for n in range(80))
+    large = valid(wide.implies(all_of(parse(f"p{n}") for n in range(80)))).tableau
     assert "<pre" in large._repr_mimebundle_()["text/html"]
     with pytest.raises(Refusal, match="too large to draw"):
         large.latex()

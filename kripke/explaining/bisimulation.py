@@ -55,7 +55,7 @@ class Bisimulation(Displayed):
     def __repr__(self) -> str:
         verdict = "bisimilar" if self.bisimilar else f"not bisimilar: {brief(self.formula, 2000)} {where_true(self)}"
         try:
-            rows = [f"  {commas(left, 12)}  ~  {commas(right, 12)}" for left, right in self.classes[:_MOST_SHOWN]]
+            rows = [f"  {_listed(left)}  ~  {_listed(right)}" for left, right in self.classes[:_MOST_SHOWN]]
         except Refusal as refusal:
             return f"{verdict}\n{refusal}"
         if not rows:
@@ -63,6 +63,10 @@ class Bisimulation(Displayed):
         if len(self.classes) > len(rows):
             rows.append(f"  and {len(self.classes) - len(rows):,} more such rows")
         return "\n".join([verdict, f"the largest bisimulation has {plural(count_pairs(self), 'pair')}:", *rows])
+
+
+def _listed(worlds: tuple[str, ...]) -> str:
+    return commas([f"({world})" if "," in world else world for world in worlds], 12)
 
 
 def count_pairs(bisimulation: Bisimulation) -> int:

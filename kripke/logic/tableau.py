@@ -135,14 +135,12 @@ def sections(tableau: Tableau) -> Iterator[tuple[list[Sentence], Tableau]]:
 
 
 def require_drawable(tableau: Tableau) -> None:
-    lines = 0
-    for _, tree in sections(tableau):
-        width, stack = 0, [(tree, 0)]
-        while stack:
-            part, above = stack.pop()
-            lines += len(part.lines)
-            widest = max([above, *(len(line.claim + line.reason) for line in part.lines)])
-            stack += [(branch, widest) for branch in part.branches]
-            width += 0 if part.branches else widest
-            if lines > _TALLEST or width > _WIDEST:
-                raise Refusal("this tableau is too large to draw as a tree; print it, or use --explain, for the text")
+    parts = [tree for _, tree in sections(tableau)]
+    for part in parts:  # which grows
+        parts += part.branches
+    widths: dict[int, int] = {}
+    for part in reversed(parts):
+        below = sum(widths[id(branch)] for branch in part.branches)
+        widths[id(part)] = max([below, *(len(line.claim + line.reason) + 10 for line in part.lines)])
+    if sum(len(part.lines) for part in parts) > _TALLEST or max(widths.values()) > _WIDEST:
+        raise Refusal("this tableau is too large to draw as a tree; print it, or use --explain, for the text")
