@@ -79,7 +79,7 @@ def command(
         if notes := _notes(found):
             result["notes"] = notes
         if not as_json:
-            print(_as_text(text, found, explain), flush=True)
+            print(_as_text(text, systems, found, explain), flush=True)
         if "refused" in result:
             terminal.say(f"refused: {result['refused']}")
         results.append(result)
@@ -101,7 +101,7 @@ def _notes(decisions: list[Decision]) -> list[str]:
     return list(notes)
 
 
-def _as_text(text: str, decisions: list[Decision], explain: bool) -> str:
+def _as_text(text: str, systems: list[str], decisions: list[Decision], explain: bool) -> str:
     lines = [brief(text)]
     if decisions and depends_on_everyone(decisions[0]):
         lines[0] += f"    (agents {'; '.join(dict.fromkeys(', '.join(each.agents) for each in decisions))})"
@@ -109,10 +109,14 @@ def _as_text(text: str, decisions: list[Decision], explain: bool) -> str:
         lines += [f"  {each.verdict} in {each.logic}\n{indent(each.explain(), '    ')}" for each in decisions]
     else:
         for verdict in dict.fromkeys(each.verdict for each in decisions):
-            logics = [each.logic for each in decisions if each.verdict == verdict]
-            lines.append(f"  {verdict} in {('; ' if any('=' in logic for logic in logics) else ', ').join(logics)}")
-    lines += [f"  note: {note}" for note in _notes(decisions)] if decisions else ["  refused"]
-    return "\n".join(lines)
+            lines.append(f"  {verdict} in {_listed([each.logic for each in decisions if each.verdict == verdict])}")
+    if refused := [system for system in systems if all(each.logic != system for each in decisions)]:
+        lines.append(f"  refused in {_listed(refused)}" if decisions else "  refused")
+    return "\n".join(lines + [f"  note: {note}" for note in _notes(decisions)])
+
+
+def _listed(logics: list[str]) -> str:
+    return ("; " if any("," in logic for logic in logics) else ", ").join(logics)
 
 
 def _evidence(decision: Decision) -> dict[str, Any]:

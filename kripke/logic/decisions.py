@@ -41,7 +41,7 @@ def valid(
 ) -> Validity:
     """Whether the formula holds at every world with the `premises`, in every model with the `global_premises`.
 
-    `agents` is who E and C are about: by default those named, and at least two. `actions` defines actions by name.
+    `agents` is who E, C and D are about: by default those named, and at least two. `actions` defines actions by name.
 
     `logic` is K, KD, T, KTB, K4, S4, K45, KD45, S5 or S5+KD45, or a table of those by agent, in which "others"
     stands for the rest. Returns a Validity, whose `holds` is None if `seconds` ran out.
@@ -107,9 +107,8 @@ class Decision(Displayed):
         notes = list(self._notes)
         if logic.own and not logic.others and (rest := [agent for agent in self.agents if agent not in logic.agents]):
             notes.append(f"no logic is given for {commas(rest)}, so it is S5; {OTHERS}=K would choose another")
-        notes += [
-            f"{note}; the logic {COMBINED} tells them apart" for note in one_box(problem.formulas, problem.believers)
-        ]
+        for note in one_box(problem.formulas, problem.believers):
+            notes.append(f"{note}; the logic {COMBINED} tells them apart")
         if self._rests_on_true_beliefs():
             notes.append(TRUE_BELIEFS)
         return tuple(dict.fromkeys(notes))
