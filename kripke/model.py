@@ -37,6 +37,7 @@ from kripke.worlds import WorldSet
 if TYPE_CHECKING:
     import networkx as nx
 
+    from kripke.explaining.bisimulation import Bisimulation
     from kripke.logic.frames import Frame
 
 World = Iterable[str | Atom] | Mapping[Any, bool | int | str]
@@ -246,7 +247,8 @@ class Model(Situation):
         ({'heads': 0, 'tails': 0}, {'heads': 0, 'tails': 1})
         """
         own, who = self._own, normal(agent)
-        ranks = ranks_from_zero(own.relation(who), own.plausibility.get(who, Labels.same(own.size)), own.worlds)
+        order = own.plausibility.get(who, Labels.same(own.size))
+        ranks = ranks_from_zero(own.relation(who), order, own.worlds, own.worlds)
         return {own.naming.name(world): rank for world, rank in ranks.items()}
 
     @metered()
@@ -305,6 +307,23 @@ class Model(Situation):
             raise InputError(f"expected a Model, but got {reading.shown(other)}")
         found = distinguish(self._own, other._own)
         return None if found is None else found[0]
+
+    def bisimulation(
+        self, other: Model, names: Sequence[str] = ("the first model", "the second model")
+    ) -> Bisimulation:
+        """The largest bisimulation between the two models, which `viz.draw` and a notebook draw under these `names`.
+
+        >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": []})
+        >>> coin.bisimulation(coin).pairs
+        (('heads', 'heads'), ('tails', 'tails'))
+        """
+        from kripke.explaining.bisimulation import Bisimulation
+
+        if not isinstance(other, Model):
+            raise InputError(f"expected a Model, but got {reading.shown(other)}")
+        if not isinstance(names, list | tuple) or len(names) != 2:
+            raise InputError(f'expected a name for each model, as in ("M", "N"), but got {reading.shown(names)}')
+        return Bisimulation(self._own, other._own, (str(names[0]), str(names[1])))
 
     def bisimilar(self, other: Model) -> bool:
         """Whether each actual world of either (each world, if none is actual) has a bisimilar one in the other."""

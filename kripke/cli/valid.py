@@ -32,7 +32,9 @@ from kripke.logic.logics import COMBINED, logics_named
 @click.option("--agents", metavar="A,B", help="Who E, C and D are about. [default: those named, at least two]")
 @click.option("--actions", "source", metavar="SOURCE", help="Take named actions from this source.")
 @options.flag("--explain", help="Show the countermodel or the tableau.")
-@click.option("--draw", "picture", type=options.PATH, metavar="FILE", help="Draw the last countermodel.")
+@click.option(
+    "--draw", "picture", type=options.PATH, metavar="FILE", help="Draw the last countermodel, or else tableau."
+)
 @click.option("--save", type=options.PATH, metavar="FILE", help="Save the last countermodel as a model file.")
 @questions.files
 @options.seconds(SECONDS)
@@ -79,7 +81,7 @@ def command(
         if notes := _notes(found):
             result["notes"] = notes
         if not as_json:
-            print(_as_text(text, found, explain), flush=True)
+            print(_as_text(text, systems, found, explain), flush=True)
         if "refused" in result:
             terminal.say(f"refused: {result['refused']}")
         results.append(result)
@@ -101,7 +103,7 @@ def _notes(decisions: list[Decision]) -> list[str]:
     return list(notes)
 
 
-def _as_text(text: str, decisions: list[Decision], explain: bool) -> str:
+def _as_text(text: str, systems: list[str], decisions: list[Decision], explain: bool) -> str:
     lines = [brief(text)]
     if decisions and depends_on_everyone(decisions[0]):
         lines[0] += f"    (agents {'; '.join(dict.fromkeys(', '.join(each.agents) for each in decisions))})"
@@ -109,10 +111,14 @@ def _as_text(text: str, decisions: list[Decision], explain: bool) -> str:
         lines += [f"  {each.verdict} in {each.logic}\n{indent(each.explain(), '    ')}" for each in decisions]
     else:
         for verdict in dict.fromkeys(each.verdict for each in decisions):
-            logics = [each.logic for each in decisions if each.verdict == verdict]
-            lines.append(f"  {verdict} in {('; ' if any('=' in logic for logic in logics) else ', ').join(logics)}")
-    lines += [f"  note: {note}" for note in _notes(decisions)] if decisions else ["  refused"]
-    return "\n".join(lines)
+            lines.append(f"  {verdict} in {_listed([each.logic for each in decisions if each.verdict == verdict])}")
+    if refused := [system for system in systems if all(each.logic != system for each in decisions)]:
+        lines.append(f"  refused in {_listed(refused)}" if decisions else "  refused")
+    return "\n".join(lines + [f"  note: {note}" for note in _notes(decisions)])
+
+
+def _listed(logics: list[str]) -> str:
+    return ("; " if any("," in logic for logic in logics) else ", ").join(logics)
 
 
 def _evidence(decision: Decision) -> dict[str, Any]:
@@ -124,7 +130,11 @@ def _evidence(decision: Decision) -> dict[str, Any]:
 def _keep_last_model(decisions: list[Decision], picture: Path | None, file: Path | None) -> None:
     last = next((decision for decision in reversed(decisions) if model_behind(decision) is not None), None)
     if last is None or (model := model_behind(last)) is None:
-        terminal.say("there is no model to write")
+        proved = [decision for decision in decisions if decision.holds is not None]
+        if file or not proved:
+            terminal.say("there is no model to write")
+        if picture and proved:
+            terminal.draw(proved[-1], picture)
         return
     if file:
         model.save(file)

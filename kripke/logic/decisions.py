@@ -17,9 +17,9 @@ from kripke.building.actions import define, resolve
 from kripke.display import Displayed
 from kripke.errors import Refusal, commas, plural, unknown
 from kripke.explaining.explanation import brief
+from kripke.logic.induction import tableau_with_lemmas
 from kripke.logic.logics import COMBINED, OTHERS, Logic, LogicLike, logic_named
 from kripke.logic.problems import Problem
-from kripke.logic.prover import closed_tableau
 from kripke.logic.tableau import Tableau
 from kripke.model import Model
 from kripke.runtime.limits import Deadline, OutOfTime
@@ -41,7 +41,7 @@ def valid(
 ) -> Validity:
     """Whether the formula holds at every world with the `premises`, in every model with the `global_premises`.
 
-    `agents` is who E and C are about: by default those named, and at least two. `actions` defines actions by name.
+    `agents` is who E, C and D are about: by default those named, and at least two. `actions` defines actions by name.
 
     `logic` is K, KD, T, KTB, K4, S4, K45, KD45, S5 or S5+KD45, or a table of those by agent, in which "others"
     stands for the rest. Returns a Validity, whose `holds` is None if `seconds` ran out.
@@ -107,9 +107,8 @@ class Decision(Displayed):
         notes = list(self._notes)
         if logic.own and not logic.others and (rest := [agent for agent in self.agents if agent not in logic.agents]):
             notes.append(f"no logic is given for {commas(rest)}, so it is S5; {OTHERS}=K would choose another")
-        notes += [
-            f"{note}; the logic {COMBINED} tells them apart" for note in one_box(problem.formulas, problem.believers)
-        ]
+        for note in one_box(problem.formulas, problem.believers):
+            notes.append(f"{note}; the logic {COMBINED} tells them apart")
         if self._rests_on_true_beliefs():
             notes.append(TRUE_BELIEFS)
         return tuple(dict.fromkeys(notes))
@@ -136,17 +135,15 @@ class Decision(Displayed):
     @cached_property
     def _proof(self) -> Tableau | str:
         problem = self._problem
-        if any(isinstance(node, s.Common | s.CommonStar) for node in problem.nodes):
-            return "there is no tableau for formulas with C"
         try:
             roles = ["premise"] * (len(problem.here) - 1) + [self._ASSUMED]
-            return closed_tableau(problem, roles, Deadline(self._seconds))
+            return tableau_with_lemmas(problem, roles, Deadline(self._seconds))
         except (Refusal, RecursionError) as refusal:
             return f"no tableau is shown: {refusal if isinstance(refusal, Refusal) else 'it is nested too deeply'}"
 
     @property
     def tableau(self) -> Tableau | None:
-        """The proof that there is no model. None if there is a model, if C occurs, or if it is too long to read."""
+        """The proof that there is no model. None if there is a model, or if it is too long to read."""
         if self.holds is None or self._found is not None:
             return None
         return self._proof if isinstance(self._proof, Tableau) else None
