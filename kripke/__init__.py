@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from kripke.formats.smcdel.file import SmcdelFile
     from kripke.logic.decisions import Satisfiability, Validity, satisfiable, valid
     from kripke.logic.frames import Frame
+    from kripke.logic.proofs.checking import check_proof
+    from kripke.logic.proofs.deriving import derive
+    from kripke.logic.proofs.proof import Proof
     from kripke.logic.schemes import axiom_table, axioms
     from kripke.logic.tableau import Tableau
     from kripke.model import Model
@@ -23,9 +26,31 @@ if TYPE_CHECKING:
     from kripke.worlds import WorldSet
 
 __all__ = [
-    "Explanation", "Frame", "InputError", "Model", "Refusal", "Satisfiability", "Situation", "SmcdelFile", "Step",
-    "Table", "Tableau", "Validity", "Verdict", "WorldSet",
-    "action_model", "axiom_table", "axioms", "memory_limit", "on_progress", "satisfiable", "time_limit", "valid",
+    "Explanation",
+    "Frame",
+    "InputError",
+    "Model",
+    "Proof",
+    "Refusal",
+    "Satisfiability",
+    "Situation",
+    "SmcdelFile",
+    "Step",
+    "Table",
+    "Tableau",
+    "Validity",
+    "Verdict",
+    "WorldSet",
+    "action_model",
+    "axiom_table",
+    "axioms",
+    "check_proof",
+    "derive",
+    "memory_limit",
+    "on_progress",
+    "satisfiable",
+    "time_limit",
+    "valid",
     "workers",
 ]  # fmt: skip
 
@@ -39,6 +64,9 @@ __getattr__ = on_first_use(
         "logic.frames": "Frame",
         "runtime.limits": "memory_limit time_limit",
         "logic.decisions": "Satisfiability Validity satisfiable valid",
+        "logic.proofs.checking": "check_proof",
+        "logic.proofs.deriving": "derive",
+        "logic.proofs.proof": "Proof",
         "logic.schemes": "axiom_table axioms",
         "logic.tableau": "Tableau",
         "model": "Model",

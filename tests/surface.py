@@ -41,6 +41,7 @@ def returned():
         "Histories": games.load("war"),
         "Line": kripke.valid("p -> p").tableau.lines[0],
         "Outcome": games.simulate("ezelen", 1).outcomes[0],
+        "ProofLine": kripke.derive("p -> p").lines[0],
         "Prospect": prospects[0],
         "Prospects": prospects,
         "Query": smcdel.queries[0],

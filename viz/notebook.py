@@ -8,12 +8,13 @@ from games.catalog.crew.solving import Solution
 from games.playing.simulation import Simulation
 from games.records.panel import Panel, layout_of
 from games.records.turns import Timeline
-from kripke import Explanation, Frame, InputError, Refusal, Table, Tableau, WorldSet
+from kripke import Explanation, Frame, InputError, Proof, Refusal, Table, Tableau, WorldSet
 from kripke.explaining.explanation import brief
 from kripke.logic.decisions import Decision, model_behind
 from kripke.tables import cell_text
 from viz.diagram import Diagram, Drawable, draw
 from viz.plots import Plot
+from viz.proofs import proof_html
 from viz.web.document import Page
 
 _PLAIN = "tex2jax_ignore mathjax_ignore"  # keeps MathJax from reading a $ in a name as mathematics
@@ -25,6 +26,8 @@ def notebook_bundle(thing: object) -> dict[str, str]:
     if isinstance(thing, Page):
         frame = 'sandbox="allow-scripts" style="width:100%;height:860px;border:0"'
         return {"text/html": f'<div><iframe {frame} srcdoc="{escape(thing.html)}"></iframe></div>'}
+    if isinstance(thing, Proof):
+        return {"text/html": f'<div class="{_PLAIN}">{proof_html(thing)}</div>'}
     if isinstance(thing, Panel):
         return {"text/html": _panel(thing)}
     if isinstance(thing, Tableau):

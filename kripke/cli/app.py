@@ -20,7 +20,7 @@ from kripke.runtime.limits import metered
 
 _COMMANDS = [
     "check", "draw", "list", "play", "view", "knows", "replay", "explore", "simulate",
-    "cluedo", "crew", "dou-dizhu", "gdl", "valid", "frame", "axioms", "compare",
+    "cluedo", "crew", "dou-dizhu", "gdl", "valid", "frame", "axioms", "compare", "proof",
 ]  # fmt: skip
 
 

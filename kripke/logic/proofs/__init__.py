@@ -1,0 +1,1 @@
+"""Hilbert proofs: reading and checking those of students, and finding them."""
