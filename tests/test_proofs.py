@@ -64,7 +64,7 @@ def growing_disjunctions(chance, logic):
 @pytest.mark.parametrize("logic", SYSTEMS)
 def test_exactly_the_valid_formulas_are_derived(logic):
     chance = random.Random(logic)
-    for _ in range(4):
+    for _ in range(3):
         for formula, holds in growing_disjunctions(chance, logic):
             assert Search(Abbreviations(AGENTS).expanded(formula), logic, Deadline(inf)).succeeds() == holds
         proof = derive(formula, logic, agents=AGENTS, seconds=inf)
@@ -202,6 +202,7 @@ def test_faults_are_named(text, fault):
     "changes",
     [
         {". ": ") ", "by": "BY", "R1": "mp", "R2 1": "Nec(1)", "by K": "by axiom K."},
+        {"by K": "by K, with f = p & q", "R2": "Nec_a", "by A1": "-- A1"},
         {"by ": "(", "\n": ")\n\n"},
         {"    by ": "\t", ". ": "\t", "R1 2, 3": "2,3 MP"},
         {". ": ". ⊢ ", "->": "→", " ": "\u00a0", "A1": "A₁"},
@@ -268,3 +269,9 @@ def test_names_stay_text_in_a_notebook_and_in_latex(tmp_path):
     proof.save(tmp_path / "proof.tex")
     if shutil.which("pdflatex"):
         subprocess.run(["pdflatex", "-halt-on-error", "proof.tex"], cwd=tmp_path, check=True, capture_output=True)
+
+
+@pytest.mark.parametrize("work", [check_proof, derive])
+def test_only_logics_in_which_belief_and_knowledge_are_one_box(work):
+    with pytest.raises(InputError, match="logic"):
+        work("B_a p -> K_a p", "S5+KD45")

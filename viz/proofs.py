@@ -3,12 +3,12 @@
 from html import escape
 
 from formulas.printing import UNICODE
-from kripke import Proof
-from kripke.display import bundle
+from kripke import InputError, Proof, Refusal
 from kripke.explaining.explanation import brief
 from kripke.logic.proofs.proof import ProofLine, refutation, remarks
+from viz.diagram import draw
 
-_LEFT = "text-align:left;vertical-align:top"
+_LEFT = "text-align:left;vertical-align:top;padding:.2em .8em"
 _BAD = "background:#FFE0DB;color:black"
 
 
@@ -16,7 +16,7 @@ def proof_html(proof: Proof) -> str:
     notes = "".join(f"<p>note: {escape(note)}</p>" for note in proof.notes)
     rows = "".join(_rows(proof, line) for line in proof.lines)
     heading = f"<p><b>{'✓' if proof else '✗'} {escape(proof.verdict)}</b></p>"
-    return f"{heading}{notes}<table>{rows}</table>{_countermodel(proof, None)}"
+    return f"{heading}{notes}<table style='border-spacing:0'>{rows}</table>{_countermodel(proof, None)}"
 
 
 def _rows(proof: Proof, line: ProofLine) -> str:
@@ -32,4 +32,8 @@ def _rows(proof: Proof, line: ProofLine) -> str:
 def _countermodel(proof: Proof, number: int | None) -> str:
     if (decision := refutation(proof, number)) is None:
         return ""
-    return bundle(decision).get("text/html") or f"<pre>{escape(decision.explain())}</pre>"
+    try:
+        svg = draw(decision).render("svg").decode()
+    except (InputError, Refusal):
+        return f"<pre>{escape(decision.explain())}</pre>"
+    return f"<div>{svg[svg.index('<svg') :]}</div>"

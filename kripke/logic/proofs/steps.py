@@ -25,7 +25,7 @@ _RULES |= {word: name for name, words in _ALSO_CALLED.items() for word in words.
 
 _NUMBER = r"(?:[-*•]\s+)?(?:[(\[]([0-9]{1,9})[)\]][.:]?|([0-9]{1,9})(?:\s*[.):]+|\s))\s*"
 _FILLERS = r"\b(?:by|from|of|on|to|and|with|lines?|steps?|ax|axiom|rule|an?(?= instance)|instance)\b"
-_REMARK = r"(?<=\w)\s*[(\[][^0-9].*[)\]][.\s]*$"
+_REMARK = r"(?i)(?<=\w)(?:\s*[(\[][^0-9].*[)\]][.\s]*$|,?\s+(?:with|for|where)\s+[^0-9].*)"  # by T with f = p
 _NO_HEADING = r"(?i)\bby\b|premis|[&|>∧∨→↔]"  # by itself, "Exercise 4" is an atom and the axiom 4
 _LONGEST_REASON = 80  # characters, of one that no "by" introduces
 _LONGEST_RANGE = 10_000
@@ -85,11 +85,11 @@ def _entries(text: str) -> Iterator[tuple[int, int | None, str]]:
 
 def _split(body: str) -> tuple[str, Reason]:
     """The formula and the reason."""
-    if parts := re.fullmatch(r"(?i)(.*[\s,;)])[(\[]?by\b(.*)", body):
-        formula, said = parts[1].rstrip(" \t,;"), parts[2].strip(" \t:")
+    if parts := re.fullmatch(r"(?i)(.*[\s,;)]|)[(\[]?by\b(.*)", body):
+        formula, said = parts[1].rstrip(" \t,;-–—"), parts[2].strip(" \t:")
         if (reason := _reason(said) or _reason(re.sub(_REMARK, "", said))) or _parses(formula):
             return formula, reason or Reason(said)
-    for gap in re.finditer(r"[,;]?\s+", body):
+    for gap in re.finditer(r"[,;]?\s+(?:[-–—]+\s+)?", body):
         formula, said = body[: gap.start()], body[gap.end() :]
         if len(said) <= _LONGEST_REASON and (reason := _reason(said)) and _parses(formula):
             return formula, reason
@@ -106,7 +106,7 @@ def _reason(said: str) -> Reason | None:
     """The name may stand before or after the numbers: MP 1, 2 or (1, 2 MP)."""
     text = re.sub(r"(?<=[0-9])\s*(?:[-–]+|\.\.+|to)\s*(?=[0-9])", "-", typed(said).lower())
     text = re.sub(_FILLERS, " ", text)
-    text = re.sub(r"\b([ar])[\s_]*(?=[0-9])", r"\1", re.sub(r"\b(mp|pl|nec)(?=[0-9])", r"\1 ", text))
+    text = re.sub(r"\b([ar])[\s_]*(?=[0-9])", r"\1", re.sub(r"\b(mp|pl|nec|r2(?=_))(?:_\w+|(?=[0-9]))", r"\1 ", text))
     words, uses = [], list[int]()
     for word in re.findall(r"[^\s,;:.()\[\]+&]+", text):
         if numbers := re.fullmatch("([0-9]{1,9})(?:-([0-9]{1,9}))?", word):
