@@ -26,32 +26,10 @@ if TYPE_CHECKING:
     from kripke.worlds import WorldSet
 
 __all__ = [
-    "Explanation",
-    "Frame",
-    "InputError",
-    "Model",
-    "Proof",
-    "Refusal",
-    "Satisfiability",
-    "Situation",
-    "SmcdelFile",
-    "Step",
-    "Table",
-    "Tableau",
-    "Validity",
-    "Verdict",
-    "WorldSet",
-    "action_model",
-    "axiom_table",
-    "axioms",
-    "check_proof",
-    "derive",
-    "memory_limit",
-    "on_progress",
-    "satisfiable",
-    "time_limit",
-    "valid",
-    "workers",
+    "Explanation", "Frame", "InputError", "Model", "Proof", "Refusal", "Satisfiability", "Situation", "SmcdelFile",
+    "Step", "Table", "Tableau", "Validity", "Verdict", "WorldSet",
+    "action_model", "axiom_table", "axioms", "check_proof", "derive", "memory_limit", "on_progress", "satisfiable",
+    "time_limit", "valid", "workers",
 ]  # fmt: skip
 
 __getattr__ = on_first_use(
