@@ -42,6 +42,7 @@ def returned():
         "Lemma": kripke.valid("[! p] C p").tableau.lemmas[0],
         "Line": kripke.valid("p -> p").tableau.lines[0],
         "Outcome": games.simulate("ezelen", 1).outcomes[0],
+        "ProofLine": kripke.derive("p -> p").lines[0],
         "Prospect": prospects[0],
         "Prospects": prospects,
         "Query": smcdel.queries[0],
