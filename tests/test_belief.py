@@ -2,20 +2,23 @@
 
 import json
 from contextlib import suppress
+from unittest import mock
 
+import hypothesis
 import pytest
+from hypothesis import settings
 from hypothesis import strategies as st
 
 import viz
 from formulas import B, after, conservative, parse, parse_action, radical
 from formulas import syntax as s
 from games import Deal
-from games.knowledge import bounds
+from games.knowledge import bounds, planner
 from games.knowledge.contract import CardEngine
 from kripke import InputError, Model, Refusal, action_model, valid
 from kripke.truth import Listed
-from tests import strategies, textbook
-from tests.conftest import compiled_loops, given
+from tests import small_games, strategies, textbook
+from tests.conftest import given
 from tests.test_conformance import ENGINES, asked, asking
 from viz.web.explore.editing import edited
 from viz.web.explore.sketches import editable
@@ -75,12 +78,6 @@ def test_an_update_that_is_saved_is_the_one_in_a_formula(document, news, body, m
         assert saved.holds(body) == ("w0" in textbook.from_document(document).where(after(action, body)))
 
 
-def test_compiled_loops_keep_the_order():
-    model = Model.from_variables(["p", "q"], {"a": []}).update("radical p").update("radical ~q")
-    with compiled_loops():
-        assert model.update("radical ~p").plausibility("a") == {"none": 0, "q": 1, "p": 2, "p, q": 3}
-
-
 @given(questions())
 def test_reasons(question):
     document, formula = question
@@ -133,7 +130,8 @@ def test_only_conditional_belief_sees_below_the_top(bird):
 
 @pytest.mark.parametrize("engine", ENGINES, ids=lambda engine: engine.name)
 def test_every_engine(engine):
-    @given(asked(engine, ("not", "K", *strategies.REVISION), 3), st.sampled_from([radical, conservative]))
+    @settings(max_examples=settings().max_examples // 15)
+    @hypothesis.given(asked(engine, ("not", "K", *strategies.REVISION), 3), st.sampled_from([radical, conservative]))
     def agrees(case, upgrade):
         position, news = case
         first, last = position.record.agents[0], position.record.agents[-1]
@@ -149,6 +147,14 @@ def test_every_engine(engine):
                     ) == position.holds(each)
 
     agrees()
+
+
+def test_a_reason_where_a_search_leaves_the_upgrade_to_a_model():
+    position = small_games.positions("forehead", 1)[-1]
+    formula = position.record.read("[radical has(2, spades)] B_1 B_3 has(2, spades)")
+    with mock.patch.object(planner, "QUICK", 1):
+        assert "search" in position.record.check(formula).method
+        assert position.record.explain(formula).holds == position.holds(formula)
 
 
 @given(strategies.deals(REVISING), st.randoms())

@@ -102,6 +102,7 @@ def one_of_each_kind(agent, argument, name):
     return [
         *(kind(agent, f) for kind in (s.Knows, s.Believes, s.Possible, s.KnowsWhether)),
         *(kind(who, f) for kind in (s.Common, s.CommonStar, s.Distributed) for who in (None, group)),
+        s.ConditionalBelief(agent, f, g),
         *(kind(f, g) for kind in (s.AnnouncementBox, s.AnnouncementDiamond, s.AnnouncementWhether, s.Implies, s.Iff)),
         s.Everyone((agent, agent + "x"), f, 2), s.Everyone(None, f), ~f & s.TRUE | f, s.KnowsValue(agent, -x),
         s.UpdateBox(s.Named(name, argument), f), s.UpdateDiamond(s.Named(name or "x"), f), s.UpdateDiamond(told, f),

@@ -27,7 +27,7 @@ def reason_for(history: History, formula: Formula) -> Explanation:
         reason = _WITHOUT if settled.method.endswith(premises.WITHOUT) else _FORGETFUL
         return replace(_bare(history, Goal(formula, bounds.holds(settled, formula))), reason=reason)
     if isinstance(settled, Argument):
-        return _argued(history, Goal(formula, settled.holds), settled)
+        return _argued(history, Goal(formula, settled.holds), settled, formula)
     found = explain(settled, formula)
     return _shortened(history, found) if settled.method.endswith(UNFOLDED) and found.chain else found
 
@@ -42,19 +42,23 @@ def _bare(history: History, goal: Goal) -> Explanation:
     return Explanation(goal.formula, goal.wanted, history.name_of(history.moves), _structure=structure)
 
 
-def _argued(history: History, goal: Goal, argument: Argument) -> Explanation:
+def _argued(history: History, goal: Goal, argument: Argument, asked: Formula) -> Explanation:
     """For a goal that is met. What the argument took no further gets a reason from the planner."""
     bare, inner = _bare(history, goal), unwrapped(goal)
     if inner != goal:
-        return bare if isinstance(inner.body, s.Atom) else replace(bare, because=(_argued(history, inner, argument),))
+        if isinstance(inner.body, s.Atom):
+            return bare
+        return replace(bare, because=(_argued(history, inner, argument, asked),))
     match opened(goal, history.game.players):
         case Parts(every, goals) if met := [part for part in goals if unwrapped(part) in argument.met]:
-            parts = [_argued(history, part, argument) for part in met[: _PARTS if every else 1]]
+            parts = [_argued(history, part, argument, asked) for part in met[: _PARTS if every else 1]]
             return next((part for part in parts if part.formula == goal.formula), replace(bare, because=tuple(parts)))
         case Steps(none=True) as steps if goal in argument.chains:
             return replace(bare, reason=_no_chain(steps, argument.noun))
         case Steps(end=end) if goal in argument.chains:
             return _along(history, bare, argument.chains[goal], end)
+    if goal.formula is asked:  # the search left it all to a model, and would do so again
+        return explain(planner.structure(Question(history, [asked], states_counts=True), local=True), asked)
     return reason_for(history, goal.formula)
 
 

@@ -68,7 +68,9 @@ def _drawn(part: Part, limit: int, style: Style) -> Picture:
 def _add_ranks(picture: Picture, structure: Structure, shown: Sequence[int]) -> None:
     """An order in which all these worlds come first is left out."""
     orders = {
-        agent: ranks_from_zero(relation, structure.plausibility[agent], structure.worlds, Bits.of(shown, structure.size))
+        agent: ranks_from_zero(
+            relation, structure.plausibility[agent], structure.worlds, Bits.of(shown, structure.size)
+        )
         for agent, relation in structure.relations.items()
         if agent in structure.plausibility
     }
