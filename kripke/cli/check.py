@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -85,8 +86,7 @@ def command(
             raise InputError(
                 "--timeline gives only verdicts and reasons; choose a --turn for counts, methods and pictures"
             )
-        with deadline.enforced():
-            _timeline(asked(source), explain, expect, as_json)
+        _timeline(asked(source), deadline, explain, expect, as_json)
     else:
         outcome = answered(answers := asked(source), printing=not as_json)
         if as_json:
@@ -108,14 +108,21 @@ def _outcome(answers: list[Answer], count: bool, expect: bool) -> many.Outcome:
     return many.Outcome("\n".join(texts), data, status)
 
 
-def _timeline(answers: list[Answer], explain: bool, expect: bool, as_json: bool) -> None:
+def _timeline(answers: list[Answer], deadline: Deadline, explain: bool, expect: bool, as_json: bool) -> None:
     from games.records.turns import Turns, changes_in
 
     if not isinstance(situation := answers[0].situation, Turns):
         raise InputError("--timeline needs a game record, without --after; kripke play makes one")
     with terminal.progress_bar():
-        timeline = situation.timeline(*(answer.formula for answer in answers))
-        changes = [changes_in(timeline, situation, formula) for formula in timeline.answers if explain]
+        timeline = situation.timeline()
+        for answer in answers:
+            with deadline.with_grace().enforced():
+                own = situation.timeline(answer.formula)
+            timeline = replace(
+                own, answers={**timeline.answers, **own.answers}, refusals={**timeline.refusals, **own.refusals}
+            )
+        with deadline.enforced():
+            changes = [changes_in(timeline, situation, formula) for formula in timeline.answers if explain]
     notes = list(dict.fromkeys(note for answer in answers for note in answer.notes))
     notes += assumptions_of(situation)
     if as_json:

@@ -20,14 +20,17 @@ _LATELY = 4  # moments
 
 
 class Judge(Protocol):
-    """Says what is really so in a real history."""
+    """Says what is really so in a real history, and keeps count of the effort."""
 
     script: Script
     facts: Facts
+    ruled_out: int
 
     def is_met(self, goal: Goal, line: Line) -> bool: ...
 
     def nearest(self, end: Goal, line: Line, viewer: Viewer) -> Line | None: ...
+
+    def spend(self, effort: int) -> None: ...
 
     def spend_on_course(self, whole: bool) -> None: ...
 

@@ -10,23 +10,23 @@ Say that f is `has(3, AS)`, and that the candidate has 3 pass AS to 4 in the las
 covers every history in which those two cards were in 3's hand before that round, and KH stayed.
 
 Every lemma is true of all histories, and every counterexample is checked, so a verdict is exact. The search gives up
-when its effort is spent. `script.py` has histories as literals, `swaps.py` the lemmas, and `claims.py` the formula.
+when its effort is spent. `script.py` has histories as literals, `swaps.py` the lemmas, `claims.py` the formula,
+and `seeker.py` one solver's loop.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from contextlib import suppress
 from math import inf
-from random import Random
 
 from games.knowledge import bounds
 from games.knowledge.contract import CardEngine, Inconclusive
 from games.knowledge.goals import Argument, Chain, Goal, Parts, Steps, opened, unwrapped
-from games.knowledge.patterns import ALL_SEEING, Viewer
-from games.knowledge.search.claims import Claims, shared
+from games.knowledge.patterns import Viewer
+from games.knowledge.search.claims import shared
 from games.knowledge.search.facts import Facts
-from games.knowledge.search.script import Course, Line, Script
+from games.knowledge.search.script import Line, Script
+from games.knowledge.search.seeker import Seeker, Spent
 from kripke.errors import plural
 from kripke.runtime.limits import if_it_fits, memory_allowed
 from kripke.runtime.progress import report
@@ -37,12 +37,7 @@ METHOD = "a search with a SAT solver"
 _EFFORT_PER_BYTE = 0.02  # of the memory that is allowed
 _PER_NEW_LITERAL, _PER_SWAPPED_LITERAL, _PER_JUDGEMENT = 250, 8, 2_000_000
 _FOR_A_JUDGEMENT = 50_000_000  # bytes, for a part such as P that is left to the engine
-_CONFLICTS = 500  # between two looks at the effort
 _SHORT_CHAINS, _LONG_CHAINS = (1, 2, 3), (4, 6, 9)
-
-
-class _Spent(Exception):
-    """The effort is."""
 
 
 class Search:
@@ -50,7 +45,7 @@ class Search:
 
     def __init__(self, engine: CardEngine) -> None:
         self._engine, self.script, self.facts = engine, Script(engine.log), Facts(engine)
-        self._seekers: dict[tuple[Goal, tuple[Viewer, ...]], _Seeker] = {}
+        self._seekers: dict[tuple[Goal, tuple[Viewer, ...]], Seeker] = {}
         self._met: dict[Goal, bool] = {}  # at the actual history
         self._chains: dict[Goal, Chain] = {}
         self._spent, self._allowed, self.ruled_out = 0, 0.0, 0  # the last counts candidates
@@ -60,7 +55,7 @@ class Search:
         self._allowed = self._spent + _EFFORT_PER_BYTE * memory_allowed()
         try:
             holds = self.is_met(Goal(self._engine.question.formula), self.script.actual)
-        except _Spent:
+        except Spent:
             if not self.ruled_out:
                 return None
             tried = plural(self.ruled_out, "history")
@@ -92,13 +87,14 @@ class Search:
         formula = goal.body if self.facts.covers(goal) else goal.formula
         with if_it_fits(_FOR_A_JUDGEMENT):
             return bounds.holds(self._engine.at(self.script.log_of(line), formula).exact(), formula) == goal.wanted
-        raise _Spent
+        raise Spent
 
     def _chain(self, steps: Steps, line: Line) -> list[tuple[Viewer, Line]] | None:
+        tidy = self._engine.question.states_counts and line is self.script.actual  # a reason will show it
         if steps.most == 1:
             seeker = self._seeker(steps.end.guarded)
             for viewer in steps.viewers:
-                if (found := seeker.near(line, viewer)) is not None:
+                if (found := seeker.near(line, viewer, tidy)) is not None:
                     return [(viewer, found)]
             return None
         seeker = self._seeker(steps.end.guarded, steps.viewers)
@@ -109,23 +105,23 @@ class Search:
         for length in _SHORT_CHAINS:
             self._allowed = self._spent + (allowed - self._spent) / 16
             try:
-                with suppress(_Spent):
-                    if (chain := seeker.chain(line, length, steps.on_the_way)) is not None:
+                with suppress(Spent):
+                    if (chain := seeker.chain(line, length, steps.on_the_way, tidy)) is not None:
                         return chain
             finally:
                 self._allowed = allowed
         for length in _LONG_CHAINS:
-            chain = seeker.chain(line, min(length, steps.most or length), steps.on_the_way)
+            chain = seeker.chain(line, min(length, steps.most or length), steps.on_the_way, tidy)
             if chain is not None or length >= (steps.most or inf):
                 return chain
         raise Inconclusive(f"a search found no counterexample within {_LONG_CHAINS[-1]} steps")
 
     def nearest(self, end: Goal, line: Line, viewer: Viewer) -> Line | None:
-        return self._seeker(end).nearest(line, viewer)
+        return self._seeker(end).near(line, viewer, tidy=True)
 
     def spend(self, effort: int) -> None:
         if self._spent >= self._allowed:
-            raise _Spent
+            raise Spent
         self._spent += effort
         report(f"searching for a counterexample, {self.ruled_out:,} tried", self._spent, int(self._allowed))
 
@@ -133,93 +129,7 @@ class Search:
         size = len(self.script.cards) * (len(self.script.transfers) + len(self.script.sizes[0]))
         self._spent += size * (_PER_NEW_LITERAL if whole else _PER_SWAPPED_LITERAL)
 
-    def _seeker(self, end: Goal, viewers: tuple[Viewer, ...] = ()) -> _Seeker:
+    def _seeker(self, end: Goal, viewers: tuple[Viewer, ...] = ()) -> Seeker:
         if (end, viewers) not in self._seekers:
-            self._seekers[end, viewers] = _Seeker(self, end, viewers)
+            self._seekers[end, viewers] = Seeker(self, end, viewers)
         return self._seekers[end, viewers]
-
-
-class _Seeker:
-    """Finds histories that meet one goal."""
-
-    def __init__(self, search: Search, goal: Goal, viewers: Sequence[Viewer]) -> None:
-        self._search, self._script, self._goal, self._viewers = search, search.script, goal, viewers
-        self._claims, self._random = Claims(search), Random(0)
-        self._courses = [self._claims.unknown()]  # the first meets the goal, and each further one is a step before
-        self._claims.gates.add([self._claims.literal(goal, self._courses[0])])
-
-    def near(self, line: Line, viewer: Viewer) -> Line | None:
-        """One that the viewer cannot tell from the line."""
-        course = self._courses[0]
-        true = self._solve(course.looking_like(self._script, line, viewer))
-        return None if true is None else course.line(true)
-
-    def nearest(self, line: Line, viewer: Viewer) -> Line | None:
-        """The same, but as like the line as can be: its start for as long as possible, and then the ways of most cards.
-
-        The fewer swaps a lemma has, the more candidates it rules out.
-        """
-        script, course = self._script, self._courses[0]
-        if (true := self._solve(kept := course.looking_like(script, line, viewer))) is None:
-            return None
-
-        def keeps(literals: list[int]) -> bool:
-            nonlocal true
-            assert true is not None
-            if not true.issuperset(literals):
-                if (found := self._solve(kept + literals)) is None:
-                    return False
-                true = found
-            kept.extend(literals)
-            return True
-
-        if keeps([course.hands[0][place][card] for card, place in line.dealt.items()]):
-            all(keeps([course.cards[n][line.cards[n]] for n in numbers]) for numbers in script.by_moment)
-        for card in self._random.sample(script.cards, len(script.cards)):
-            moves = [
-                row[card] if moved == card else -row[card] for row, moved in zip(course.cards, line.cards, strict=True)
-            ]
-            keeps([course.hands[0][line.dealt[card]][card], *moves])
-        return course.line(true)
-
-    def chain(self, line: Line, length: int, on_the_way: Goal) -> list[tuple[Viewer, Line]] | None:
-        """At most so many steps from the line to one."""
-        while len(self._courses) <= length:
-            self._courses.append(self._claims.step_from(self._courses[-1], self._viewers))
-        start = self._courses[length].looking_like(self._script, line, ALL_SEEING)
-        if (true := self._solve(start, [(on_the_way, course) for course in self._courses[1:length]])) is None:
-            return None
-        return self._with_viewers(line, [course.line(true) for course in reversed(self._courses[:length])])
-
-    def _with_viewers(self, line: Line, later: Sequence[Line]) -> list[tuple[Viewer, Line]]:
-        """Each step goes as far ahead as it can."""
-        chain = []
-        while later:
-            number, viewer = next(
-                (number, viewer)
-                for number in reversed(range(len(later)))
-                for viewer in self._viewers
-                if self._script.looks_same(line, later[number], viewer)
-            )
-            line, later = later[number], later[number + 1 :]
-            chain.append((viewer, line))
-        return chain
-
-    def _solve(self, assumed: Sequence[int], also: Sequence[tuple[Goal, Course]] = ()) -> frozenset[int] | None:
-        claims, gates = self._claims, self._claims.gates
-        assumed = [*assumed, *(claims.literal(*each) for each in also)]
-        hints = sorted(claims.hints, key=claims.hints.__getitem__)
-        while True:
-            before = gates.effort
-            found = gates.attempt(assumed + hints[::-1], _CONFLICTS)
-            self._search.spend(gates.effort - before)
-            if found is False:
-                core = gates.core()
-                if (blamed := next((hint for hint in hints if hint in core), None)) is None:
-                    return None
-                hints.remove(blamed)
-            if found:
-                true = gates.assignment()
-                if claims.confirms([(self._goal, self._courses[0]), *also], true):
-                    return true
-                self._search.ruled_out += 1
