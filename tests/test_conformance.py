@@ -239,6 +239,20 @@ def test_a_lemma_asks_nothing_of_a_history_in_which_its_swaps_cannot_be_made():
         assert Search(asking(PrivateShows, there, formula)).decide().holds == there.holds(formula)
 
 
+def test_the_reasons_of_a_search_after_an_announcement():
+    record = games.play("ezelen", 20).at_turn(3)
+    fact = f"has(1, {record.hands['1'][0]})"
+
+    def reason(text):
+        return reason_for(history_of(record), record.read(text))
+
+    (part,) = reason(f"[! M_1 M_2 M_3 {fact}] {fact}").because
+    assert (str(part.formula), part.holds) == (fact, True)
+    nowhere = record.read(f"<! {fact}> M_3 K_4 ~{fact}")
+    assert reason(f"[! {fact}] M_2 M_3 K_4 ~{fact}").reason.startswith(f"{nowhere} fails in every history")
+    assert f"going only where {fact} holds" in reason(f"[! {fact}] E^5 {fact}").reason
+
+
 def test_horizons():
     verdicts, operators = Counter(), ("not", "and", "K", "K", "M", "M", "Kw", "P", "box", "whether")
 

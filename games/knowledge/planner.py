@@ -197,6 +197,8 @@ def _suits_the_solver(engine: CardEngine) -> bool:
         return False
     if any(isinstance(meaning, Feature) for meaning in engine.meanings):
         return False
+    if opened(unwrapped(Goal(formula)), game.players) is None:  # the search would hand all of it back to the engine
+        return False
     return formula.fold(lambda _, below: 1 + max(below, default=0)) <= _DEEPEST_SEARCH
 
 

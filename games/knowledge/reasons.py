@@ -5,20 +5,24 @@ from itertools import combinations
 
 from formulas import Formula, K, M
 from formulas import syntax as s
+from formulas.vocabulary import LOCAL
 from games.cards.history import CardHistory
 from games.knowledge import bounds, planner, premises
 from games.knowledge.contract import CardEngine, Question
-from games.knowledge.goals import Argument, Chain, Goal, Parts, Steps, opened, unwrapped
+from games.knowledge.goals import NOTHING, Argument, Chain, Goal, Parts, Steps, opened, unwrapped
 from games.knowledge.unfolding import UNFOLDED
 from games.rules.history import History
 from kripke import Explanation
 from kripke.errors import commas
 from kripke.explaining.explainer import SHORTEST, STAYING, explain, run_of
 from kripke.explaining.explanation import Step, sentence, structure_behind
+from kripke.runtime.limits import if_it_fits
 
 _LONGEST_RUN, _PARTS = 5, 4
 _FORGETFUL = "it would be so even if the players forgot part of what they saw, and remembering cannot undo that"
 _WITHOUT = "it is so even without what is assumed or was announced, which only rules possibilities out"
+_UNCHANGED = "the announcement can be made, and changes no fact"
+_FOUND = "the search showed so, but the reason is out of easy reach"
 
 
 def reason_for(history: History, formula: Formula) -> Explanation:
@@ -48,13 +52,19 @@ def _argued(history: History, goal: Goal, argument: Argument) -> Explanation:
     if inner != goal:
         return bare if isinstance(inner.body, s.Atom) else replace(bare, because=(_argued(history, inner, argument),))
     match opened(goal, history.game.players):
-        case Parts(every, goals) if met := [part for part in goals if unwrapped(part) in argument.met]:
+        case Parts(every, goals) if (all if every else any)(unwrapped(part) in argument.met for part in goals):
+            met = [part for part in goals if unwrapped(part) in argument.met]
             parts = [_argued(history, part, argument) for part in met[: _PARTS if every else 1]]
             return next((part for part in parts if part.formula == goal.formula), replace(bare, because=tuple(parts)))
         case Steps(none=True) as steps if goal in argument.chains:
             return replace(bare, reason=_no_chain(steps, argument.noun))
         case Steps(end=end) if goal in argument.chains:
             return _along(history, bare, argument.chains[goal], end)
+        case None if goal.told is not NOTHING:  # this may be the whole question, which would only be argued again
+            if all(isinstance(node, LOCAL) for node in goal.body.walk()):
+                return replace(bare, reason=_UNCHANGED, because=(reason_for(history, goal.body),))
+            question = Question(history, [goal.formula], states_counts=True)
+            return explain(planner.structure(question, local=True), goal.formula)
     return reason_for(history, goal.formula)
 
 
@@ -66,8 +76,10 @@ def _no_chain(steps: Steps, noun: str) -> str:
         scope = f"one of {who} considers possible"
     else:
         scope = f"{who} {'together consider' if len(steps.viewers[0].players) > 1 else 'considers'} possible"
-    finding = f" {'fails' if steps.end.wanted else 'holds'} in every {noun} that {scope}"
-    return sentence(steps.end.formula, finding, "; a complete search found no exception")
+    end = steps.end
+    formula, verb = (end.guarded.formula, "fails") if end.wanted else (end.formula, "holds")
+    way = () if steps.most == 1 or end.told is NOTHING else (", going only where ", end.told, " holds")
+    return sentence(formula, f" {verb} in every {noun} that {scope}", *way, "; a complete search found no exception")
 
 
 def _along(history: History, bare: Explanation, chain: Chain, end: Goal) -> Explanation:
@@ -77,11 +89,18 @@ def _along(history: History, bare: Explanation, chain: Chain, end: Goal) -> Expl
     for viewer, log in chain:
         if log.name != name:
             steps.append(Step(tuple(each for each in history.game.players if each in viewer.players), name := log.name))
-    last = reason_for(history.like(chain[-1][1]), end.formula)
+    last = _if_in_reach(history.like(chain[-1][1]), end)
     if last.chain and isinstance(unwrapped(end).body, s.AgentOperator | s.Distributed):
         return replace(bare, chain=(*steps, *last.chain), because=last.because)
     staying = "" if steps else STAYING.format(structure_behind(bare).naming.noun)
     return replace(bare, reason=staying, chain=tuple(steps), because=(last,))
+
+
+def _if_in_reach(history: History, goal: Goal) -> Explanation:
+    """For a goal that a search found to be met, which another search need not find again."""
+    with if_it_fits(planner.AMPLE):
+        return reason_for(history, goal.formula)
+    return replace(_bare(history, goal), reason=_FOUND)
 
 
 def _shortened(history: History, found: Explanation) -> Explanation:
