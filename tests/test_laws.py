@@ -242,3 +242,11 @@ def test_nested_features_and_common_knowledge_in_the_first_trick():
         )
     crew, f = games.play("crew", 1).at_turn(0), "~Kw_1 count(3, blue) >= 2 | count(4, green) = 1 | has(2, pink)"
     assert not crew.at(crew.explain(f"C ({f})").chain[-1].world).holds(f)
+
+
+def test_a_very_deep_formula_is_refused_like_any_other():
+    deep = "K_1 M_2 M_3 has(1, AS)"
+    for number in range(700):
+        deep = f"(has(1, AH) {'&' if number % 2 else '->'} {deep})"
+    with memory_limit("20MB"), pytest.raises(Refusal, match="--max-memory"):
+        games.play("ezelen", 20).at_turn(4).check(deep)

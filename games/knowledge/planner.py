@@ -39,7 +39,7 @@ CARD_ENGINES = [
 
 QUICK, AMPLE = 50_000_000, 500_000_000  # bytes, which also bound the time: about half a second, and a few seconds
 _MANY_LAYERS = 6  # beyond which one layer that follows everyone tends to be smaller
-_DEEPEST_SEARCH = 40  # operators within each other
+_DEEPEST = 40  # operators within each other
 _BOOLEAN = s.And | s.Or | s.Implies | s.Iff
 
 T = TypeVar("T")
@@ -92,7 +92,7 @@ def truth(history: History, formula: s.Formula) -> Truth:
 def settled(question: Question) -> Found:
     """For one formula. The parts of a large Boolean combination may each be in reach of another method."""
     formula = question.formula
-    if not isinstance(unwrapped(Goal(formula)).body, _BOOLEAN):
+    if not isinstance(unwrapped(Goal(formula)).body, _BOOLEAN) or _is_too_deep(formula):
         return _as_a_whole(question)
     with if_it_fits(AMPLE):
         return _as_a_whole(question)
@@ -199,7 +199,12 @@ def _suits_the_solver(engine: CardEngine) -> bool:
         return False
     if opened(unwrapped(Goal(formula)), game.players) is None:  # the search would hand all of it back to the engine
         return False
-    return formula.fold(lambda _, below: 1 + max(below, default=0)) <= _DEEPEST_SEARCH
+    return not _is_too_deep(formula)
+
+
+def _is_too_deep(formula: s.Formula) -> bool:
+    """For methods that recurse on it."""
+    return formula.fold(lambda _, below: 1 + max(below, default=0)) > _DEEPEST
 
 
 def _by_parts(history: History, goal: Goal, met: set[Goal]) -> bool:
