@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import product
 from math import inf
 from unittest import mock
@@ -10,6 +11,7 @@ from formulas import after, all_of, parse, private
 from formulas import syntax as s
 from kripke import InputError, Model, Refusal, axiom_table, satisfiable, valid
 from kripke.explicit.systems import SYSTEMS
+from kripke.logic import search
 from kripke.logic.equivalences import unfolded
 from kripke.logic.logics import COMBINED, Logic, logic_named
 from kripke.logic.problems import Problem
@@ -49,6 +51,38 @@ def test_models_are_confirmed_and_no_small_model_is_missed(problem, logic):
         assert textbook.has_properties(slow, SYSTEMS[logic])
         assert "w0" in slow.where(formula)
         assert slow.where(all_of(everywhere)) == slow.worlds
+
+
+def test_sharing_worlds_and_restarting_change_no_verdict():
+    shared, find = [], search._Index.find
+
+    def finding(*arguments):
+        shared.append(found := find(*arguments))
+        return found
+
+    @given(problems(), logics)
+    def agrees(problem, logic):
+        formula, everywhere = problem
+        ask = partial(satisfiable, formula, logic, global_premises=everywhere, agents=AGENTS, seconds=inf)
+        with mock.patch.object(search, "_FIRST_PATIENCE", 0), mock.patch.object(search._Index, "find", finding):
+            found = ask()
+        with mock.patch.object(search._Index, "find", return_value=None):
+            assert found.holds == ask().holds
+
+    agrees()
+    assert any(shared)
+
+
+def test_families_that_need_the_shortcuts():
+    """The first has a tree of 2^24 worlds, most of which fit. In the second, a few worlds can meet all demands."""
+    level = "(l{0} -> M_a (l{1} & p{1}) & M_a (l{1} & ~p{1})) & (p{0} -> K_a p{0}) & (~p{0} -> K_a ~p{0})".format
+    laws = [
+        " & ".join([level(n, n + 1), *(f"(p{m} -> K_a p{m}) & (~p{m} -> K_a ~p{m})" for m in range(n))])
+        for n in range(24)
+    ]
+    tree = all_of(parse("K_a " * n + f"({law})") for n, law in enumerate(laws))
+    assert valid((tree & "l0").implies("M_a " * 24 + "(p1 & ~p2 & p3)"), "K", seconds=inf).holds
+    assert satisfiable(all_of(f"K_a M_a p{n} & K_a M_a ~p{n}" for n in range(24)), "S4", seconds=inf).holds
 
 
 @given(st.data(), st.lists(formulas(), min_size=1, max_size=4), logics)

@@ -1,8 +1,11 @@
-"""The decision procedure: a tableau with a SAT solver for each world, and one world for each goal.
+"""The decision procedure: a tableau with a SAT solver for each world, and at most one world for each goal.
 
 The solver proposes a world for a goal, and each false box there demands a successor. A demand that cannot be met
 becomes a lemma, true in every world of the logic, and the solver proposes again. There are finitely many goals, lemmas
 and cuts, so this ends: with a refuted goal, or with a pass that changes nothing, whose worlds are a model.
+
+A goal takes over any world that already has its literals. A pass that makes many new worlds starts again in another
+order, keeping what it has found: a part that can be satisfied may be vast, and the part that cannot may be small.
 """
 
 from collections import defaultdict
@@ -11,6 +14,7 @@ from dataclasses import dataclass
 from random import Random
 
 from formulas.recursion import Recursive, unwind
+from formulas.syntax import Atom
 from kripke.logic.logics import Logic
 from kripke.logic.states import Goal, Rules, State
 from kripke.runtime.limits import Deadline, require_memory
@@ -68,7 +72,10 @@ class Search:
         self._solver = Solver(deadline, len(circuit.gates))
         for clause in [*circuit.clauses(), *self._rules.clauses(), [everywhere]]:
             self._solver.add(clause)
-        self._solver.prefer(number for number, gate in self._gates.items() if isinstance(gate, Box))
+        # A true box demands no successor. And worlds that are alike where nothing matters can be shared.
+        self._usual = [
+            n if isinstance(gate, Box) else -n for n, gate in self._gates.items() if isinstance(gate, Box | Atom)
+        ]
         self._lemmas: list[Core] = []
         self._choices: dict[Goal, _Choice] = {}
         self._states: dict[Goal, State] = {}
@@ -77,7 +84,7 @@ class Search:
         # With D, one world for two goals could make relations meet that must not.
         self._shares_worlds = not any(isinstance(viewer, tuple) for viewer in circuit.viewers())
         self._index, self._random = _Index(), Random(0)
-        self._patience, self._left = _FIRST_PATIENCE, 0
+        self._patience, self._left = _FIRST_PATIENCE, 0  # new worlds for each pass, and for the rest of this one
 
     def worlds(self, literal: int) -> dict[Goal, State] | None:
         """The worlds of a model, starting with one where the literal holds. None if there is no such model."""
@@ -88,7 +95,7 @@ class Search:
                 if unwind(self._explore(Goal(frozenset([literal])))) is not None:
                     return None
             except _Impatient:
-                self._patience += 1 if self._progress() != progress else self._patience // 2
+                self._patience += 1 + self._patience // (2 if self._progress() == progress else 20)
                 continue
             # A world may have relied on one that was given up later, so only an uneventful pass counts.
             if self._progress() == progress:
@@ -125,12 +132,13 @@ class Search:
             return None if self._fulfilled(goal) else self._pursue(goal)
         if self._stands(goal):
             return None
-        if (left := self._left - 1) < 0:
+        if not self._left:
             raise _Impatient
-        self._left = left
+        self._left -= 1
         return None if self._propose(goal) else self._solver.core()
 
     def _propose(self, goal: Goal, step: int | None = None, *switches: int) -> bool:
+        self._solver.prefer(self._usual)
         if not self._solver.solve([*switches, *goal.literals, *([] if step is None else [step])]):
             return False
         require_memory(100 * len(self._choices) * len(self._gates), "deciding this formula")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from kripke.logic.logics import Logic
-from kripke.symbolic.circuit import TRUE, All, Belief, Box, Circuit, Star, Viewer, members
+from kripke.symbolic.circuit import TRUE, All, Belief, Box, Circuit, Gate, Star, Viewer, members
 
 
 class Goal(NamedTuple):
@@ -51,6 +51,20 @@ def _step(viewer: Viewer, viewers: Iterable[Viewer], logic: Logic) -> _Step:
     )
 
 
+def _depths(gates: Mapping[int, Gate]) -> dict[int, int]:
+    """How deep the boxes nest in each gate. Only a Star refers to gates with higher numbers."""
+    depths: dict[int, int] = {}
+    for number, gate in gates.items():
+        match gate:
+            case All(operands):
+                depths[number] = max((depths[abs(each)] for each in operands), default=0)
+            case Box(_, body):
+                depths[number] = 1 + depths[abs(body)]
+            case _:
+                depths[number] = len(gates) if isinstance(gate, Star) else 0
+    return depths
+
+
 class Rules:
     """What a logic's properties mean for states.
 
@@ -74,6 +88,7 @@ class Rules:
         self._all_boxes = {
             sign * n: gate for n, gate in self._gates.items() if isinstance(gate, Box) for sign in (1, -1)
         }
+        self._depths = _depths(self._gates)  # of several grounds, the one that asks least of other worlds is taken
         self._fixed_grounds = {
             literal: self._grounds(literal, frozenset())
             for number, gate in self._gates.items()
@@ -111,6 +126,9 @@ class Rules:
         """Whether a false box needs no other world than this one. A false Star must not be put off in that way."""
         return box.agent in self._reflexive and -box.body in true and not self._is_star(box.body)
 
+    def _depth(self, literal: int) -> int:
+        return self._depths[abs(literal)]
+
     def _is_star(self, literal: int) -> bool:
         return literal > 0 and isinstance(self._gates[literal], Star)
 
@@ -118,7 +136,9 @@ class Rules:
         """A literal holds because all of the first list do, and one of the second if that is not empty."""
         match self._gates[abs(literal)]:
             case All(operands):
-                return (list(operands), []) if literal > 0 else ([], [-operand for operand in operands])
+                return (
+                    (list(operands), []) if literal > 0 else ([], sorted((-each for each in operands), key=self._depth))
+                )
             case Star(guard) as star if literal > 0:
                 return [-guard] if -guard in true else list(star.operands), []
             case Star(guard) as star:
