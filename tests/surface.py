@@ -18,7 +18,7 @@ import kripke
 from kripke.cli.app import app
 
 PINNED = Path(__file__).with_name("public.txt")
-PACKAGES = ["formulas", "kripke", "games", "games.gdl", "games.puzzles", "viz"]
+PACKAGES = ["formulas", "kripke", "kripke.exercises", "games", "games.gdl", "games.puzzles", "viz"]
 # Agents see events and `walk` yields nodes, and programs import their classes to tell them apart.
 FAMILIES = {"games.cards.events": "Event", "formulas.syntax": "Node"}
 

@@ -9,6 +9,7 @@ from games.playing.simulation import Simulation
 from games.records.panel import Panel, layout_of
 from games.records.turns import Timeline
 from kripke import Bisimulation, Explanation, Frame, InputError, Proof, Refusal, Table, Tableau, WorldSet
+from kripke.exercises.exercise import Feedback, headline
 from kripke.explaining.explanation import brief
 from kripke.logic.decisions import Decision, model_behind
 from kripke.tables import cell_text
@@ -28,6 +29,8 @@ def notebook_bundle(thing: object) -> dict[str, str]:
         return {"text/html": f'<div><iframe {frame} srcdoc="{escape(thing.html)}"></iframe></div>'}
     if isinstance(thing, Proof):
         return {"text/html": f'<div class="{_PLAIN}">{proof_html(thing)}</div>'}
+    if isinstance(thing, Feedback):
+        return {"text/html": _feedback(thing)}
     if isinstance(thing, Panel):
         return {"text/html": _panel(thing)}
     if isinstance(thing, Tableau):
@@ -48,6 +51,17 @@ def notebook_bundle(thing: object) -> dict[str, str]:
     if isinstance(thing, Decision):
         return {"text/html": f'{heading}<div class="{_PLAIN}">{svg}</div>'}
     return {"image/svg+xml": svg}
+
+
+def _feedback(feedback: Feedback) -> str:
+    first, _, rest = headline(feedback).partition("\n")
+    html = f"<p>{escape(first)}</p>" + (f"<pre>{escape(rest)}</pre>" if rest else "")  # a caret needs fixed widths
+    if feedback.evidence is not None:
+        forms = notebook_bundle(feedback.evidence)
+        words = repr(feedback).removeprefix(headline(feedback)).strip()
+        html += forms.get("text/html") or forms.get("image/svg+xml") or f"<pre>{escape(words)}</pre>"
+    colour = {True: "#009E73", False: "#D55E00", None: "#999999"}[feedback.correct]
+    return f'<div class="{_PLAIN}" style="border-left:4px solid {colour};padding-left:1em">{html}</div>'
 
 
 def _panel(panel: Panel) -> str:
