@@ -149,11 +149,11 @@ def test_every_engine(engine):
     agrees()
 
 
-def test_a_reason_where_a_search_leaves_the_upgrade_to_a_model():
+def test_an_upgrade_is_left_to_a_model_and_not_to_a_search():
     position = small_games.positions("forehead", 1)[-1]
     formula = position.record.read("[radical has(2, spades)] B_1 B_3 has(2, spades)")
     with mock.patch.object(planner, "QUICK", 1):
-        assert "search" in position.record.check(formula).method
+        assert position.record.holds(formula) == position.holds(formula)
         assert position.record.explain(formula).holds == position.holds(formula)
 
 

@@ -20,6 +20,7 @@ from kripke import Refusal, memory_limit, on_progress, time_limit
 from kripke.explicit import arrays
 from kripke.runtime import limits, progress
 from kripke.runtime.checkpoints import watched_by
+from kripke.runtime.limits import Deadline
 
 ROOT = Path(__file__).parent.parent
 NOUGHTS = ROOT / "benchmarks/noughts.gdl"
@@ -177,3 +178,10 @@ def test_a_large_copy_passes_checkpoints(monkeypatch):
     with watched_by(lambda: passed.append(True)):
         assert (arrays.taken(table, rows) == table[rows]).all()
     assert len(passed) == 3
+
+
+def test_a_hard_formula_does_not_cost_an_easy_one_its_timeline(kripke):
+    record = games.play("ezelen", 20).at_turn(8).to_dict()
+    with mock.patch.object(Deadline, "with_grace", side_effect=[Deadline(0), Deadline(1000)]):
+        found = kripke("check", record, "P_1(K_3 has(4, J)) > 1/2", "has(1, QD)", "--timeline", "--seconds", 1000)
+    assert "refused at turns 0-8" in found.out and "has(1, QD): true at turns 0-1" in found.out

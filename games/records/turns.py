@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import Any, Self, TypeVar
 
@@ -135,6 +135,16 @@ class Timeline(Displayed):
 
     def __repr__(self) -> str:
         return repr(self.table)
+
+
+def side_by_side(timelines: Sequence[Timeline]) -> Timeline:
+    """One timeline with the formulas of all of these, which are about the same turns."""
+    joined: dict[str, Any] = {}
+    for timeline in timelines:
+        for name, table in vars(timeline).items():
+            if isinstance(table, Mapping):  # by formula
+                joined[name] = {**joined.get(name, {}), **table}
+    return replace(timelines[0], **joined)
 
 
 def changes_in(timeline: Timeline, game: Turns, formula: Formula) -> list[Since]:

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
-from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -109,18 +108,16 @@ def _outcome(answers: list[Answer], count: bool, expect: bool) -> many.Outcome:
 
 
 def _timeline(answers: list[Answer], deadline: Deadline, explain: bool, expect: bool, as_json: bool) -> None:
-    from games.records.turns import Turns, changes_in
+    from games.records.turns import Turns, changes_in, side_by_side
 
     if not isinstance(situation := answers[0].situation, Turns):
         raise InputError("--timeline needs a game record, without --after; kripke play makes one")
     with terminal.progress_bar():
-        timeline = situation.timeline()
+        timelines = []
         for answer in answers:
             with deadline.with_grace().enforced():
-                own = situation.timeline(answer.formula)
-            timeline = replace(
-                own, answers={**timeline.answers, **own.answers}, refusals={**timeline.refusals, **own.refusals}
-            )
+                timelines.append(situation.timeline(answer.formula))
+        timeline = side_by_side(timelines)
         with deadline.enforced():
             changes = [changes_in(timeline, situation, formula) for formula in timeline.answers if explain]
     notes = list(dict.fromkeys(note for answer in answers for note in answer.notes))
