@@ -16,7 +16,7 @@ deals three kinds: one for each holder of the ace.
 Conventions and announcements are `factors.py`.
 
 Where the constraints leave small sets of cards independent, questions up to depth 2 and the panel go block by block
-instead. See `blocks.py`, and then `beliefs.py`.
+instead. See `blocks.py`, and then `beliefs.py`. Nested questions about features go by `horizons.py`.
 """
 
 from __future__ import annotations
@@ -46,8 +46,8 @@ from games.knowledge.public_moves.blocks import Blocks
 from games.knowledge.public_moves.convolution import chances_in
 from games.knowledge.public_moves.factors import factors_in
 from games.knowledge.public_moves.groups import card_groups
-from games.knowledge.public_moves.horizons import Horizon
 from games.knowledge.public_moves.kinds import Kinds
+from games.knowledge.public_moves.nesting import by_horizons
 from games.knowledge.public_moves.position import Position
 from games.knowledge.public_moves.supports import support_in, supports_by_turn
 from games.knowledge.public_moves.tallies import ANY, Count, Tally, tally_in
@@ -155,45 +155,15 @@ class PublicMoves(CardEngine):
         return unfolded(self, Layer((), self._actual_codes(tallies), only, None, first), witness)
 
     def _unfolded_by_horizons(self) -> Structure | None:
-        """Silent if there are factors, or if an inner viewer is asked for odds or sees other than one hand."""
-        pattern, tallies, position = self.question.pattern, self._tallies(rounded=True), self._position
-        assert pattern is not None
-        paths = paths_in(pattern)
-        inner = [path for path in paths if len(path) > 1]
-        if position.factors or any((path, True) in pattern or len(self._places(path[-1])) != 1 for path in inner):
-            return None
-        asked, horizons = dict[Path, list[Tally]](), dict[Path, Horizon]()
-        for path in reversed(paths[1:]):
-            atoms = [tally for meaning, tally in tallies.items() if meaning in self._needs(path)]
-            asked[path] = list(dict.fromkeys([*atoms, *(horizons[below] for below in inner if below[:-1] == path)]))
-            if path in inner:
-                (place,) = self._places(path[-1])
-                horizon = Horizon(place, self.game.deck.card_set, tuple(asked[path]), position)
-                horizons[path] = next((each for each in horizons.values() if each == horizon), horizon)
+        tallies = self._tallies(rounded=True)
 
-        def layer_of(path: Path, columns: Mapping[Tally, Array], classes: Array, weights: Array | None) -> Layer:
-            layer = Layer(path, self._codes(columns, len(classes), tallies, self._needs(path)), classes, weights, [])
-            for below in (below for below in inner if below[:-1] == path):
-                numbers, seen = np.unique(columns[horizons[below]], return_inverse=True)
-                within, lower = horizons[below].rows(numbers.tolist())
-                layer.below.append((layer_of(below, lower, within, None), seen))
-            return layer
+        def atoms_at(path: Path) -> list[Tally]:
+            return [tally for meaning, tally in tallies.items() if meaning in self._needs(path)]
 
-        @cache
-        def class_at(path: Path, log: EventLog) -> tuple[Layer, Kinds]:
-            kinds = Kinds(
-                position.given(log.hands, self._places(path[-1])), asked[path], (), (), (path, True) in pattern
-            )
-            weights = None if kinds.amounts is None else kinds.amounts[:, 0]
-            return layer_of(path, kinds.columns, np.zeros(len(kinds), np.int64), weights), kinds
+        def codes_at(path: Path, columns: Mapping[Tally, Array], rows: int) -> Codes:
+            return self._codes(columns, rows, tallies, self._needs(path))
 
-        def witness(path: Path, base: EventLog, fitting: Callable[[Layer], Array]) -> EventLog:
-            layer, kinds = class_at(path, self.log if len(path) == 1 else base)
-            return self.log.ending_in(kinds.hands(int(fitting(layer).argmax()), base.hands, ()))
-
-        only = np.zeros(1, np.int64)
-        first = [(class_at(path, self.log)[0], only) for path in paths if len(path) == 1]
-        return unfolded(self, Layer((), self._actual_codes(tallies), only, None, first), witness)
+        return by_horizons(self, self._position, self._actual_codes(tallies), atoms_at, codes_at)
 
     def _unfolded_by_kinds(self) -> Structure:
         pattern = self.question.pattern
