@@ -16,7 +16,7 @@ from formulas import syntax as s
 from formulas.actions import modality
 from formulas.grammars import parser_for
 from kripke.errors import unknown
-from kripke.runtime.limits import require_memory
+from kripke.symbolic.quantifiers import for_all, for_some
 
 # Stands for a quantifier over knowledge. SMCDEL's engines disagree on what that means.
 UNDEFINED = s.Atom("quantified knowledge")
@@ -100,31 +100,6 @@ def _atom(number: Token) -> s.Atom:
 def _is_modal(formula: s.Formula) -> bool:
     modal = s.AgentOperator | s.GroupOperator | s.Announcement | s.Update
     return any(isinstance(node, modal) or node is UNDEFINED for node in formula.walk())
-
-
-def _simplified(node: s.Node, operands: list[s.Formula]) -> s.Formula:
-    """A connective over new operands, without the constants among them."""
-    constants = [f.value for f in operands if isinstance(f, s.Constant)]
-    rest = list(dict.fromkeys(f for f in operands if not isinstance(f, s.Constant)))
-    match node:
-        case s.Not() if constants:
-            return s.Constant(not constants[0])
-        case s.And():
-            return all_of(rest) if all(constants) else s.FALSE
-        case s.Or():
-            return s.TRUE if any(constants) else any_of(rest)
-        case s.Implies() if constants:
-            return _simplified(s.TRUE | s.TRUE, [_simplified(~s.TRUE, operands[:1]), operands[1]])
-        case s.Iff() if constants:
-            other = rest[0] if rest else operands[1]
-            return other if constants[0] else _simplified(~s.TRUE, [other])
-    assert isinstance(node, s.Formula)
-    return node.with_children(*operands)
-
-
-def _substituted(formula: s.Formula, atom: s.Atom, value: s.Formula) -> s.Formula:
-    result: s.Formula = formula.fold(lambda node, operands: value if node is atom else _simplified(node, operands))
-    return result
 
 
 def _none_and_one(formulas: Sequence[s.Formula]) -> tuple[s.Formula, s.Formula]:
@@ -222,19 +197,14 @@ class _Builder(Transformer[Token, Any]):
         return _none_and_one(formulas)[1]
 
     def for_all(self, numbers: Sequence[Token], f: s.Formula) -> s.Formula:
-        return self._quantified(s.TRUE & s.TRUE, numbers, f)
+        return self._quantified(for_all, numbers, f)
 
     def exists(self, numbers: Sequence[Token], f: s.Formula) -> s.Formula:
-        return self._quantified(s.TRUE | s.TRUE, numbers, f)
+        return self._quantified(for_some, numbers, f)
 
-    def _quantified(self, junction: s.Formula, numbers: Sequence[Token], f: s.Formula) -> s.Formula:
+    def _quantified(self, quantify: Callable[..., s.Formula], numbers: Sequence[Token], f: s.Formula) -> s.Formula:
         atoms = list(map(self.atom, numbers))
-        if _is_modal(f):
-            return UNDEFINED
-        for atom in atoms:
-            require_memory(20_000 * len(list(f.walk())), "expanding a quantifier")
-            f = _simplified(junction, [_substituted(f, atom, value) for value in (s.TRUE, s.FALSE)])
-        return f
+        return UNDEFINED if _is_modal(f) else quantify(atoms, f)
 
     def knows(self, agent: Token, f: s.Formula) -> s.Formula:
         return s.Knows(self._group([agent])[0], f)
