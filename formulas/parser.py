@@ -16,7 +16,7 @@ from formulas.actions import action_of, at_event
 from formulas.errors import FormulaError, InputError
 from formulas.grammars import parser_for
 from formulas.rewriting import Rewritten
-from formulas.slips import doubts, hint, hint_for_respelled
+from formulas.slips import bars_in_beliefs, doubts, hint, hint_for_respelled
 from formulas.spelling import respelled
 
 Prefix = tuple[Token, Callable[[s.Formula], s.Formula]]
@@ -61,12 +61,12 @@ def parse(text: str) -> s.Formula:
 def read(text: str, agents: Collection[str] = ()) -> Reading:
     """Read a formula as it looks. Known `agents` help to tell where a subscript ends."""
     node, notes, subscripts = _as_it_looks(text, agents)
-    return Reading(_whole_formula(node, text), notes, subscripts)
+    return Reading(_whole_formula(node, text), (*notes, *bars_in_beliefs(text)), subscripts)
 
 
 def read_plainly(text: str) -> Reading:
     """Read a formula in which every word is one name, even `K₁q`."""
-    return Reading(_whole_formula(parse_either(text), text), doubts(names.normal(text)))
+    return Reading(_whole_formula(parse_either(text), text), (*doubts(names.normal(text)), *bars_in_beliefs(text)))
 
 
 def parse_term(text: str) -> s.Term:

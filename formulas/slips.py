@@ -26,6 +26,7 @@ _BOX_WORDS = {
 }
 _CONSTANTS = {"true": "T|(?i:true|top|tt|verum)", "false": "F|(?i:false|bot|bottom|ff|falsum)"}
 _BACK_ARROW = r"<[-–−]+(?![-–−>]|\s*[0-9])"  # x <-1 is a comparison
+_BELIEF = rf"(?<!\w)B(?:[0-9]+|_\w+|{names.LOWERED}+|_?\s*\{{[^{{}}]*\}})"
 _LONGEST = 40  # characters in a name that may hide operators
 
 
@@ -40,6 +41,12 @@ def hint(text: str, position: int) -> str:
         return "That LaTeX command has no meaning here"
     if re.match(r"\\?\{[^}]*(?:[&|∧∨→↔\\]|->)", rest):
         return "Brackets are ( and )"
+    if re.match(r"[vV](?!\w)\s*[^\s&|)]", rest):
+        return f"The letter {rest[0]} is a name; for 'or', write p | q"
+    if re.match(r"\^\s*[^\s0-9{]", rest) and before.endswith(" "):
+        return "^ is a power; for 'and', write p & q"
+    if (slip := re.search(r"(?<!\w)(\w+(?:\{\w+\})?)\s*(\(\s*\w*\s*)?$", before)) and (meant := _recased(slip[1])):
+        return f"{slip[1]} is a name, since letter case matters; for the operator, write {meant[0]}"
     if slip := re.search(rf"{_MODAL}_([^\W\d]\w+)\s*$", before):
         return f"The agent here is '{slip[2]}'; a space ends its name, as in {slip[1]}_a p. For an atom, use quotes"
     if slip := re.search(rf"({_OPERATOR})\s*$", before):
@@ -58,7 +65,9 @@ def hint_for_respelled(text: str, position: int) -> str:
     """The same for slips that have many spellings, in the text that the grammar saw."""
     before, rest = text[max(position - 200, 0) : position], text[position:]
     if re.match(r"given\b", rest):
-        return "One condition may stand directly inside the brackets of P, as in P_a(f given g & h)"
+        return "One condition may stand directly inside the brackets of P or B, as in P_a(f given g & h)"
+    if re.search(rf"{_BELIEF}\s*\^\s*$", before) and not re.match("[0-9]", rest):
+        return "For belief in q on the condition p, write B_a(q given p)"
     if rest.startswith(",") and re.search(rf"{_MODAL}(?:_?\s*\{{\s*|_)\w+\s*$", before):
         return "That operator takes one agent; for everyone in a group, write E{a,b} p"
     if re.search(rf"{_BACK_ARROW}\s*$", before) or re.match(_BACK_ARROW, before[-1:] + rest):
@@ -87,6 +96,24 @@ def _bars_in_probabilities(text: str) -> tuple[str, ...]:
             brackets.append(token)
         elif token in (")", "]") and len(brackets) > 1:
             brackets.pop()
+    return ()
+
+
+def bars_in_beliefs(text: str) -> tuple[str, ...]:
+    """A note for B_a(q | p), as it was typed. With a space, as it is printed, it is an everyday disjunction."""
+    if "B" not in text:
+        return ()
+    brackets: list[list[str]] = [["("]]  # each open bracket, and the bars and conditions directly inside it
+    tokens = rf"{_BELIEF}\s*(?:\\left)?\(|{names.QUOTED}|\|\|?|[][()∣]|\\mid\b|\bgiven\b"
+    for token in re.findall(tokens, text):
+        if token.endswith(("(", "[")):
+            brackets.append([token])
+        elif token in ("|", "||", "∣", r"\mid", "given"):
+            brackets[-1].append(token)
+        elif token in (")", "]") and len(brackets) > 1:
+            opening, *inside = brackets.pop()
+            if opening[0] == "B" and (inside in (["∣"], [r"\mid"]) or (inside == ["|"] and " " not in opening)):
+                return ("in B(f | g) the bar is 'or', not a condition; write 'or' to say so, or B_a(f given g)",)
     return ()
 
 
@@ -194,7 +221,8 @@ def _meant(atom: s.Atom, atoms: Collection[str], agents: Collection[str]) -> lis
         name, operand = glued.groups()
     if operand is not None:
         inner = _operand(operand, atoms, agents)
-        if meant := _foreign(name, inner):
+        # b_1(x) and m_1(x) are likely atoms.
+        if meant := _foreign(name, inner) or (_recased(name, inner[0]) if name[:1] in "kK" else []):
             return meant
         if group := re.fullmatch(rf"({OF_GROUP}+)_(\w+)", name):
             word, heads = group[2], " ".join(re.findall(OF_GROUP, group[1]))
@@ -219,6 +247,15 @@ def _operators(word: str) -> list[str]:
     """What a word such as Box or LM, with an operand after it, may stand for."""
     is_stack = len(word) > 1 and re.fullmatch(f"(?:L|{ANY})+", word) and word not in OPERATORS
     return _spaced(word + "p", (), ()) if is_stack else _foreign(word, ["p"])
+
+
+def _recased(word: str, operand: str | None = None) -> list[str]:
+    """An operator in the wrong letter case, such as KW_ann or k_a."""
+    found = re.fullmatch(r"(?i)(k[wv]|[kbm](?=[_{]))(?:_?\{(\w+)\}|_(\w+)|([0-9]+))?", names.typed(word))
+    if not found or found[1] in OPERATORS:
+        return []
+    letters, agent = found[1].capitalize(), found[2] or found[3] or found[4] or "a"
+    return [f"{letters}_{agent} {operand or ('x' if letters == 'Kv' else 'p')}"]
 
 
 def _foreign(name: str, operands: Sequence[str]) -> list[str]:

@@ -133,6 +133,8 @@ def test_terms_and_actions_are_read_the_same_way():
         ("LLp -> Lp", False, "K_a K_a p (necessary) or M_a M_a p (possible)"),
         ("Kp -> KKp", False, "write K_a K_a p"),
         ("Ep -> EEp", False, "write E E p"),
+        ("KW_ann(p) -> p", False, "write Kw_ann p"),
+        ("B_a(q | p) <-> B_a (p or q)", True, "B_a(f given g)"),
         ("p -> T", False, "write true"),
         ("F -> p", False, "write false"),
         (r"K_a p \to p & (q) \\", False, "& is read as 'and'"),
@@ -190,6 +192,13 @@ def test_a_declared_agent_is_no_group():
         (r"K_a p &\to p && \text{(T)}", "one row"),
         (r"\neg x % 2 = 0", "unexpected '%'"),
         ("LM p", "write K_a M_a p"),
+        *((text, "B_a(q given p)") for text in ["B_a^p q", "B^p_a q", r"B_{a}^{\psi} q", "B_a^(p & r) q", "Bₐᵖq"]),
+        *((text, "write Kw_ann p") for text in ["KW_ann p", "kw_ann ~p", "K_b KW_{ann} (p & q)"]),
+        ("KW p", "write Kw_a p"),
+        ("KV_1 x", "write Kv_1 x"),
+        ("m_b p", "write M_b p"),
+        *((text, "for 'or', write p | q") for text in ["p v q", "K_a(p V ~q)", "(p)v(q)", "K_a p v K_a q"]),
+        ("p ^ q", "for 'and', write p & q"),
     ],
 )
 def test_an_error_says_what_to_write(formula, says):
@@ -274,6 +283,21 @@ def test_notes_and_errors_of_a_model(three):
 def test_the_bar_in_a_probability(three, inside, noted):
     verdict = three.check(f"P_a({inside}) = 1 | q")
     assert ["the bar is 'or'" in note for note in verdict.notes] == ([True] if noted else [])
+
+
+@pytest.mark.parametrize(
+    ("text", "noted"),
+    [("B_a(q | p)", True), ("B{a}(q|p)", True), ("Bₐ(q | K_b (p))", True), (r"B_{a} (q \mid p)", True),
+     ("B_a (q | p)", False), ("B_a(q or p)", False), ("B_a(q | p | q)", False), ("B_a(q | p given p)", False),
+     ("B_a((q | p))", False), ("B_a(q) | p", False), ("K_a(q | p)", False)],
+)  # fmt: skip
+def test_the_bar_in_a_belief(three, text, noted):
+    assert ["given g" in note for note in three.check(text).notes] == ([True] if noted else [])
+
+
+def test_names_that_get_hints_stay_names():
+    assert parse("v | KW_ann & V") is atom("v") | (atom("KW_ann") & atom("V"))
+    assert valid("b_1(x) & m_a(p) -> v").notes == ()
 
 
 CREW = {"game": "crew", "hands": ["P1 R4", "P2 B1", "P3 B2"], "tasks": [], "moves": []}
