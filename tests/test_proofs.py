@@ -1,6 +1,8 @@
+import io
 import random
 import shutil
 import subprocess
+from contextlib import redirect_stdout
 from dataclasses import replace
 from math import inf
 from pathlib import Path
@@ -185,6 +187,11 @@ def test_right_steps(text, logic):
         ("q by premise\np -> q by premise\np by MP 1, 2", "to use line 2, R1 needs p, but line 1 is q"),
         ("p by premise\nq by premise\np & q by MP 1, 2", "neither line is an implication; it does follow by PL"),
         ("p by premise\np by MP 1", "R1 cites two lines, not 1"),
+        ("p by premise\nK_a p -> K_a q by K 1", "K is an axiom, so it cites no lines: give its instance a line"),
+        ("p by premise\nK_a p by A2 1", "use modus ponens (R1) on the next line"),
+        ("p by premise\np | q by A1 1", "of other lines, write PL"),
+        ("p by premise\nq by premise 1", "a premise is assumed, so it cites no lines"),
+        ("K_a p by premise\np by T 1", "K4 lacks the axiom T"),
         ("p by PL 1", "a line cannot cite itself"),
         ("p by PL 2\np by PL 1", "line 2 comes later"),
         ("1. p by premise\n3. p by PL 2", "there is no line 2"),
@@ -232,10 +239,20 @@ def test_text_that_is_no_proof(text, message):
         check_proof(text)
 
 
+def test_a_mismatch_inside_an_abbreviation_is_written_out():
+    assert check_proof("1. B_a ~B_a p -> ~B_a B_a p by D", "KD45").lines[0].fault == (
+        "not an instance of D, K_a f -> M_a f, which is short for K_a f -> ~K_a ~f:"
+        " f is ~B_a p here, so ~f is ~~B_a p, but in that place the line has B_a p"
+    )
+    assert check_proof("1. B_a ~B_a p -> ~B_a ~~B_a p by D", "KD45")
+    assert "short for f -> K_a ~K_a ~f" in check_proof("p -> K_a ~K_a p by B").lines[0].fault
+
+
 def test_a_goal_must_be_reached_from_its_premises_alone():
     assert check_proof(WEAKENING, goal="B_a (p & q) -> B_a q")
     missed = check_proof(WEAKENING, goal="K_a q")
     assert not missed and missed.first_bad_line is None and "not the goal" in missed.verdict
+    assert check_proof(WEAKENING, goal="K_a (p & q -> q)").verdict.endswith("line 2 is, so stop there")
     assert check_proof("K_a q by premise", goal="K_a q").first_bad_line == 1
     assert check_proof(derive("q", premises=["K_a p", "p -> q", "r"]).text, goal="q", premises=["p -> q", "K_a p"])
 
@@ -273,5 +290,26 @@ def test_names_stay_text_in_a_notebook_and_in_latex(tmp_path):
 
 @pytest.mark.parametrize("work", [check_proof, derive])
 def test_only_logics_in_which_belief_and_knowledge_are_one_box(work):
-    with pytest.raises(InputError, match="logic"):
-        work("B_a p -> K_a p", "S5+KD45")
+    for logic in "S5+KD45", "kd45 + s5", "a=S5,b=K":
+        with pytest.raises(InputError, match=r"no proof system for .* only for K, KD, T, KTB, K4, S4, K45, KD45, S5$"):
+            work("B_a p -> K_a p", logic)
+    with pytest.raises(InputError, match=r"unknown logic 'S6'.* S5\)"):
+        work("p", "S6")
+
+
+class ClosedPipe(io.StringIO):
+    def write(self, text):
+        raise BrokenPipeError
+
+
+@pytest.mark.parametrize("form", [[], ["--json"]])
+@pytest.mark.parametrize(
+    "words", [["valid", "p | ~p", "p", "--explain", "--save", "f.json"], ["proof", "p.txt", "--save", "f.tex"]]
+)
+def test_files_are_written_although_nobody_reads_the_answer(kripke, words, form):
+    Path("p.txt").write_text("1. p by A1")
+    with redirect_stdout(ClosedPipe()):
+        assert kripke(*words, *form, "--draw", "f.dot").status == 141
+    assert Path(words[-1]).exists() and Path("f.dot").exists()
+    unwritten = kripke(*words, *form, "--draw", "f.dot/g.dot")
+    assert unwritten.status == 2 and "S5" in unwritten.out

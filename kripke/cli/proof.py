@@ -47,21 +47,27 @@ def command(
         proof = kripke.derive(derive, logic, premises=premises, agents=everyone, seconds=seconds)
     else:
         raise InputError("give either a FILE to check, perhaps with a --goal, or --derive FORMULA")
-    if as_json:
-        terminal.print_json(_as_json(proof))
-    else:
-        print(proof, flush=True)
-    if save and proof.lines:
-        proof.save(save)
-        terminal.say(f"wrote {save}")
-    elif save:
+    try:
+        _write(proof, save, picture)  # first, since a closed pipe ends the command
+    finally:
+        if as_json:
+            terminal.print_json(_as_json(proof))
+        else:
+            print(proof, flush=True)
+    if expect and not proof:
+        sys.exit(terminal.FALSE)
+
+
+def _write(proof: Proof, file: Path | None, picture: Path | None) -> None:
+    if file and proof.lines:
+        proof.save(file)
+        terminal.say(f"wrote {file}")
+    elif file:
         terminal.say("there is no proof to write")
     if picture and (decision := refutation(proof, proof.first_bad_line)) is not None:
         terminal.draw(decision, picture)
     elif picture:
         terminal.say("there is no countermodel to draw")
-    if expect and not proof:
-        sys.exit(terminal.FALSE)
 
 
 def _as_json(proof: Proof) -> dict[str, Any]:

@@ -62,34 +62,41 @@ def command(
             terminal.say(f"note: {hint}")
     decide, key = (kripke.satisfiable, "satisfiable") if satisfiable else (kripke.valid, "valid")
     results, decisions = [], list[Decision]()
-    for question in asked:
-        text = question.text
-        result: dict[str, Any] = {"formula": text, key: dict.fromkeys(systems)}
-        found = list[Decision]()
-        for system in systems:
-            try:
-                with question.located():
-                    found.append(decide(text, system, **given))
-            except Refusal as refusal:
-                result["refused"] = str(refusal)
-        for decision in found:
-            result[key][decision.logic], result["agents"] = decision.holds, decision.agents
-            if decision.holds is None:
-                result["refused"] = f"{decision.explain()}; allow more with --seconds"
-            elif as_json and explain:
-                result.setdefault("evidence", {})[decision.logic] = _evidence(decision)
-        if notes := _notes(found):
-            result["notes"] = notes
-        if not as_json:
-            print(_as_text(text, systems, found, explain), flush=True)
-        if "refused" in result:
-            terminal.say(f"refused: {result['refused']}")
-        results.append(result)
-        decisions += found
-    if as_json:
-        terminal.print_json({"results": results})
-    if picture or save:
-        _keep_last_model(decisions, picture, save)
+    held: list[str] = []  # until the files are written, since a closed pipe ends the command
+    try:
+        for question in asked:
+            text = question.text
+            result: dict[str, Any] = {"formula": text, key: dict.fromkeys(systems)}
+            found = list[Decision]()
+            for system in systems:
+                try:
+                    with question.located():
+                        found.append(decide(text, system, **given))
+                except Refusal as refusal:
+                    result["refused"] = str(refusal)
+            for decision in found:
+                result[key][decision.logic], result["agents"] = decision.holds, decision.agents
+                if decision.holds is None:
+                    result["refused"] = f"{decision.explain()}; allow more with --seconds"
+                elif as_json and explain:
+                    result.setdefault("evidence", {})[decision.logic] = _evidence(decision)
+            if notes := _notes(found):
+                result["notes"] = notes
+            if not as_json and (picture or save):
+                held.append(_as_text(text, systems, found, explain))
+            elif not as_json:
+                print(_as_text(text, systems, found, explain), flush=True)
+            if "refused" in result:
+                terminal.say(f"refused: {result['refused']}")
+            results.append(result)
+            decisions += found
+        if picture or save:
+            _keep_last_model(decisions, picture, save)
+    finally:  # a file that cannot be written must not cost the answers
+        if held:
+            print("\n".join(held), flush=True)
+        if as_json and len(results) == len(asked):
+            terminal.print_json({"results": results})
     if any("refused" in result for result in results):
         sys.exit(terminal.OVER_LIMIT)
     if expect and not all(decisions):

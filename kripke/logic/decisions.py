@@ -256,11 +256,11 @@ def _problem(
     if ONLY_AGENT in (named := named_agents(formulas)):
         candidates = [agent for agent in named if agent != ONLY_AGENT] or given or logic.agents or ["a"]
         formulas = [with_only_agent(each, candidates) for each in formulas]
-        if len(_everyone(formulas, given, logic)) > 1:
+        if len(everyone_in(formulas, given, logic)) > 1:
             notes.append(f"□ and ◇ are read as K and M of the agent {candidates[0]}")
     asked, here, everywhere = formulas[0], formulas[1 : 1 + len(local)], formulas[1 + len(local) :]
     goal = ~asked if negate else asked
-    problem = Problem([*here, goal], everywhere, logic, _everyone(formulas, given, logic))
+    problem = Problem([*here, goal], everywhere, logic, everyone_in(formulas, given, logic))
     return asked, problem, [*notes, *lookalikes(problem.formulas, given or ())]
 
 
@@ -272,7 +272,7 @@ def _about_everyone(nodes: Sequence[s.Node]) -> bool:
     return any(isinstance(node, s.GroupOperator) and node.group is None for node in nodes)
 
 
-def _everyone(formulas: Sequence[s.Formula], given: s.Group, logic: Logic) -> tuple[str, ...]:
+def everyone_in(formulas: Sequence[s.Formula], given: s.Group, logic: Logic) -> tuple[str, ...]:
     nodes = [node for formula in formulas for node in formula.walk()]
     agents = named_agents(formulas)
     if given is not None:

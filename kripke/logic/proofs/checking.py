@@ -8,12 +8,11 @@ from formulas import syntax as s
 from formulas.operators import Agents, FormulaLike
 from kripke.errors import InputError, commas
 from kripke.explaining.explanation import brief
-from kripke.explicit.systems import system_named
 from kripke.formats.documents import read_text
 from kripke.logic.decisions import SECONDS, Validity, valid
 from kripke.logic.proofs.instances import SCHEMES
 from kripke.logic.proofs.proof import Proof, ProofLine
-from kripke.logic.proofs.questions import listed, read_together
+from kripke.logic.proofs.questions import listed, proof_system, read_together
 from kripke.logic.proofs.rules import Rules
 from kripke.logic.proofs.steps import Reason, steps_of
 from kripke.reading import shown, within
@@ -45,7 +44,7 @@ def check_proof(
     >>> check_proof("1. K_a p -> p    by A3", "KD45").lines[0].fault
     'KD45 lacks the axiom A3, which needs reflexive relations'
     """
-    logic, deadline = system_named(logic), Deadline(seconds)
+    logic, deadline = proof_system(logic), Deadline(seconds)
     if not isinstance(proof, str | os.PathLike):
         raise InputError(f"expected the text of a proof, or a Path, but got {shown(proof)}")
     text = proof if isinstance(proof, str) else read_text(proof)
@@ -57,8 +56,11 @@ def check_proof(
     allowed = None if premises is None and goal is None else formulas[len(steps) : len(steps) + len(assumed)]
     lines = checked(claims, logic, everyone, allowed, deadline)
     wanted, fault = formulas[-1] if goals else None, None
-    if wanted is not None and not Rules(logic, everyone, deadline).same(wanted, lines[-1].formula):
+    same = Rules(logic, everyone, deadline).same
+    if wanted is not None and not same(wanted, lines[-1].formula):
         fault = f"the last line is not the goal, {brief(wanted)}"
+        if reached := [line.number for line in lines if same(wanted, line.formula)]:
+            fault += f"; line {reached[0]} is, so stop there"
     decisions = _decisions(lines, logic, everyone, allowed, deadline.remaining())
     return Proof(lines, logic, everyone, tuple(notes), fault, decisions)
 

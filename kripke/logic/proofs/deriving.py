@@ -8,14 +8,14 @@ from formulas.operators import Agents, FormulaLike, all_of
 from formulas.vocabulary import UPDATES
 from kripke.errors import Refusal
 from kripke.explaining.explanation import brief
-from kripke.explicit.systems import SYSTEMS, system_named
+from kripke.explicit.systems import SYSTEMS
 from kripke.logic.decisions import SECONDS, valid
 from kripke.logic.proofs.abbreviations import Abbreviations
 from kripke.logic.proofs.checking import checked
 from kripke.logic.proofs.instances import properties
 from kripke.logic.proofs.lemmas import Search
 from kripke.logic.proofs.proof import Proof
-from kripke.logic.proofs.questions import listed, read_together
+from kripke.logic.proofs.questions import listed, proof_system, read_together
 from kripke.logic.proofs.steps import Reason
 from kripke.logic.proofs.writing import Derived, derivation
 from kripke.runtime.limits import Deadline, OutOfTime
@@ -45,7 +45,7 @@ def derive(
     >>> len(derive("K_a p -> p", "KD45").countermodel)
     2
     """
-    logic, deadline = system_named(logic), Deadline(seconds)
+    logic, deadline = proof_system(logic), Deadline(seconds)
     formulas, everyone, notes = read_together([*listed(premises), formula], agents)
     *given, goal = formulas
     with deadline.enforced():

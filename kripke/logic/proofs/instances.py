@@ -30,6 +30,14 @@ def lacking(logic: str, axiom: str) -> str | None:
     return None if axiom not in _NEEDS or _NEEDS[axiom] in properties(logic) else _NEEDS[axiom]
 
 
+def stated(axiom: str) -> str:
+    """A mismatch may lie inside an abbreviation, so that is written out too."""
+    scheme = SCHEMES[axiom]
+    if any(isinstance(node, s.Possible) for node in scheme.walk()):
+        return f"{scheme}, which is short for {_PATTERNS[axiom]}"
+    return str(scheme)
+
+
 def axiom_for(formula: s.Formula, logic: str) -> str | None:
     """The first of the logic's axioms of which this expanded formula is an instance."""
     fitting = (name for name in SCHEMES if not lacking(logic, name) and not mismatch(name, formula, lambda _: ""))
@@ -56,6 +64,9 @@ def mismatch(axiom: str, formula: s.Formula, text: Speller) -> str | None:
                 return f"{pattern} would have to be both {text(meaning)} and {text(part)}"
             continue
         if type(part) is not type(pattern) or len(part.children) != len(pattern.children):
+            if isinstance(pattern, s.Not) and isinstance(f := pattern.operand, s.Atom) and f in meanings:
+                wanted = f"{f} is {text(meanings[f])} here, so {pattern} is {text(~meanings[f])}"
+                return f"{wanted}, but in that place the line has {text(part)}"
             return f"where the axiom has {_IN_SCHEMES.text(pattern)}, the line has {text(part)}"
         if isinstance(part, s.Knows | s.GroupOperator):
             kind, name = ("agent", part.agent) if isinstance(part, s.Knows) else ("group", _braced(part.group))

@@ -1,4 +1,4 @@
-"""The formulas of one proof, read together."""
+"""The logic and the formulas of one proof, read together."""
 
 from collections.abc import Iterable, Sequence
 
@@ -7,7 +7,21 @@ from formulas.context import named_agents, with_only_agent, without_model
 from formulas.names import ONLY_AGENT
 from formulas.operators import Agents, FormulaLike, as_group
 from formulas.slips import lookalikes, one_box
-from kripke.errors import unknown
+from kripke.errors import InputError, commas
+from kripke.explicit.systems import SYSTEMS, system_named
+from kripke.logic.decisions import everyone_in
+from kripke.logic.logics import Logic, logic_named
+
+
+def proof_system(name: str) -> str:
+    """One of the nine. A logic that only `valid` decides is not called unknown."""
+    try:
+        logic = str(logic_named(name))
+    except InputError:
+        return system_named(name)  # its error lists only the nine
+    if logic not in SYSTEMS:
+        raise InputError(f"there is no proof system for the logic {logic}, only for {commas(SYSTEMS)}")
+    return logic
 
 
 def listed(formulas: Iterable[FormulaLike] | FormulaLike) -> list[FormulaLike]:
@@ -21,14 +35,8 @@ def read_together(texts: Sequence[FormulaLike], agents: Agents) -> tuple[list[s.
     if ONLY_AGENT in (named := named_agents(formulas)):
         candidates = [agent for agent in named if agent != ONLY_AGENT] or given or ["a"]
         formulas = [with_only_agent(each, candidates) for each in formulas]
-    everyone = named_agents(formulas)
-    for agent in everyone:
-        if given and agent not in given:
-            raise unknown("agent", agent, given)
-    if about_everyone(formulas):
-        names = "123" if everyone and everyone[0].isdigit() else "abc"
-        everyone += [name for name in names if name not in everyone][: max(2 - len(everyone), 0)]
-    return formulas, given or tuple(everyone), [*notes, *lookalikes(formulas, given or ()), *one_box(formulas)]
+    everyone = everyone_in(formulas, given, Logic(None))
+    return formulas, everyone, [*notes, *lookalikes(formulas, given or ()), *one_box(formulas)]
 
 
 def about_everyone(formulas: Iterable[s.Formula]) -> bool:

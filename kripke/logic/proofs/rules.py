@@ -8,7 +8,7 @@ from formulas import syntax as s
 from kripke.errors import commas
 from kripke.explicit.systems import SYSTEMS
 from kripke.logic.proofs.abbreviations import Abbreviations
-from kripke.logic.proofs.instances import SCHEMES, axiom_for, lacking, mismatch
+from kripke.logic.proofs.instances import SCHEMES, axiom_for, lacking, mismatch, stated
 from kripke.logic.proofs.proof import ProofLine
 from kripke.logic.proofs.propositional import refuting_row
 from kripke.runtime.limits import Deadline
@@ -35,10 +35,10 @@ class Rules:
         if rule not in (*SCHEMES, *_CITES, "A1", "PL", "premise"):
             problem = f"there is no reason '{rule}'" if rule else "the line gives no reason, as in 'by A1'"
             return f"{problem}; the reasons are {_REASONS}"
-        if rule != "PL" and len(cited) != (wanted := _CITES.get(rule, 0)):
-            return f"{rule} cites {('no lines', 'one line', 'two lines')[wanted]}, not {len(cited)}"
         if missing := lacking(self._logic, rule):
             return f"{self._logic} lacks the axiom {rule}, which needs {missing} relations"
+        if rule != "PL" and len(cited) != _CITES.get(rule, 0):
+            return _miscited(rule, len(cited))
         if rule in ("R2", "R3") and (premises := cited[0].premises):
             status = "is a premise" if cited[0].rule == "premise" else f"rests on the premise in line {premises[0]}"
             return f"{rule} applies only to theorems, and line {cited[0].number} {status}"
@@ -56,6 +56,17 @@ class Rules:
         if with_c and len(self._readings) == 1 and rule in ("A7", "A8", "A9", "A10", "R3"):
             return f"{rule} is about C*, and in {self._logic}, C f stands for E C* f"
         return None
+
+
+def _miscited(rule: str, count: int) -> str:
+    if rule in _CITES:
+        return f"{rule} cites {'one line' if _CITES[rule] == 1 else 'two lines'}, not {count}"
+    if rule == "premise":
+        return "a premise is assumed, so it cites no lines"
+    problem = f"{rule} is an axiom, so it cites no lines"
+    if rule == "A1":
+        return f"{problem}; for a propositional consequence of other lines, write PL"
+    return f"{problem}: give its instance a line of its own, and use modus ponens (R1) on the next line"
 
 
 @dataclass(frozen=True)
@@ -88,7 +99,7 @@ class _Inference:
             case "R3":
                 return self._necessitation(rule, s.CommonStar, "C*")
         problem = mismatch(rule, self.claim, self.reading.text)
-        return problem and f"not an instance of {rule}, {SCHEMES[rule]}: {problem}"
+        return problem and f"not an instance of {rule}, {stated(rule)}: {problem}"
 
     def _propositional(self) -> str | None:
         if (row := refuting_row(self.given, self.claim, self.deadline)) is None:
