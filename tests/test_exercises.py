@@ -67,7 +67,52 @@ def test_a_model_must_belong_to_the_logic_and_be_small():
 
 
 def test_what_cannot_be_decided_is_not_called_wrong():
-    assert equivalent("K_a p").check("B_a(p given q)").correct is None
+    for answer in "B_a(p given true)", "[radical true] B_a p":
+        feedback = equivalent("B_a p", "S5+KD45").check(answer)
+        assert feedback.correct is None and "may be right or wrong. Say it without" in feedback.message
+
+
+@pytest.mark.parametrize(
+    ("logic", "arrows", "says"),
+    [
+        ("KD", "uv ww", "no arrow leaves v"),
+        ("T", "uu ww", "the arrow v → v is missing"),
+        ("KTB", "uu vv ww uw", "it has u → w, but the arrow w → u is missing"),
+        ("K4", "uv vw", "it has u → v and v → w, but the arrow u → w is missing"),
+        ("K45", "uv uw vv ww", "it has u → v and u → w, but the arrow v → w is missing"),
+        ("K45", "uv", "it has u → v, but the arrow v → v is missing"),
+    ],
+)
+def test_the_missing_arrow_is_named(logic, arrows, says):
+    model = Model.from_edges({world: [] for world in "uvw"}, {"a": list(map(tuple, arrows.split()))}, actual="u")
+    assert model_of("K_a true", logic).check(model).message.endswith(f": {says}.")
+
+
+def test_names_that_the_exercise_lacks_are_named():
+    message = equivalent("K_bob heads").check("K_b head").message
+    assert "agent 'b' in this exercise; the nearest is 'bob'" in message
+    assert "atom 'head' in this exercise; the nearest is 'heads'" in message
+    assert "unknown" not in equivalent("K_bob heads").check("heads").message
+    message = model_of("K_a H").check(COIN).message
+    assert "atom 'h' in this exercise; the nearest is 'H'" in message and "no world of yours lists H" in message
+    message = proof_of("K_a p -> p").check("1. K_b P -> P  by T").message
+    assert "agent 'b'" in message and "atom 'P'" in message
+
+
+def test_a_proof_may_be_right_so_far():
+    exercise = proof_of("K_a (p -> p)")
+    for rest in "", "\n...\n", "\n2. ...":
+        feedback = exercise.check(f"1. p -> p  by A1{rest}")
+        assert feedback.correct is False and feedback.message.startswith("Every line so far is right")
+    assert exercise.check("1. p  by A1").message == "This is not a proof of the goal."
+
+
+def test_an_announcement_may_have_its_sign():
+    exercise = announcement(COIN.at("T"), "K_b ~h", by="a")
+    for answer in "~h", "! ~h", "!~h", "[! ~h]", "!h":
+        assert exercise.check(answer).message.startswith("This is the model after announcing K_a ~h.")
+    assert "read as 'not'" in exercise.check("!h").message
+    assert not exercise.check("! h") and "read as 'announce'" in exercise.check("! h").message
 
 
 def test_text_stays_text():

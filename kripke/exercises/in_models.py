@@ -1,5 +1,6 @@
 """Exercises about one given model."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -7,7 +8,7 @@ from formulas import Formula, K
 from formulas.operators import FormulaLike, Name
 from kripke import reading
 from kripke.errors import InputError
-from kripke.exercises.answers import FORMULA, VERDICT, Form, as_verdict
+from kripke.exercises.answers import FORMULA, VERDICT, Form, as_verdict, with_notes
 from kripke.exercises.exercise import Exercise, Feedback
 from kripke.explaining.explanation import brief
 from kripke.model import Model
@@ -74,7 +75,7 @@ def true_at(
 def announcement(model: Model, goal: FormulaLike, *, by: Name | None = None) -> Exercise:
     """Ask for a true formula after whose announcement the goal holds. If it is said `by` an agent, they must know it.
 
-    What is announced is then that the agent knows it.
+    What is announced is then that the agent knows it. An answer may also be written as the action, `! f` or `[! f]`.
 
     >>> coin = Model.from_observations({"H": ["h"], "T": []}, {"a": ["h"], "b": []}, actual="H")
     >>> announcement(coin, "K_b h", by="a").check("h").correct, announcement(coin, "K_b h", by="b").check("h").correct
@@ -87,16 +88,30 @@ def announcement(model: Model, goal: FormulaLike, *, by: Name | None = None) -> 
         model.read(K(by, "true"))
 
     def judge(answer: FormulaLike) -> Feedback:
-        said = model.read(answer) if by is None else K(by, model.read(answer))
+        formula, notes = _announced(answer)
+        said = model.read(formula) if by is None else K(by, model.read(formula))
         if not model.holds(said):
             message = "Only what is true can be announced." if by is None else f"{by} can announce only what they know."
-            return Feedback(False, message, model.explain(said))
+            return Feedback(False, with_notes(message, notes), model.explain(said))
         after = model.announce(said)
         if after.holds(wanted):
-            return Feedback(True, "This is the model afterwards.", after)
-        return Feedback(False, f"Afterwards {brief(wanted)} is false.", after.explain(wanted))
+            return Feedback(True, with_notes(f"This is the model after announcing {brief(said)}.", notes), after)
+        message = f"After announcing {brief(said)}, {brief(wanted)} is false."
+        return Feedback(False, with_notes(message, notes), after.explain(wanted))
 
     return Exercise(FORMULA, judge)
+
+
+def _announced(answer: FormulaLike) -> tuple[FormulaLike, list[str]]:
+    """The formula, and a note on a leading !. That is the sign of an announcement, but in a formula it is 'not'."""
+    if not isinstance(answer, str):
+        return answer, []
+    text = answer.strip()
+    if boxed := re.fullmatch(r"\[\s*!([^][]*)\]", text):
+        return boxed[1], []
+    if re.match(r"![\s~¬]", text):
+        return text[1:].strip(), ["the first ! is read as 'announce'; for 'not', write ~"]
+    return answer, ["the first ! is read as 'not'; to announce f, write just f"] if text.startswith("!") else []
 
 
 def _listed(model: Model) -> Model:
