@@ -12,6 +12,7 @@ from kripke.errors import InputError, Refusal
 from kripke.formats.documents import FilePath, read_text
 from kripke.formats.smcdel.reader import UNDEFINED, error_at, read
 from kripke.model import Model, model_of, structure_of
+from kripke.symbolic.quantifiers import expanded
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class SmcdelFile:
 
     def __init__(self, text: str) -> None:
         contents = read(text := normal(text))
-        plain = Model.from_variables(contents.variables, contents.observes, law=contents.law)
+        plain = Model.from_variables(contents.variables, contents.observes, law=expanded(contents.law))
         starts = [question.keyword.start_pos or 0 for question in contents.questions]
         ends = [*starts, len(text)]
         arrows = {
