@@ -7,9 +7,10 @@ and a repeated subformula is evaluated once.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import MISSING, FrozenInstanceError, dataclass
 from fractions import Fraction
 from numbers import Rational
+from operator import is_
 from threading import Lock
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 from weakref import WeakValueDictionary
@@ -21,33 +22,68 @@ T = TypeVar("T")
 
 _nodes: WeakValueDictionary[tuple[object, ...], Node] = WeakValueDictionary()
 _nodes_lock = Lock()
+_set = object.__setattr__
 
 
 class _Interning(type):
-    def __call__(cls, *args: Any, **kwargs: Any) -> Any:
-        node = super().__call__(*args, **kwargs)
+    def __call__(cls: Any, *values: Any, **named: Any) -> Any:
+        names = cls.__match_args__
+        if named or len(values) != len(names):
+            values = _in_order(cls, values, named)
+        key = (cls, *values)
+        if (node := _nodes.get(key)) is not None:
+            return node
+        node = object.__new__(cls)
+        children: list[Node] = []
+        for place, value in enumerate(values):
+            _set(node, names[place], value)
+            if isinstance(value, tuple):
+                children += [item for item in value if isinstance(item, Node)]
+            elif isinstance(value, Node):
+                children.append(value)
+        _set(node, "children", tuple(children))
+        node.__post_init__()
         with _nodes_lock:
-            return _nodes.setdefault((cls, *vars(node).values()), node)
+            return _nodes.setdefault(key, node)
+
+
+def _in_order(kind: Any, values: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
+    """A value for each field, as a call with keywords and defaults means them."""
+    for name in kind.__match_args__[len(values) :]:
+        values += (named.pop(name, kind.__dataclass_fields__[name].default),)
+        if values[-1] is MISSING:
+            raise TypeError(f"{kind.__name__} needs a value for {name!r}")
+    if named or len(values) > len(kind.__match_args__):
+        raise TypeError(f"{kind.__name__} takes one value for each of {kind.__match_args__}, and no others")
+    return values
 
 
 @dataclass_transform(eq_default=False, frozen_default=True)
 class Node(metaclass=_Interning):
-    """A formula, a term, or (part of) an action."""
+    """A formula, a term, or (part of) an action. Its `children` are the nodes directly below it, from left to right."""
 
-    __match_args__: ClassVar[tuple[str, ...]]
+    __slots__ = "__dict__", "__weakref__", "children"  # so that `vars` has only the fields
+    __match_args__: ClassVar[tuple[str, ...]] = ()
+    children: ClassVar[tuple[Node, ...]]  # each node has its own, but it is no field
 
     def __init_subclass__(cls) -> None:
-        if cls.__annotations__:  # the others inherit their fields, and making a dataclass is slow
-            dataclass(frozen=True, eq=False, repr=False)(cls)
+        # The methods are shared, since generating them for each class would slow every start.
+        if cls.__annotations__:  # the others inherit their fields
+            dataclass(init=False, eq=False, repr=False)(cls)
 
-    @property
-    def children(self) -> tuple[Node, ...]:
-        """The nodes directly below this one, from left to right."""
-        rows = [field if isinstance(field, tuple) else [field] for field in vars(self).values()]
-        return tuple(item for row in rows for item in row if isinstance(item, Node))
+    def __post_init__(self) -> None:
+        """Where a class may reject its fields."""
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise FrozenInstanceError(f"cannot assign to field {name!r}")
+
+    def __delattr__(self, name: str) -> None:
+        raise FrozenInstanceError(f"cannot delete field {name!r}")
 
     def with_children(self, *children: Node) -> Self:
         """The same operator over other operands."""
+        if len(children) == len(self.children) and all(map(is_, children, self.children)):
+            return self
         supply = iter(children)
 
         def replaced(field: object) -> object:
@@ -61,14 +97,15 @@ class Node(metaclass=_Interning):
         """Every distinct node in the tree, each after its children."""
         seen, stack = {self}, [(self, iter(self.children))]
         while stack:
-            node, children = stack[-1]
-            child = next((child for child in children if child not in seen), None)
-            if child is None:
-                yield node
-                stack.pop()
+            for child in stack[-1][1]:
+                if child not in seen:
+                    seen.add(child)
+                    if child.children:
+                        stack.append((child, iter(child.children)))
+                        break
+                    yield child
             else:
-                seen.add(child)
-                stack.append((child, iter(child.children)))
+                yield stack.pop()[0]
 
     def fold(self, combine: Callable[[Node, list[T]], T]) -> T:
         """Structural recursion, without Python's limit on depth."""

@@ -14,6 +14,7 @@ LOCAL = (
 )  # fmt: skip
 UPDATES = s.AnnouncementBox | s.AnnouncementDiamond | s.AnnouncementWhether | s.UpdateBox | s.UpdateDiamond
 ACTIONS = s.Telling | s.Named | s.EventModel | s.Event | s.Change
+_WITHOUT_AGENTS = LOCAL | UPDATES | ACTIONS
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Vocabulary:
 
 def _agents(node: s.Node, everyone: Sequence[str]) -> Sequence[str]:
     """Whose relations the node itself reads."""
+    if isinstance(node, _WITHOUT_AGENTS):
+        return []
     match node:
         case s.Knows(agent) | s.Possible(agent) | s.KnowsWhether(agent) | s.KnowsValue(agent) | s.Probability(agent):
             return [agent]
@@ -52,6 +55,4 @@ def _agents(node: s.Node, everyone: Sequence[str]) -> Sequence[str]:
             return [agent]
         case s.Everyone(group) | s.Common(group) | s.CommonStar(group) | s.Distributed(group):
             return group or everyone
-    if isinstance(node, LOCAL | UPDATES | ACTIONS):
-        return []
     raise unknown_operator(node, "finding a formula's agents")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from difflib import SequenceMatcher
 from itertools import islice
 
 from formulas.errors import InputError, Refusal
@@ -14,6 +13,8 @@ _ALIKE = 0.5  # the share of letters in common, from which a name is worth sugge
 
 def unknown(kind: str, name: object, known: Iterable[object], where: str = "") -> InputError:
     """An error that names the culprit, the known names, and the nearest if that is near."""
+    from difflib import SequenceMatcher
+
     culprit, names = str(name), [str(each) for each in islice(known, 20_000)]
     problem = f"unknown {kind} '{culprit}'" + (f" {where}" if where else "")
     if not names:

@@ -56,10 +56,7 @@ class SmcdelFile:
         plain = Model.from_variables(contents.variables, contents.observes, law=expanded(contents.law))
         starts = [question.keyword.start_pos or 0 for question in contents.questions]
         ends = [*starts, len(text)]
-        arrows = {
-            arrow.end(): f"line {text.count(chr(10), 0, arrow.end()) + 1}: --> starts a comment; an implication is ->"
-            for arrow in re.finditer(r"^(?:(?!--).)*[\w)][ \t]*-->", text, re.MULTILINE)
-        }
+        arrows = _arrows(text)
 
         def noted(start: int, end: int) -> Model:
             notes = tuple(note for place, note in arrows.items() if start < place <= end)
@@ -75,7 +72,7 @@ class SmcdelFile:
                     model = model.at({atom: atom in question.state for atom in contents.variables})
                 except InputError:
                     raise error_at(text, start, "this state does not satisfy the LAW") from None
-            written = " ".join(re.sub("--.*", "", text[start:end]).split())
+            written = _on_one_line(text[start:end])
             self.queries.append(Query(str(question.keyword), written, question.formula, model))
 
     @classmethod
@@ -88,6 +85,24 @@ class SmcdelFile:
     def answers(self) -> list[bool | list[list[int]] | None]:
         """The answer to each query. None stands for a refused one, whose own `answer` raises the reason."""
         return [_answer_or_none(query) for query in self.queries]
+
+
+def _arrows(text: str) -> dict[int, str]:
+    """A note, by its position, for each comment that looks like an implication."""
+    notes, line, counted = {}, 1, 0
+    for comment in re.finditer("--.*", text):
+        start = comment.start()
+        if comment[0].startswith("-->"):
+            before = text[text.rfind("\n", 0, start) + 1 : start].rstrip(" \t")
+            if re.match(r"[\w)]", before[-1:]):
+                line, counted = line + text.count("\n", counted, start), start
+                notes[start + len("-->")] = f"line {line}: --> starts a comment; an implication is ->"
+    return notes
+
+
+def _on_one_line(text: str) -> str:
+    """Without comments, and with single spaces."""
+    return " ".join(re.sub("--.*", "", text).split())
 
 
 def _answer_or_none(query: Query) -> bool | list[list[int]] | None:
