@@ -7,7 +7,7 @@ and a repeated subformula is evaluated once.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import MISSING, FrozenInstanceError, dataclass
+from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Rational
 from operator import is_
@@ -22,40 +22,25 @@ T = TypeVar("T")
 
 _nodes: WeakValueDictionary[tuple[object, ...], Node] = WeakValueDictionary()
 _nodes_lock = Lock()
-_set = object.__setattr__
 
 
 class _Interning(type):
-    def __call__(cls: Any, *values: Any, **named: Any) -> Any:
-        names = cls.__match_args__
-        if named or len(values) != len(names):
-            values = _in_order(cls, values, named)
-        key = (cls, *values)
-        if (node := _nodes.get(key)) is not None:
+    def __call__(cls, *args: Any, **kwargs: Any) -> Any:
+        if not kwargs and (node := _nodes.get((cls, *args))) is not None:
             return node
-        node = object.__new__(cls)
+        node = type.__call__(cls, *args, **kwargs)
+        key = (cls, *vars(node).values())
         children: list[Node] = []
-        for place, value in enumerate(values):
-            _set(node, names[place], value)
-            if isinstance(value, tuple):
-                children += [item for item in value if isinstance(item, Node)]
-            elif isinstance(value, Node):
-                children.append(value)
-        _set(node, "children", tuple(children))
-        node.__post_init__()
+        for field in key[1:]:
+            if isinstance(field, tuple):
+                for item in field:
+                    if isinstance(item, Node):
+                        children.append(item)
+            elif isinstance(field, Node):
+                children.append(field)
+        object.__setattr__(node, "children", tuple(children))
         with _nodes_lock:
             return _nodes.setdefault(key, node)
-
-
-def _in_order(kind: Any, values: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
-    """A value for each field, as a call with keywords and defaults means them."""
-    for name in kind.__match_args__[len(values) :]:
-        values += (named.pop(name, kind.__dataclass_fields__[name].default),)
-        if values[-1] is MISSING:
-            raise TypeError(f"{kind.__name__} needs a value for {name!r}")
-    if named or len(values) > len(kind.__match_args__):
-        raise TypeError(f"{kind.__name__} takes one value for each of {kind.__match_args__}, and no others")
-    return values
 
 
 @dataclass_transform(eq_default=False, frozen_default=True)
@@ -63,22 +48,12 @@ class Node(metaclass=_Interning):
     """A formula, a term, or (part of) an action. Its `children` are the nodes directly below it, from left to right."""
 
     __slots__ = "__dict__", "__weakref__", "children"  # so that `vars` has only the fields
-    __match_args__: ClassVar[tuple[str, ...]] = ()
+    __match_args__: ClassVar[tuple[str, ...]]
     children: ClassVar[tuple[Node, ...]]  # each node has its own, but it is no field
 
     def __init_subclass__(cls) -> None:
-        # The methods are shared, since generating them for each class would slow every start.
-        if cls.__annotations__:  # the others inherit their fields
-            dataclass(init=False, eq=False, repr=False)(cls)
-
-    def __post_init__(self) -> None:
-        """Where a class may reject its fields."""
-
-    def __setattr__(self, name: str, value: object) -> None:
-        raise FrozenInstanceError(f"cannot assign to field {name!r}")
-
-    def __delattr__(self, name: str) -> None:
-        raise FrozenInstanceError(f"cannot delete field {name!r}")
+        if cls.__annotations__:  # the others inherit their fields, and making a dataclass is slow
+            dataclass(frozen=True, eq=False, repr=False)(cls)
 
     def with_children(self, *children: Node) -> Self:
         """The same operator over other operands."""

@@ -52,6 +52,8 @@ _NUMBERS = _tokens(f"[0-9]++(?:,[0-9]++|{_GAP},{_GAP}[0-9]++)*+")
 _AFTER_NUMBERS = _tokens(f"{_QUERY}|[,}}]|{_STARTS}")
 _AFTER_NAME = _tokens(r"(?:knows|comknow|distknow)\s+(?:that|whether)|[,)]")
 _AFTER_FORMULA = _tokens(rf"[,)&|\]>∧∨→]|->|iff|OBS|{_QUERY}")
+# The rest of a bracket that only joins atoms by one sign, as in (1 & 2). A large law has thousands of these.
+_ROW = re.compile(r"( *+[0-9]++ *+([&|]) *+[0-9]++ *+(?:\2 *+[0-9]++ *+)*+)\)")
 _GROUP = re.compile(rf"{_GAP}((?>{_WORD}))(?:{_GAP},{_GAP}(?>{_WORD}))*+{_GAP}\)")
 
 _NEGATIONS = {"~", "¬", "not", "Not"}
@@ -100,6 +102,7 @@ def error_at(text: str, position: int | None, problem: str) -> FormulaError:
 
 
 def _hint(expected: str, before: str, rest: str) -> str:
+    """`expected` is in words, or is a section, which is named only if the text so far lacks it."""
     if rest.startswith(("<->", "↔")):
         return "; SMCDEL writes iff"
     # A stray word passes for an agent's name, so the slip may be one word back.
@@ -167,10 +170,10 @@ class _Reader:
         self._seen: dict[str, tuple[int, int, s.Formula, bool]] = {}  # by opening: start, end, formula, modal
 
     def contents(self) -> Contents:
-        self._expect(_SIGN, "VARS", "VARS")
+        self._expect("VARS", "VARS")
         declared = self._numbers()
         numbers = list(map(_plain, re.findall("[0-9]+", re.sub("--.*", "", declared[0]))))
-        self._variables = {number: s.Atom("p" + number) for number in numbers}
+        self._variables = {number: s.Atom("p" + number, ()) for number in numbers}
         if self._after_numbers() != "LAW":
             raise self._unexpected("LAW")
         law_start = self._start
@@ -190,7 +193,8 @@ class _Reader:
             self._require_distinct([(_plain(number), at) for number, at in self._places(*declared)], "VARS")
         self._require_distinct(agents, "OBS")
         observes = {agent: atoms for (agent, _), atoms in zip(agents, observed, strict=True)}
-        for number, at in self._strays:
+        if self._strays:
+            number, at = self._strays[0]
             raise error_at(self._text, at, f"atom {number} is not in VARS")
         for agent, at in self._agents.items():
             if agent not in observes:
@@ -203,7 +207,7 @@ class _Reader:
         agents: _Places = [self._name()]
         observed: list[Sequence[s.Atom]] = []
         while True:
-            self._expect(_SIGN, ":", "':'")
+            self._expect(":", "':'")
             observed.append(self._atoms(*self._numbers()))
             if not _is_name(token := self._after_numbers()) or token == "LAW":
                 return agents, observed
@@ -214,10 +218,10 @@ class _Reader:
         keyword.start_pos = self._start
         if keyword != "TRUE?":
             return Question(keyword, None, unwind(self._formula()))
-        self._expect(_SIGN, "{")
+        self._expect("{")
         state = self._take(_NUMBERS), self._start
         if not state[0]:
-            self._expect(_SIGN, "}", _A_NUMBER)
+            self._expect("}", _A_NUMBER)
         elif self._after_numbers() != "}":
             raise self._unexpected()
         formula = unwind(self._formula())
@@ -249,8 +253,8 @@ class _Reader:
             self._put_back()
         return self._token == sign
 
-    def _expect(self, tokens: re.Pattern[str], token: str, expected: str = "") -> None:
-        if self._take(tokens) != token:
+    def _expect(self, token: str, expected: str = "") -> None:
+        if self._take(_SIGN) != token:
             raise self._unexpected(expected)
 
     def _unexpected(self, expected: str = "") -> FormulaError:
@@ -285,7 +289,7 @@ class _Reader:
 
     def _atoms(self, numbers: str, start: int) -> list[s.Atom]:
         try:
-            return [self._variables[number.strip()] for number in numbers.split(",")]
+            return list(map(self._variables.__getitem__, map(str.strip, numbers.split(","))))
         except KeyError:  # a comment, a leading zero or a stray
             return [self._atom(*place) for place in self._places(numbers, start)]
 
@@ -331,7 +335,7 @@ class _Reader:
                 f = left(f)
             if token in _ARROWS:
                 left = partial(_ARROWS[token], f)
-            elif not token and self._is_unreadable():
+            elif self._is_unreadable():
                 raise self._unexpected("OBS")
             else:
                 return f
@@ -339,15 +343,21 @@ class _Reader:
     def _unary(self, parity: list[s.Formula] | None) -> Recursive[s.Formula]:
         """From the token at hand."""
         prefixes: list[_Prefix] = []
+        f: s.Formula
         list_at = -1  # after "knows whether", brackets may hold several formulas
         while True:
             token, start = self._token, self._start
             if token in _NEGATIONS:
                 prefixes.append(s.Not)
+            elif token == "(" and (row := _ROW.match(self._text, self._end)):
+                atoms = self._atoms(row[1].replace(row[2], ","), self._end)
+                f, self._end = _JUNCTIONS[row[2]](tuple(atoms)), row.end()
+                break
             elif token == "(" and (names := self._bracketed_names()):
                 prefixes.append(self._group_operator(names))
             elif token == "(" or token in _LISTS:
-                if (f := self._recalled()) is not None:
+                if (recalled := self._recalled()) is not None:
+                    f = recalled
                     break
                 formulas = yield from self._arguments(token, several=token != "(" or list_at == len(prefixes))
                 if token == "(" and len(formulas) > 1:
@@ -423,7 +433,7 @@ class _Reader:
 
     def _arguments(self, word: str, several: bool) -> Recursive[list[s.Formula]]:
         if word != "(":
-            self._expect(_SIGN, "(")
+            self._expect("(")
             inside, numbers = self._end, (self._take(_NUMBERS), self._start)
             if numbers[0] and self._accept(")"):
                 return list(self._atoms(*numbers))
@@ -496,7 +506,7 @@ class _Reader:
         box, self._last_modal = self._token == "[", self._start
         names = self._names((self._token, self._start)) if self._take(_NAME) else []
         whether = self._accept("?")
-        self._expect(_SIGN, "!")
+        self._expect("!")
         f = yield self._formula()
         if self._token != ("]" if box else ">"):
             raise self._unexpected()
