@@ -359,12 +359,15 @@ class _Reader:
                 if (recalled := self._recalled()) is not None:
                     f = recalled
                     break
-                formulas = yield from self._arguments(token, several=token != "(" or list_at == len(prefixes))
+                # An XOR that is a whole operand of an XOR adds its operands to that one's, so that they can cancel.
+                operands = parity if token == "XOR" and parity is not None and not prefixes else []
+                earlier = len(operands)
+                yield from self._arguments(token, operands, several=token != "(" or list_at == len(prefixes))
+                if operands is parity and self._ends_operand():
+                    return operands.pop()
+                formulas, operands[earlier:] = operands[earlier:], []
                 if token == "(" and len(formulas) > 1:
                     f = all_of(map(prefixes.pop(), formulas))
-                elif token == "XOR" and parity is not None and not prefixes and self._ends_operand():
-                    f = formulas.pop()  # an XOR in an XOR hands over its operands, so that they can cancel
-                    parity += formulas
                 else:
                     f = self._remembered(start, self._combined(token, formulas, start))
                 break
@@ -431,19 +434,20 @@ class _Reader:
             self._seen[self._text[start : start + _OPENING]] = start, self._end, formula, self._last_modal >= start
         return formula
 
-    def _arguments(self, word: str, several: bool) -> Recursive[list[s.Formula]]:
+    def _arguments(self, word: str, formulas: list[s.Formula], several: bool) -> Recursive[None]:
+        """Adds what is between the brackets to the formulas."""
         if word != "(":
             self._expect("(")
             inside, numbers = self._end, (self._take(_NUMBERS), self._start)
             if numbers[0] and self._accept(")"):
-                return list(self._atoms(*numbers))
+                formulas += self._atoms(*numbers)
+                return
             self._end = inside
-        formulas: list[s.Formula] = []
         while True:
             f = yield self._formula(formulas if word == "XOR" else None)
             formulas.append(f)
             if self._token == ")":
-                return formulas
+                return
             if self._token != "," or not several:
                 raise self._unexpected()
 
