@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Rational
+from operator import is_
 from threading import Lock
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 from weakref import WeakValueDictionary
@@ -25,29 +26,39 @@ _nodes_lock = Lock()
 
 class _Interning(type):
     def __call__(cls, *args: Any, **kwargs: Any) -> Any:
-        node = super().__call__(*args, **kwargs)
+        if not kwargs and (node := _nodes.get((cls, *args))) is not None:
+            return node
+        node = type.__call__(cls, *args, **kwargs)
+        key = (cls, *vars(node).values())
+        children: list[Node] = []
+        for field in key[1:]:
+            if isinstance(field, tuple):
+                for item in field:
+                    if isinstance(item, Node):
+                        children.append(item)
+            elif isinstance(field, Node):
+                children.append(field)
+        object.__setattr__(node, "children", tuple(children))
         with _nodes_lock:
-            return _nodes.setdefault((cls, *vars(node).values()), node)
+            return _nodes.setdefault(key, node)
 
 
 @dataclass_transform(eq_default=False, frozen_default=True)
 class Node(metaclass=_Interning):
-    """A formula, a term, or (part of) an action."""
+    """A formula, a term, or (part of) an action. Its `children` are the nodes directly below it, from left to right."""
 
+    __slots__ = "__dict__", "__weakref__", "children"  # so that `vars` has only the fields
     __match_args__: ClassVar[tuple[str, ...]]
+    children: ClassVar[tuple[Node, ...]]  # each node has its own, but it is no field
 
     def __init_subclass__(cls) -> None:
         if cls.__annotations__:  # the others inherit their fields, and making a dataclass is slow
             dataclass(frozen=True, eq=False, repr=False)(cls)
 
-    @property
-    def children(self) -> tuple[Node, ...]:
-        """The nodes directly below this one, from left to right."""
-        rows = [field if isinstance(field, tuple) else [field] for field in vars(self).values()]
-        return tuple(item for row in rows for item in row if isinstance(item, Node))
-
     def with_children(self, *children: Node) -> Self:
         """The same operator over other operands."""
+        if len(children) == len(self.children) and all(map(is_, children, self.children)):
+            return self
         supply = iter(children)
 
         def replaced(field: object) -> object:
@@ -61,14 +72,15 @@ class Node(metaclass=_Interning):
         """Every distinct node in the tree, each after its children."""
         seen, stack = {self}, [(self, iter(self.children))]
         while stack:
-            node, children = stack[-1]
-            child = next((child for child in children if child not in seen), None)
-            if child is None:
-                yield node
-                stack.pop()
+            for child in stack[-1][1]:
+                if child not in seen:
+                    seen.add(child)
+                    if child.children:
+                        stack.append((child, iter(child.children)))
+                        break
+                    yield child
             else:
-                seen.add(child)
-                stack.append((child, iter(child.children)))
+                yield stack.pop()[0]
 
     def fold(self, combine: Callable[[Node, list[T]], T]) -> T:
         """Structural recursion, without Python's limit on depth."""
