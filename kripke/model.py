@@ -237,6 +237,9 @@ class Model(Situation):
         >>> coin.with_plausibility({"a": {"heads": 1}}).holds("B_a ~h & ~K_a ~h")
         True
         """
+        if self._own.losses.counts or self._own.stood_for(self._own.worlds) > len(self):
+            # A name would rank all the worlds that were merged with it.
+            raise self._own.losses.refusal("a new plausibility order")
         return with_guide(self._of(with_orders(self._own, orders), self._actions), self._guide)
 
     def plausibility(self, agent: Name) -> dict[str, int]:

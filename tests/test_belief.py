@@ -233,3 +233,13 @@ def test_pictures_and_edits_keep_the_order(bird):
     assert "a:2" in viz.draw(bird).dot and "a:2" not in viz.draw(bird.announce("bird")).dot
     renamed, _ = edited(edited(editable(bird), ["rename_world", "u", "x"])[0], ["rename_agent", "a", "c"])
     assert renamed.plausibility("c") == {"x": 2, "v": 1, "w": 0}
+
+
+def test_merged_worlds_are_not_ranked_by_the_name_of_one():
+    deal, belief = Deal(["AS", "KS"], stock="KH QS"), "B_1 ~has(2, K)"
+    ranks = {"1": {deal.actual[0]: 1}}
+    assert not deal.model(belief, reduce=False).with_plausibility(ranks).holds(belief)
+    twins = Model.from_classes({"u": ["p"], "v": [], "w": ["p"]}, {"a": [["u", "v", "w"]]}).contract()
+    for merged, orders in (deal.model(belief), ranks), (twins, {"a": {"w": 1}}):
+        with pytest.raises(Refusal, match="plausibility order"):
+            merged.with_plausibility(orders)

@@ -87,12 +87,16 @@ def command(
             )
         _timeline(asked(source), deadline, explain, expect, as_json)
     else:
-        outcome = answered(answers := asked(source), printing=not as_json)
-        if as_json:
-            terminal.print_json(outcome.data)
-        if picture and not answers[-1].refused:
-            with deadline.enforced():
-                terminal.draw_reason(answers[-1].situation, answers[-1].formula, picture)
+        outcome = answered(answers := asked(source), printing=not as_json and not picture)
+        try:
+            if picture and not answers[-1].refused:  # first, so that a closed pipe does not cost the file
+                with deadline.enforced():
+                    terminal.draw_reason(answers[-1].situation, answers[-1].formula, picture)
+        finally:
+            if as_json:
+                terminal.print_json(outcome.data)
+            elif picture:
+                print(*(answer.as_text() for answer in answers), sep="\n", flush=True)
         sys.exit(outcome.status)
 
 

@@ -27,12 +27,14 @@ def command(first: str, second: str, picture: Path | None, max_worlds: int, as_j
         left, right = (structure_of(games.load(source).model()) for source in (first, second))
         found = Bisimulation(left, right, (first, second))
         answer = _document(found) if as_json else repr(found)
-    if as_json:
-        terminal.print_json(answer)
-    else:
-        print(answer, flush=True)
-    if picture:
-        terminal.draw(found, picture, max_worlds=max_worlds)
+    try:
+        if picture:  # first, so that a reader who closes the pipe does not cost the file
+            terminal.draw(found, picture, max_worlds=max_worlds)
+    finally:
+        if as_json:
+            terminal.print_json(answer)
+        else:
+            print(answer, flush=True)
 
 
 def _document(found: Bisimulation) -> dict[str, Any]:

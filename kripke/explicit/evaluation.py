@@ -220,7 +220,10 @@ class Evaluation:
             return True
         if self.structure.losses.frame:  # a game is S5, though its unfolding has no loops to show that
             if isinstance(self.structure.naming, Product):
-                raise self.structure.losses.refusal("S5 after an action, which an upgrade needs")
+                raise Refusal(
+                    "an upgrade needs S5, and after an action this reduced model does not show that;"
+                    " list every world with --no-reduce, or reduce=False in Python"
+                )
             return True
         left = relation.at(self.worlds.indices())
         return isinstance(left, Clusters) and len(left.members) == len(self.worlds)
