@@ -7,9 +7,11 @@ from itertools import combinations
 from string import ascii_lowercase
 
 from formulas import Kw, all_of, any_of, atom
+from formulas.syntax import Telling
 from games.deal import Deal
 from kripke import InputError, Model, reading
 from kripke.building.guides import Guide
+from kripke.runtime.limits import require_memory
 from kripke.situation import with_guide
 
 __all__ = ["cheryl", "dining_cryptographers", "muddy_children", "russian_cards", "sally_anne", "sum_and_product"]
@@ -22,18 +24,19 @@ def muddy_children(children: int = 3, muddy: int | None = None) -> Model:
     >>> puzzles.muddy_children(2).update("father").update("nobody_knows").holds("K_a muddy_a")
     True
     """
-    names = _letters(children, "children", least=1)
+    names = _names(children, "children", least=1)
     muddy = children if muddy is None else reading.whole_number(muddy, "the number of muddy children")
     if muddy > children:
         raise InputError(f"{muddy} of {children} children cannot be muddy")
     is_muddy = {child: atom(f"muddy_{child}") for child in names}
+    foreheads = list(is_muddy.values())
     model = Model.from_variables(
-        list(is_muddy.values()),
-        observes={child: [is_muddy[other] for other in names if other != child] for child in names},
+        foreheads,
+        observes={child: foreheads[:place] + foreheads[place + 1 :] for place, child in enumerate(names)},
         actual={is_muddy[child]: place < muddy for place, child in enumerate(names)},
     ).with_actions({
-        "father": f"! {any_of(is_muddy.values())}",
-        "nobody_knows": f"! {all_of(~Kw(child, is_muddy[child]) for child in names)}",
+        "father": Telling("!", None, any_of(foreheads)),
+        "nobody_knows": Telling("!", None, all_of(~Kw(child, is_muddy[child]) for child in names)),
     })  # fmt: skip
     somebody, some = any_of(is_muddy.values()), "all" if muddy == children else f"{muddy} of the"
     return with_guide(model, Guide(
@@ -127,7 +130,7 @@ def russian_cards() -> Deal:
 
 def dining_cryptographers(diners: int = 3) -> Model:
     """One diner paid, or the agency did. Each pair shares a coin, and each diner says the parity of what they saw."""
-    names = _letters(diners, "diners", least=2)
+    names = _names(diners, "diners", least=2)
     coins = {pair: f"coin_{pair[0]}{pair[1]}" for pair in combinations(names, 2)}
     sees = {diner: [f"paid_{diner}", *(coin for pair, coin in coins.items() if diner in pair)] for diner in names}
     payers = [f"paid_{payer}" for payer in ["agency", *names]]
@@ -170,7 +173,9 @@ def sally_anne() -> Model:
     ))  # fmt: skip
 
 
-def _letters(count: int, what: str, least: int) -> str:
-    if reading.whole_number(count, f"the number of {what}", least) > len(ascii_lowercase):
-        raise InputError(f"the {what} are named by letters, so there are at most {len(ascii_lowercase)}")
-    return ascii_lowercase[:count]
+def _names(count: int, what: str, least: int) -> list[str]:
+    """a to z, then a1 to z1, and so on."""
+    reading.whole_number(count, f"the number of {what}", least)
+    require_memory(100 * count * count, f"what {count:,} {what} see")
+    rounds = (divmod(place, len(ascii_lowercase)) for place in range(count))
+    return [f"{ascii_lowercase[letter]}{number or ''}" for number, letter in rounds]

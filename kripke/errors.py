@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 from itertools import islice
 
 from formulas.errors import InputError, Refusal
 
-__all__ = ["InputError", "Refusal", "commas", "plural", "unknown"]
+__all__ = ["InputError", "Refusal", "commas", "figure", "plural", "unknown"]
 
+_LONGEST = 10**60
 _ALIKE = 0.5  # the share of letters in common, from which a name is worth suggesting
 
 
@@ -34,5 +36,15 @@ def commas(items: Iterable[object], limit: int = 12) -> str:
     return ", ".join(shown[:limit]) + (", ..." if len(shown) > limit else "")
 
 
+def figure(count: int) -> str:
+    """In full if a line has room for it. Otherwise exactly by a power of two if it is near one, or else roughly."""
+    if count < _LONGEST:
+        return f"{count:,}"
+    for power in count.bit_length(), count.bit_length() - 1:
+        if abs(gap := count - (1 << power)) < 10**9:
+            return f"2^{power}" + (f" {'+' if gap > 0 else '-'} {abs(gap):,}" if gap else "")
+    return f"about {Decimal(count):.2e}".replace("e+", "e")
+
+
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} " + (noun if count == 1 else re.sub("(?<![aeou])y$", "ie", noun) + "s")
+    return f"{figure(count)} " + (noun if count == 1 else re.sub("(?<![aeou])y$", "ie", noun) + "s")

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self
+from math import prod
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from formulas import TRUE, Action, Formula
 from formulas.names import normal
@@ -14,10 +15,11 @@ from formulas.syntax import Atom, Node, Telling, Variable
 from formulas.vocabulary import Vocabulary
 from kripke import reading
 from kripke.building.actions import Actions, to_document
+from kripke.building.descriptions import described, is_cheap, observations_in
 from kripke.building.guides import guide_in
 from kripke.building.relations import Observation, with_actual, with_orders, with_relations
 from kripke.building.updates import updated
-from kripke.building.valuations import all_worlds, listed_worlds
+from kripke.building.valuations import all_worlds, domains_of, listed_worlds
 from kripke.errors import InputError, Refusal, commas, plural
 from kripke.explicit.bisimulation import contract
 from kripke.explicit.bits import Bits
@@ -140,13 +142,19 @@ class Model(Situation):
         """An S5 model with a world for each choice of values that satisfies the law.
 
         `variables` gives the values that each may take, or is a list of atoms. `observes` is as in `from_observations`.
+        If the worlds are many, they are not listed, and so there may be 2^300 of them.
 
         >>> pair = Model.from_variables({"x": range(3), "y": range(3)}, {"a": ["x"], "b": ["y"]}, law="x < y")
         >>> len(pair), pair.holds("x = 1 -> K_a y = 2")
         (3, True)
         """
-        bare = all_worlds(variables, as_formula(law))
-        return cls._of(with_actual(with_relations(bare, _each(observes, "observes")), actual))
+        domains, rule, seen = domains_of(variables), as_formula(law), observations_in(observes)
+        must_list = cls is not Model or is_cheap(prod(map(len, domains.values())), seen)
+        if must_list or (description := described(domains, rule, seen)) is None:
+            return cls._of(with_actual(with_relations(all_worlds(domains, rule), _each(seen, "observes")), actual))
+        from kripke.large.choice import model_for
+
+        return cast(Self, model_for(description).at(actual))
 
     @classmethod
     def from_networkx(
@@ -169,7 +177,17 @@ class Model(Situation):
         >>> Model.from_dict({"worlds": {"u": ["p"]}, "relations": {"a": {"classes": [["u"]]}}})
         <Model: 1 world; agents a>
         """
-        model = cls._of(model_file.to_structure(document)).with_actions(documents.entry(document, "actions", {}))
+        if (arguments := model_file.as_variables(document)) is None:
+            model = cls._of(model_file.to_structure(document))
+        else:
+            model = cls.from_variables(**arguments)
+        model = model.with_actions(documents.entry(document, "actions", {}))
+        with reading.within("after"):
+            for action in model_file.updates_in(document):
+                model = model.update(action)
+        if (actual := model_file.actual_in(document)) is not None:
+            with reading.within("actual"):
+                model = model.at(actual)
         return with_guide(model, guide_in(document, model.actions))
 
     @classmethod
@@ -184,7 +202,8 @@ class Model(Situation):
         if is_smcdel(path):
             from kripke.formats.smcdel.file import SmcdelFile
 
-            return cls._of(SmcdelFile.load(path).model._own)
+            model = SmcdelFile.load(path).model
+            return model if isinstance(model, cls) else cls._of(model._own)
         document = documents.read(path)
         with reading.within(path):
             return cls.from_dict(document)
@@ -341,6 +360,9 @@ class Model(Situation):
         roots = [self.read(formula) for formula in formulas]
         return self._of(contract(self._own, Vocabulary.of(roots, self.agents) if roots else None), self._actions)
 
+    def _noted(self, notes: tuple[str, ...]) -> Self:
+        return self._of(replace(self._own, notes=notes), self._actions)
+
     def _structure(self, roots: Sequence[Node], *, reduce: bool = True, local: bool = False) -> Structure:
         return self._own
 
@@ -390,6 +412,11 @@ class Model(Situation):
 def model_of(structure: Structure, actions: Actions | None = None) -> Model:
     """A structure, as users hold it."""
     return Model._of(structure, actions)
+
+
+def with_notes(model: Model, notes: tuple[str, ...]) -> Model:
+    """The same model, with these to bear in mind."""
+    return model._noted(notes)
 
 
 def structure_of(model: Model) -> Structure:

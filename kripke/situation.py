@@ -178,9 +178,11 @@ class Situation(Displayed, ABC):
         >>> coin.where("K_a h")
         {'heads'}
         """
-        parsed = self.read(formula)
-        structure = self._structure([parsed])
-        return WorldSet(structure, Evaluation(structure).truth(parsed))
+        return self._where(self.read(formula))
+
+    def _where(self, formula: Formula) -> WorldSet:
+        structure = self._structure([formula])
+        return WorldSet(structure, Evaluation(structure).truth(formula))
 
     @metered()
     def count(self, formula: FormulaLike = "true") -> int:
@@ -250,12 +252,16 @@ class Situation(Displayed, ABC):
         Fraction(1, 2)
         """
         situation, parsed = self._seen_from(at), self._checked(as_term(term))
-        structure = situation._structure([parsed], local=bool(situation.actual))
-        column = Evaluation(structure).value(parsed).merged()
-        values = [v for v, seen in zip(column.values, column.labels.present(structure.asked()), strict=True) if seen]
+        values = situation._values(parsed)
         if len(values) > 1:
             raise InputError(f"{parsed} differs between worlds ({commas(values, 5)}); choose one with at=")
         return values[0]
+
+    def _values(self, term: Term) -> list[Value]:
+        """Those that it has at the actual worlds, or anywhere if none is actual."""
+        structure = self._structure([term], local=bool(self.actual))
+        column = Evaluation(structure).value(term).merged()
+        return [v for v, seen in zip(column.values, column.labels.present(structure.asked()), strict=True) if seen]
 
     @metered()
     def explain(self, formula: FormulaLike, *, at: Any = None) -> Explanation:
@@ -351,9 +357,9 @@ class Situation(Displayed, ABC):
         if ONLY_AGENT in vocabulary.agents and ONLY_AGENT not in self.agents:
             resolved = with_only_agent(resolved, self.agents)
             vocabulary = Vocabulary.of([resolved], self.agents)
-        nodes = list(resolved.walk())
+        nodes, agents = list(resolved.walk()), set(self.agents)
         for agent in [*vocabulary.agents, *(agent for node in nodes for agent in agents_of(node))]:
-            if agent not in self.agents:
+            if agent not in agents:
                 raise unknown("agent", agent, self.agents)
         known = {symbol: known_name(symbol, self._require_symbol) for symbol in vocabulary.symbols}
         for action in (node for node in nodes if isinstance(node, Named) and not is_upgrade(node)):
@@ -454,6 +460,8 @@ def reason_in(situation: Situation, formula: Formula) -> Explanation:
 
 def read_action(situation: Situation, action: Action | str) -> Action:
     """As `Situation.read`, for an action."""
+    if isinstance(action, str) and action.isidentifier() and action in situation._actions:
+        return situation._actions[action]  # it was checked when it was defined
     return situation._checked(as_action(action))
 
 

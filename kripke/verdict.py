@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from formulas import Formula
-from kripke.errors import plural
+from kripke.errors import figure, plural
 from kripke.explaining.explanation import brief
 
 
@@ -55,7 +55,10 @@ class Verdict:
         """The counts and notes in one line, as they print after the verdict."""
         notes = []
         if self.count is not None:
-            notes.append(f"holds in {self.count:,} of {plural(self.total or 0, self.noun)}")
+            some, others = figure(self.count), (self.total or 0) - self.count
+            if some.startswith("about") and others < self.count:  # rounding must not hide that it fails somewhere
+                some = f"all but {figure(others)}" if others else "all"
+            notes.append(f"holds in {some} of {plural(self.total or 0, self.noun)}")
         if self.listed != self.stood_for:
             those = "them" if self.stood_for == self.total else plural(self.stood_for, self.noun)
             notes.append(f"{plural(self.listed, 'world')} stood for {those}")

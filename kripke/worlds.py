@@ -59,8 +59,14 @@ class WorldSet(Set[str], Displayed):
 
         return condition(self._structure, self._bits)
 
-    def __len__(self) -> int:
+    def _members(self) -> int:
         return len(self._bits)
+
+    def _drawn(self, limit: int) -> tuple[Structure, Bits | None]:
+        return self._structure, self._bits
+
+    def __len__(self) -> int:
+        return self._members()
 
     def __iter__(self) -> Iterator[str]:
         return map(self._structure.naming.name, self._bits)
@@ -120,6 +126,11 @@ class WorldSet(Set[str], Displayed):
         return "{" + commas(map(repr, self)) + "}" + more
 
 
-def structure_and_bits(worlds: WorldSet) -> tuple[Structure, Bits]:
-    """A set of worlds, as the evaluator sees it."""
-    return worlds._structure, worlds._bits
+def members_of(worlds: WorldSet | None) -> int:
+    """As `len`, which Python limits to a machine word."""
+    return 0 if worlds is None else worlds._members()
+
+
+def structure_and_bits(worlds: WorldSet, limit: int) -> tuple[Structure, Bits | None]:
+    """What a diagram of about `limit` worlds shows, and which of those are in the set."""
+    return worlds._drawn(limit)

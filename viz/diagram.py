@@ -165,7 +165,7 @@ def draw(
     elif highlight is not None or then is not None:
         raise InputError("only a model, deal or record can have a formula highlighted or an action applied")
     elif isinstance(thing, WorldSet):
-        structure, marked = structure_and_bits(thing)
+        structure, marked = structure_and_bits(thing, limit)
         picture = models.picture_of_all(structure, marked, limit, style := Style(given, structure.drawing))
     elif isinstance(thing, Explanation):
         picture, style = _of_explanation(thing, given)

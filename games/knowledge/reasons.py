@@ -14,8 +14,9 @@ from games.knowledge.unfolding import UNFOLDED
 from games.rules.history import History
 from kripke import Explanation
 from kripke.errors import commas
-from kripke.explaining.explainer import SHORTEST, STAYING, explain, run_of
+from kripke.explaining.explainer import explain
 from kripke.explaining.explanation import Step, sentence, structure_behind
+from kripke.explaining.points import SHORTEST, STAYING, run_of
 from kripke.runtime.limits import if_it_fits
 
 _LONGEST_RUN, _PARTS = 5, 4

@@ -78,21 +78,26 @@ def with_actual(structure: Structure, actual: object) -> Structure:
         if not found:
             raise InputError(f"no world fits {actual}")
         return replace(structure, actual={world: structure.naming.name(world) for world in found})
-    if actual is None:
-        return replace(structure, actual={})
-    listed = actual if isinstance(actual, list | tuple | set | frozenset | WorldSet) else [actual]
-    if not listed:
-        raise InputError("the actual worlds are an empty set; use None for a model without an actual world")
-    atoms = {symbol.key for symbol in structure.valuation.symbols}
-    several = isinstance(actual, list | tuple) and len(actual) > 1
-    if structure.naming.by_values and several and atoms >= set(map(str, listed)):
-        one = ", ".join(map(str, listed))
-        raise InputError(f"{actual} could be one world or several; write '{one}' for one, or a set for several")
-    worlds = {structure.naming.find(name): name for name in (reading.name(each, "a world") for each in listed)}
+    atoms = [symbol.key for symbol in structure.valuation.symbols] if structure.naming.by_values else []
+    worlds = {structure.naming.find(name): name for name in actual_names(actual, atoms)}
     for world, name in worlds.items():
         if world not in structure.worlds:
             raise InputError(f"an announcement has ruled out {structure.naming.noun} '{name}'")
     return replace(structure, actual=worlds)
+
+
+def actual_names(actual: object, atoms: Iterable[str]) -> list[str]:
+    """From a name, several names or None. `atoms` are those by which worlds go, if they do."""
+    if actual is None:
+        return []
+    listed = actual if isinstance(actual, list | tuple | set | frozenset | WorldSet) else [actual]
+    if not listed:
+        raise InputError("the actual worlds are an empty set; use None for a model without an actual world")
+    several = isinstance(actual, list | tuple) and len(actual) > 1
+    if several and set(atoms) >= set(map(str, listed)):
+        one = ", ".join(map(str, listed))
+        raise InputError(f"{actual} could be one world or several; write '{one}' for one, or a set for several")
+    return [reading.name(each, "a world") for each in listed]
 
 
 def arrows_of(relation: Relation, bytes_each: int = 48) -> list[tuple[int, int]]:

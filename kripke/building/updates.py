@@ -16,8 +16,13 @@ def updated(structure: Structure, action: Action) -> Structure:
     after = before.updated(action)
     result = after.snapshot()
     if not after.sources(after.worlds) or (structure.actual and not result.actual):
-        where = f"at the actual {structure.naming.noun}" if structure.actual else "everywhere"
-        if isinstance(action, Telling) and action.manner == "!":
-            raise InputError(f"{brief(action.formula)} cannot be truthfully announced: it is false {where}")
-        raise InputError(f"[{brief(action)}] cannot happen: its precondition is false {where}")
+        raise impossible(action, structure.naming.noun if structure.actual else None)
     return replace(result, notes=(*structure.notes, *departure(before, action, after)))
+
+
+def impossible(action: Action, actual: str | None) -> InputError:
+    """`actual` is what the actual world is called, if there is one."""
+    where = f"at the actual {actual}" if actual else "everywhere"
+    if isinstance(action, Telling) and action.manner == "!":
+        return InputError(f"{brief(action.formula)} cannot be truthfully announced: it is false {where}")
+    return InputError(f"[{brief(action)}] cannot happen: its precondition is false {where}")

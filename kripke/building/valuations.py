@@ -23,11 +23,14 @@ from kripke.explicit.bits import Bits
 from kripke.explicit.columns import Column, Value
 from kripke.explicit.evaluation import Evaluation
 from kripke.explicit.labels import Labels
-from kripke.explicit.naming import Computed, Naming
+from kripke.explicit.naming import Computed, Naming, stated_values, words_for
 from kripke.explicit.structure import Structure
 from kripke.explicit.valuation import Stored
 from kripke.runtime.limits import require_memory, rough
+from kripke.symbolic.description import Domain
+from kripke.symbolic.quantifiers import Exists, expanded
 
+_FLAG = [False, True]
 _TRY_EVERY_CHOICE = 20  # Boolean variables in a law
 
 
@@ -101,12 +104,17 @@ def _near_twins(columns: Mapping[Atom, Column], declared: Container[Atom]) -> It
             yield f"{commas(map(repr, twins))} are read as different names"
 
 
-def all_worlds(variables: object, law: Formula) -> Structure:
-    """Every way to give the variables values that satisfies the law. A list of names means Boolean variables."""
+def domains_of(variables: object) -> dict[Atom, Domain]:
+    """The values that each variable may take. A list of names means Boolean variables."""
     if not isinstance(variables, Mapping):
-        variables = dict.fromkeys(reading.items(variables, "variables"), bool)
-    domains = {symbol(key): _domain(symbol(key), domain) for key, domain in variables.items()}
+        return dict.fromkeys(map(symbol, reading.items(variables, "variables")), _FLAG)
+    return {symbol(key): _domain(symbol(key), domain) for key, domain in variables.items()}
+
+
+def all_worlds(domains: Mapping[Atom, Domain], law: Formula) -> Structure:
+    """Every way to give the variables values that satisfies the law."""
     columns, size = _solved(domains, law)
+    law = law if columns else expanded(law)
     free = [key for key in domains if key not in columns]
     # Each conjunct of the law prunes as soon as its variables have values.
     order = {key: place for place, key in enumerate(free)}
@@ -140,15 +148,15 @@ def all_worlds(variables: object, law: Formula) -> Structure:
     return _bare({key: columns[key] for key in domains}, size)
 
 
-def _require_room(size: int, domains: Mapping[Atom, list[Value]], work: str = "listing {} worlds") -> None:
+def _require_room(size: int, domains: Mapping[Atom, Domain], work: str = "listing {} worlds") -> None:
     require_memory(size * (2 * len(domains) + 24), work.format(rough(size)))
 
 
-def _solved(domains: Mapping[Atom, list[Value]], law: Formula) -> tuple[dict[Atom, Column], int]:
+def _solved(domains: Mapping[Atom, Domain], law: Formula) -> tuple[dict[Atom, Column], int]:
     """The law's own variables in each of its solutions, if it is propositional and too wide to try every choice."""
     nodes = list(law.walk())
     atoms = [node for node in nodes if isinstance(node, Atom)]
-    propositional = all(isinstance(node, Atom | Constant | Not | Junction | Implies | Iff) for node in nodes)
+    propositional = all(isinstance(node, Atom | Constant | Not | Junction | Implies | Iff | Exists) for node in nodes)
     if propositional and len(atoms) > _TRY_EVERY_CHOICE and all(_is_flag(domains.get(atom)) for atom in atoms):
         from kripke.building.laws import solutions
 
@@ -159,7 +167,7 @@ def _solved(domains: Mapping[Atom, list[Value]], law: Formula) -> tuple[dict[Ato
     return {}, 1
 
 
-def _is_flag(domain: list[Value] | None) -> bool:
+def _is_flag(domain: Domain | None) -> bool:
     return domain is not None and len(domain) == 2 and isinstance(domain[0], bool)
 
 
@@ -168,11 +176,6 @@ def worlds_matching(structure: Structure, values: Mapping[object, object]) -> Bi
     for key, value in values_of(values).items():
         found &= structure.valuation.column(key).where(partial(eq, value))
     return found
-
-
-def describe(values: Iterable[tuple[Atom, Value]]) -> list[str]:
-    """The true atoms and the other variables' values."""
-    return [key.key if value is True else f"{key.key}={value}" for key, value in values if value is not False]
 
 
 def _bare(columns: Mapping[Atom, Column], size: int, naming: Naming | None = None) -> Structure:
@@ -213,8 +216,16 @@ def _column(key: Atom, values: Mapping[int, Value], names: list[str]) -> Column:
     return Column.of(values.values())
 
 
-def _domain(key: Atom, written: object) -> list[Value]:
-    listed = [False, True] if written is bool else reading.items(written, f"the values of {key}")
+def _domain(key: Atom, written: object) -> Domain:
+    if written is bool or (isinstance(written, str) and reading.word(written) in ("bool", "boolean")):
+        return _FLAG
+    if isinstance(written, str):
+        if not (ends := re.fullmatch(r"(-?[0-9]{1,18}) *(?:\.\.\.?|…) *(-?[0-9]{1,18})", written.strip())):
+            raise InputError(f'the values of {key} must be a list, "bool" or a range such as "1..6", not {written!r}')
+        written = range(int(ends[1]), int(ends[2]) + 1)
+    if isinstance(written, range):
+        require_memory(150 * len(written), f"the {rough(len(written))} values of {key}")
+    listed = reading.items(written, f"the values of {key}")
     values = [_value(key, value) for value in listed]
     if not values:
         raise InputError(f"{key} has no values")
@@ -232,7 +243,7 @@ class _ByValues(Naming):
     by_values = True
 
     def name(self, world: int) -> str:
-        return ", ".join(describe((key, column[world]) for key, column in self.columns.items())) or "none"
+        return ", ".join(words_for((key, column[world]) for key, column in self.columns.items())) or "none"
 
     def caption(self, world: int) -> str:
         return self.name(world)
@@ -242,13 +253,13 @@ class _ByValues(Naming):
 
     def find(self, name: str) -> int:
         # Reading the name back spares making a million of them.
-        parts = [part.partition("=") for part in re.findall(r"(?:[^,(]|\([^)]*\))+", name)]
-        stated = {key.strip(): value.strip() or "True" for key, _, value in parts}
-        found = Bits.all(self.size)
+        stated = stated_values(name)
+        found = Bits.none(self.size) if stated is None else Bits.all(self.size)
+        stated = stated or {}
         for key, column in self.columns.items():
             wanted = stated.pop(key.key, "False")
             found &= column.where(lambda value: str(value) == wanted)  # noqa: B023
-        if found and set(stated) <= {"none"} and len({key.strip() for key, _, _ in parts}) == len(parts):
+        if found and set(stated) <= {"none"}:
             return found.first()
         names = [self.name(world) for world in range(min(self.size, 5000))]
         if name in names:  # a value with a comma or bracket in it

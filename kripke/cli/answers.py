@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from textwrap import indent
@@ -13,9 +14,15 @@ from kripke.cli import terminal
 from kripke.errors import plural
 from kripke.explaining.explanation import brief
 from kripke.situation import read_with_notes
+from kripke.worlds import members_of
 
 if TYPE_CHECKING:
     from kripke.formats.smcdel.file import Query
+
+
+def _shortened(condition: str) -> str:
+    """Without the middle of a long sum. The JSON has it whole."""
+    return re.sub(r"((?:[^\s()]+ \+ ){3})(?:[^\s()]+ \+ ){10,}", r"\1... + ", condition)
 
 
 @dataclass
@@ -83,12 +90,12 @@ class Answer:
 
     def _find_where(self) -> None:
         worlds = self.situation.where(self.formula)
-        if worlds.count == len(worlds):
+        if worlds.count == members_of(worlds):
             self._lines.append(f"at {worlds}")
         self._data["condition"] = None
         with suppress(Refusal):
             self._data["condition"] = str(worlds.condition())
-            self._lines.append(f"exactly where {self._data['condition']}")
+            self._lines.append(f"exactly where {_shortened(self._data['condition'])}")
 
     def as_text(self) -> str:
         if self.verdict is None:

@@ -19,9 +19,9 @@ from formulas import syntax as s
 from formulas.errors import unknown_operator
 from formulas.vocabulary import UPDATES
 from kripke.errors import InputError, Refusal
-from kripke.explaining.explainer import run_of
 from kripke.explaining.explanation import Explanation, Since, Step, considers, sentence, structure_behind
 from kripke.explaining.kinds import ingredients
+from kripke.explaining.points import run_of
 from kripke.explicit.columns import Value
 from kripke.runtime.limits import Deadline, deadline_in_force, if_it_fits
 from kripke.tables import cell_text

@@ -36,7 +36,7 @@ def condition(structure: Structure, worlds: Bits) -> Formula:
     if cases := _cover(worlds, others, literals):
         candidates.append(any_of(map(all_of, cases)))
     if cases := _cover(others, worlds, literals):
-        candidates.append(all_of(any_of(map(_opposite, case)) for case in cases))
+        candidates.append(all_of(any_of(map(opposite, case)) for case in cases))
     if not candidates:
         raise Refusal(f"there is no short condition for these worlds: it takes more than {_MOST_CASES} cases")
     candidates += [better for formula in candidates for better in _minimised(formula, place)]
@@ -59,12 +59,12 @@ def _literals(structure: Structure) -> Iterator[Formula]:
         seen = {v for v, there in zip(column.values, column.labels.present(structure.worlds), strict=True) if there}
         values = sorted(seen, key=lambda value: (isinstance(value, str), value))
         for literal in (has_value(symbol, value) for value in values):
-            yield from (literal, _opposite(literal))
+            yield from (literal, opposite(literal))
             if isinstance(literal, s.Compare):
                 yield from (s.Compare(sign, literal.left, literal.right) for sign in ("<=", ">="))
 
 
-def _opposite(literal: Formula) -> Formula:
+def opposite(literal: Formula) -> Formula:
     if isinstance(literal, s.Compare):
         return s.Compare({"=": "!=", "!=": "=", "<=": ">", ">=": "<"}[literal.operator], literal.left, literal.right)
     return literal.operand if isinstance(literal, s.Not) else ~literal

@@ -1,39 +1,39 @@
-"""Finding the reason for a verdict: one short clause per operator.
+"""The reason for a verdict on an explicit structure."""
 
-A *box* (K, E, C, D) speaks of all the worlds that some steps lead to, and a *diamond* (M) of one of them. So a false
-box or a true diamond is explained by a chain of steps to one world, and the others by the worlds that they range over.
-"""
-
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import islice
 from operator import or_
-from typing import Any
+from typing import Any, Self
 
 from formulas import syntax as s
-from formulas.actions import event_model, is_upgrade, plain
-from formulas.errors import unknown_operator
-from kripke.errors import commas, plural
+from formulas.actions import plain
+from kripke.errors import commas
 from kripke.explaining import chains
 from kripke.explaining.explanation import Example, Explanation, Step, sentence
-from kripke.explaining.kinds import Kinds, ingredients
+from kripke.explaining.kinds import Kinds
+from kripke.explaining.points import (
+    DETAIL,
+    LONGEST_RUN,
+    SHORTER,
+    SHORTEST,
+    STAYING,
+    Point,
+    finding_of,
+    run_of,
+    scope_of,
+    steps_in,
+)
 from kripke.explicit.bits import Bits, iterate
+from kripke.explicit.columns import Value
 from kripke.explicit.evaluation import Evaluation
 from kripke.explicit.reach import reached
 from kripke.explicit.structure import Structure
-from kripke.tables import cell_text
 from kripke.worlds import WorldSet
 
-_DETAIL = 48  # about how many subformulas get a reason of their own
-_PARTS = 4  # the most operands of one & or | that do
 _EXAMPLES = 6
-_LONGEST_RUN = 10_000  # steps of E^n
-
-STAYING = "this very {} is considered possible, and here"
 MOST_PLAUSIBLE = "finds most plausible"
-SHORTEST = "a shortest chain, leaving out steps that stay at the same {}"
-_SHORTER = "leaving out steps that stay at the same {}"
 
 
 def explain(structure: Structure, formula: s.Formula) -> Explanation:
@@ -41,133 +41,44 @@ def explain(structure: Structure, formula: s.Formula) -> Explanation:
     place = Evaluation(structure)
     asked = structure.asked()
     world = (asked - place.truth(formula) or asked).first()
-    return _Point(place, world, structure.actual.get(world, structure.naming.name(world)), _DETAIL).explain(formula)
-
-
-def run_of(formula: s.Formula, wanted: bool, ordered: Collection[str] = ()) -> tuple[list[s.Formula], s.Formula, bool]:
-    """The steps of a run such as K_1 ~M_2 E f, what follows them, and the truth value that is needed there.
-
-    It stops at the belief of an agent who has a plausibility order.
-    """
-    steps: list[s.Formula] = []
-    end = formula, wanted
-    while True:
-        match formula, wanted:
-            case s.Not(f), _:
-                formula, wanted = f, not wanted
-                continue
-            case s.Believes(agent), _ if agent in ordered:
-                return steps, *end
-            case (s.Knows(_, f) | s.Distributed(_, f), False) | (s.Possible(_, f), True):
-                steps.append(formula)
-            case s.Everyone(_, f, times), False if times <= _LONGEST_RUN:
-                steps += [formula] * times
-            case _:
-                return steps, *end
-        formula, end = f, (f, wanted)
+    return _Point(structure.actual.get(world, structure.naming.name(world)), DETAIL, place, world).explain(formula)
 
 
 @dataclass(frozen=True)
-class _Point:
+class _Point(Point):
     """A world under the updates in force, and the real world that is shown for it."""
 
     place: Evaluation
     world: int
-    name: str
-    detail: int
+
+    @property
+    def structure(self) -> Structure:
+        return self.place.structure
+
+    @property
+    def ordered(self) -> Collection[str]:
+        return self.place.plausibility
 
     def holds(self, formula: s.Formula) -> bool:
         return self.world in self.place.truth(formula)
 
-    def explain(self, formula: s.Formula) -> Explanation:
-        found = self._reason(formula) if self.detail > 0 else {}
-        return Explanation(formula, self.holds(formula), self.name, _structure=self.place.structure, **found)
+    def value(self, term: s.Term) -> Value:
+        return self.place.value(term)[self.world]
 
-    def _reason(self, formula: s.Formula) -> dict[str, Any]:
-        holds = self.holds(formula)
-        match formula:
-            case s.Not(f):
-                return {} if isinstance(f, s.Atom | s.Constant) else self._because([f])
-            case s.And(operands) | s.Or(operands):
-                deciding = [f for f in operands if self.holds(f) == holds]
-                if isinstance(formula, s.And) != holds:
-                    return self._because(deciding[:1])
-                many = f"so are all {len(operands):,} parts, among them" if len(operands) > _PARTS else ""
-                return self._because(deciding[:_PARTS], many)
-            case s.Implies(f, g) if holds:
-                return self._because([g if self.holds(f) else f])
-            case s.Implies(f, g) | s.Iff(f, g):
-                return self._because([f, g])
-            case s.KnowsWhether(agent, f):
-                if holds:
-                    return self._because([s.Knows(agent, f if self.holds(s.Knows(agent, f)) else ~f)])
-                return self._because([s.Possible(agent, f), s.Possible(agent, ~f)])
-            case s.KnowsValue(agent, term):
-                return self._knows_value(formula, agent, term)
-            case s.Everyone(_, f, 0):
-                return self._because([f])
-            case s.CommonStar(_, f) if not self.holds(f):
-                return self._because([f])
-            case s.Believes(agent) if agent in self.place.plausibility:
-                return self._belief(formula, s.TRUE)
-            case s.ConditionalBelief(given=given):
-                return self._belief(formula, given)
-            case s.Knows() | s.Everyone() | s.Common() | s.CommonStar() | s.Distributed():
-                return self._range(formula) if holds else self._chain(formula)
-            case s.Possible():
-                return self._chain(formula) if holds else self._range(formula)
-            case s.AnnouncementBox() | s.AnnouncementDiamond() | s.AnnouncementWhether():
-                return self._announcement(formula)
-            case s.UpdateBox(action) | s.UpdateDiamond(action):
-                return self._upgrade(formula) if is_upgrade(action) else self._update(formula)
-            case s.Compare(_, left, right):
-                terms = [term for term in (left, right) if not isinstance(term, s.Number)]
-                values = [self.place.value(term)[self.world] for term in terms]
-                shown = ["undefined" if value is None else cell_text(value) for value in values]
-                words = [part for t, v in zip(terms, shown, strict=True) for part in (" and ", sentence(t, f" is {v}"))]
-                return self._ruled_out(terms) | {"reason": sentence(*words[1:])}
-            case s.Atom() | s.Constant():
-                return {}
-        raise unknown_operator(formula, "finding a reason")
+    def count(self, formula: s.Formula) -> int | None:
+        return None if self.structure.losses.frame else len(self.place.truth(formula))
 
-    def _because(self, formulas: Sequence[s.Formula], reason: str = "") -> dict[str, Any]:
-        closer = replace(self, detail=self.detail // len(formulas) - 1)
-        return {"reason": reason, "because": tuple(map(closer.explain, formulas))}
-
-    def _ruled_out(self, terms: Sequence[s.Term]) -> dict[str, Any]:
-        """Why a conditional probability in these terms has no value, if one has none."""
-        parts = [part for term in terms for part in ingredients(term) if isinstance(part, s.Probability)]
-        conditions = (s.Possible(part.agent, part.given) for part in parts if part.given is not None)
-        failing = next((condition for condition in conditions if not self.holds(condition)), None)
-        return {} if failing is None else self._because([failing])
-
-    def _announcement(self, formula: s.Announcement) -> dict[str, Any]:
-        true = self.holds(formula.announced)
-        if not true and not isinstance(formula, s.AnnouncementWhether):
-            return self._because([formula.announced], "the announcement cannot be made")
-        heard = formula.announced if true else ~formula.announced
-        left = self._tally(f" leaves {len(self.place.truth(heard)):,} of {plural(len(self.place.worlds), 'world')}")
-        after = replace(self, place=self.place.after(formula))
-        return after._because([formula.body], sentence("announcing ", heard, f"{left}, and then"))
-
-    def _tally(self, words: str) -> str:
-        return "" if self.place.structure.losses.frame else words
-
-    def _update(self, formula: s.Update) -> dict[str, Any]:
-        after, action = self.place.after(formula), formula.action
+    def outcomes(self, action: s.Action) -> list[Self]:
+        after = self.place.updated(action)
         if after.product is None:
-            outcomes = [replace(self, place=after)] if self.world in after.worlds else []
-        else:
-            named = after.product.outcomes(self.world, self.name)
-            outcomes = [_Point(after, world, name, self.detail) for world, name in named.items()]
-        if not outcomes:
-            model = event_model(formula.action, self.place.structure.agents)
-            preconditions = [model.events[event].precondition for event in model.actual]
-            return self._because(preconditions, sentence(action, " cannot happen here"))
-        deciding = next(point for point in outcomes if point.holds(formula.body) == self.holds(formula))
-        where = f", at {deciding.name}" if deciding.name != self.name else ""
-        gives = self._tally(f" gives {plural(len(after.worlds), 'world')}")
-        return deciding._because([formula.body], sentence(action, f"{gives}, and then{where}"))
+            return [replace(self, place=after)] if self.world in after.worlds else []
+        named = after.product.outcomes(self.world, self.name)
+        return [replace(self, place=after, world=world, name=name) for world, name in named.items()]
+
+    def _values_seen(self, formula: s.KnowsValue) -> list[Value]:
+        column = self.place.value(formula.term).merged()
+        seen = column.labels.present(self._seen(self._moves(formula), 1))
+        return [value for value, present in zip(column.values, seen, strict=True) if present]
 
     def _upgrade(self, formula: s.Update) -> dict[str, Any]:
         told = plain(formula.action)
@@ -198,22 +109,8 @@ class _Point:
             words = sentence(f"this very {noun} is one", best, ", and here")
         return end._because([operand], words) | {"chain": steps}
 
-    def _knows_value(self, formula: s.Formula, agent: str, term: s.Term) -> dict[str, Any]:
-        column = self.place.value(term).merged()
-        seen = column.labels.present(self._seen(self._moves(formula), 1))
-        values = [value for value, present in zip(column.values, seen, strict=True) if present]
-        shown = commas("undefined" if value is None else cell_text(value) for value in values)
-        if self.holds(formula):
-            return self._range(formula, sentence(term, f" is {shown}"))
-        return {"reason": sentence(f"for all that {agent} can tell, ", term, f" may be {shown}")}
-
     def _moves(self, formula: s.Formula) -> chains.Moves:
-        if isinstance(formula, s.AgentOperator | s.KnowsValue):
-            return {(formula.agent,): self.place.relation(formula.agent)}
-        assert isinstance(formula, s.GroupOperator)
-        group = self.place.structure.group(formula.group)
-        teams = [group] if isinstance(formula, s.Distributed) else [(agent,) for agent in group]
-        return {team: self.place.relation(*team) for team in teams}
+        return {team: self.place.relation(*team) for team in self._teams(formula)}
 
     def _chain(self, formula: s.AgentOperator | s.GroupOperator) -> dict[str, Any]:
         """A failed box or a true diamond, with the run of others of that kind that follows it."""
@@ -225,13 +122,13 @@ class _Point:
             run, last, wanted = run_of(formula, self.holds(formula), place.plausibility)
             hops = [self._moves(step) for step in run]
             if not hops:
-                return {"reason": f"its chain is longer than {_LONGEST_RUN:,} steps"}
+                return {"reason": f"its chain is longer than {LONGEST_RUN:,} steps"}
             chain = chains.through(hops, self.world, (place.truth if wanted else place.falsity)(last), place.worlds)
         noun, steps = place.structure.naming.noun, self._lift(chain)
         end = replace(self, world=chain[-1][1] if chain else self.world, name=steps[-1].world if steps else self.name)
         if not steps:
             return end._because([last], STAYING.format(noun))
-        shortened = (_SHORTER if place.structure.losses.frame else SHORTEST).format(noun)
+        shortened = (SHORTER if place.structure.losses.frame else SHORTEST).format(noun)
         return end._because([last], shortened if len(steps) < len(hops) else "") | {"chain": steps}
 
     def _lift(self, chain: chains.Chain) -> tuple[Step, ...]:
@@ -257,17 +154,10 @@ class _Point:
     def _range(self, formula: s.Formula, finding: str = "") -> dict[str, Any]:
         """A true box or a false diamond."""
         moves = self._moves(formula)
-        who = commas(agent for team in moves for agent in team)
-        if isinstance(formula, s.Common | s.CommonStar):
-            seen, scope = self._seen(moves, None), f"that any chain of steps by {who} leads to"
-        elif isinstance(formula, s.Everyone) and formula.times > 1:
-            seen, scope = self._seen(moves, formula.times), f"that {formula.times} steps by {who} lead to"
-        else:
-            verb = {s.Everyone: "that one of {} considers", s.Distributed: "that {} together consider"}
-            seen, scope = self._seen(moves, 1), verb.get(type(formula), "that {} considers").format(who) + " possible"
+        seen = self._seen(moves, steps_in(formula))
         if isinstance(formula, s.CommonStar):
-            seen, scope = seen | Bits.of([self.world], seen.size), "here or " + scope.removeprefix("that ")
-        finding = finding or sentence(formula.children[0], " fails" if isinstance(formula, s.Possible) else " holds")
+            seen |= Bits.of([self.world], seen.size)
+        scope, finding = scope_of(formula, moves), finding or finding_of(formula)
         if not seen:
             return {"reason": f"there is no world {scope}", "ranged_over": WorldSet(self.place.structure, seen)}
         return self._listed(formula, moves, seen, sentence(finding, " in "), f" {scope}")

@@ -10,9 +10,10 @@ from formulas import Formula
 from formulas.printing import TEXT, Printer
 from formulas.syntax import Node
 from kripke.display import Displayed
+from kripke.errors import figure
 from kripke.explicit.naming import Naming
 from kripke.explicit.structure import Structure
-from kripke.worlds import WorldSet
+from kripke.worlds import WorldSet, members_of
 
 
 class Step(NamedTuple):
@@ -69,9 +70,8 @@ class Since:
         if self.chain:
             assert self._structure is not None
             if self.world:
-                lines.append(
-                    f"just before, at {f'{self.setting}:' if self.setting else ''}".rstrip() + f"  {self.world}"
-                )
+                name = self._structure.naming.short(self.world)
+                lines.append(f"just before, at {f'{self.setting}:' if self.setting else ''}".rstrip() + f"  {name}")
             lines += _chain_lines(self._structure.naming, self.world, self.chain, past=True)
             lines.append(f"there, {self.finding}")
         return "\n  ".join(filter(None, [*lines, self.reason]))
@@ -126,22 +126,23 @@ class Explanation(Displayed):
         data["reason"] = self.reason
         data["chain"] = _chain_data(self._structure.naming, self.world, self.chain)
         if self.ranged_over is not None:
-            data["ranged_over"] = {"worlds": len(self.ranged_over), "examples": list(self.examples)}
+            data["ranged_over"] = {"worlds": members_of(self.ranged_over), "examples": list(self.examples)}
             if kinds := [str(each.kind) for each in self._examples if each.kind is not None]:
                 data["ranged_over"]["kinds"] = kinds
         data["because"] = [part.as_dict() for part in self.because]
         return data | ({"since": self.since.as_dict()} if self.since else {})
 
     def __repr__(self) -> str:
-        place = f"{self.setting}:  {self.world}" if self.setting else self.world
+        name = self._structure.naming.short(self.world)
+        place = f"{self.setting}:  {name}" if self.setting else name
         return "\n".join([f"At {place}", *self._lines(), *([repr(self.since)] if self.since else [])])
 
     def _lines(self) -> Iterator[str]:
         yield f"{brief(self.formula)} is {str(self.holds).lower()}" + (f": {self.reason}" if self.reason else "")
         yield from (f"  {line}" for line in _chain_lines(self._structure.naming, self.world, self.chain))
         yield from (f"    {line}" for line in self._example_lines())
-        if self.ranged_over is not None and len(self.ranged_over) > len(self.examples):
-            yield f"    ... and {len(self.ranged_over) - len(self.examples):,} more"
+        if (more := members_of(self.ranged_over) - len(self.examples)) > 0:
+            yield f"    ... and {figure(more)} more"
         for part in self.because:
             for place, line in enumerate(part._lines()):
                 yield "  " + ("there, " if self.chain and not place else "") + line
@@ -151,7 +152,9 @@ class Explanation(Displayed):
         if noun != "world" and self.examples == (self.world,):
             return
         for example, difference in examples_in(self):
-            name = f"this very {noun}" if example.world == self.world and noun != "world" else example.world
+            name = self._structure.naming.short(example.world)
+            if example.world == self.world and noun != "world":
+                name = f"this very {noun}"
             if example.kind is not None:
                 yield f"with {brief(example.kind)}:  {name}"
             elif noun != "world":  # on its own, a deal would read as the actual one
@@ -207,7 +210,8 @@ def _chain_data(naming: Naming, start: str, chain: Sequence[Step]) -> list[dict[
 def _chain_lines(naming: Naming, start: str, chain: Sequence[Step], past: bool = False) -> Iterator[str]:
     for place, (step, difference) in enumerate(zip(chain, contrasts(naming, start, chain), strict=True)):
         if place < 10 or place >= len(chain) - 10:
-            yield f"{'from there, ' if place else ''}{considers(step.agents, past)} possible  {step.world}"
+            name = naming.short(step.world)
+            yield f"{'from there, ' if place else ''}{considers(step.agents, past)} possible  {name}"
             if difference:
                 yield f"  ({difference})"
         elif place == 10:

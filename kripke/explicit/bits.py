@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from kripke.explicit.arrays import Array, worth_compiling
 from kripke.runtime.checkpoints import checkpoint
 
 _WORD = np.dtype("<u8")
+AnySet = TypeVar("AnySet")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -98,7 +100,7 @@ class Bits:
         return bool(self.words.any())
 
 
-def iterate(step: Callable[[Bits], Bits], worlds: Bits, times: int) -> Bits:
+def iterate(step: Callable[[AnySet], AnySet], worlds: AnySet, times: int) -> AnySet:
     """Apply the step so many times. Once a set comes round again, whole laps are skipped (Brent's method)."""
     landmark, landmark_at, done = worlds, 0, 0
     while done < times:

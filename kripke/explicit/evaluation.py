@@ -26,7 +26,7 @@ from kripke.runtime.checkpoints import checkpoint
 from kripke.runtime.limits import require_memory, rough
 from kripke.runtime.progress import report
 
-_OPERATIONS = {
+OPERATIONS = {
     "+": operator.add, "-": operator.sub, "*": operator.mul,
     "=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
 }  # fmt: skip
@@ -113,7 +113,7 @@ class Evaluation:
             case s.UpdateDiamond(_, g):
                 return self.after(formula).sources(self.after(formula).truth(g))
             case s.Compare(sign, left, right):
-                return self._number(left).combine(_OPERATIONS[sign], self._number(right)).where()
+                return self._number(left).combine(OPERATIONS[sign], self._number(right)).where()
         raise unknown_operator(formula, "the evaluator")
 
     def _value(self, term: s.Node) -> Column:
@@ -125,7 +125,7 @@ class Evaluation:
             case s.Negative(operand):
                 return self._number(operand).map(operator.neg)
             case s.Arithmetic(sign, left, right):
-                return self._number(left).combine(_OPERATIONS[sign], self._number(right))
+                return self._number(left).combine(OPERATIONS[sign], self._number(right))
             case s.Probability(agent, f, given):
                 among = self.worlds if given is None else self.truth(given)
                 return self._probability(self.relation(agent), self.truth(f) & among, among)

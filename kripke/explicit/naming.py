@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+from formulas.syntax import Atom
 from kripke.errors import unknown
 from kripke.explicit.arrays import Array
+from kripke.explicit.columns import Value
 
 
 class Naming(ABC):
@@ -32,6 +35,10 @@ class Naming(ABC):
     def portrait(self, name: str) -> str | None:
         """The same for one real world."""
         return None
+
+    def short(self, name: str) -> str:
+        """The name of a real world, or as much of it as a line of a reason has room for."""
+        return name
 
     def contrast(self, name: str, other: str) -> str:
         """What sets one real world apart from another, in words, if that is hard to see from their names."""
@@ -104,3 +111,15 @@ class Merged(Naming):
 
     def contrast(self, name: str, other: str) -> str:
         return self.source.contrast(name, other)
+
+
+def words_for(values: Iterable[tuple[Atom, Value]]) -> list[str]:
+    """The true atoms and the other variables' values."""
+    return [key.key if value is True else f"{key.key}={value}" for key, value in values if value is not False]
+
+
+def stated_values(name: str) -> dict[str, str] | None:
+    """What a name such as "x=4, p" says, as text: here that x is "4" and p is "True". None if it repeats itself."""
+    parts = [part.partition("=") for part in re.findall(r"(?:[^,(]|\([^)]*\))+", name)]
+    stated = {key.strip(): value.strip() or "True" for key, _, value in parts}
+    return stated if len(stated) == len(parts) else None

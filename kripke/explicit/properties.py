@@ -1,6 +1,6 @@
 """Where a relation breaks each frame property."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 import numpy as np
@@ -52,13 +52,20 @@ def departure(before: Evaluation, action: Action, after: Evaluation) -> Iterator
         for relation in before.structure.relations.values()
     ):
         return  # no announcement takes a partition out of S5
-    old, new = _standing(before), _standing(after)
+
+    def is_k45(agent: str) -> bool:
+        return isinstance(after.relation(agent).at(after.worlds.indices()), Clusters)
+
+    yield from leaving(action, _standing(before), _standing(after), is_k45)
+
+
+def leaving(action: Action, old: dict[str, int], new: dict[str, int], is_k45: Callable[[str], bool]) -> Iterator[str]:
+    """The sentence, if there is one, from each agent's standing before and after."""
     if min(new.values(), default=2) < (top := min(old.values(), default=2)):
         left = " and ".join(["KD45", "S5"][min(new.values()) : top][::-1])
         worst = min(new, key=new.__getitem__)
         culprits = commas(agent for agent in new if new[agent] == new[worst])
-        relation = after.relation(worst).at(after.worlds.indices())
-        fault = "serial" if isinstance(relation, Clusters) else "transitive and Euclidean"
+        fault = "serial" if is_k45(worst) else "transitive and Euclidean"
         if new[worst]:
             fault = "reflexive"
         yield f"[{action}] leaves {left}: not {fault} for {culprits}"

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from formulas import Formula, all_of
 from kripke import reading
 from kripke.building import guides
-from kripke.building.relations import amounts_by_world, arrows_of, with_actual, with_relations
-from kripke.building.valuations import listed_worlds
+from kripke.building.relations import amounts_by_world, arrows_of, with_relations
+from kripke.building.valuations import all_worlds, domains_of, listed_worlds
 from kripke.errors import InputError, unknown
 from kripke.explicit.arrays import exact
 from kripke.explicit.relations import Clusters, Relation
@@ -15,16 +16,60 @@ from kripke.explicit.structure import Losses, Structure
 from kripke.formats import documents, drawing
 from kripke.worlds import WorldSet
 
-_OPTIONAL = ["agents", "actual", "atoms", "counts", "weights", "regions", "actions", "reduced", "drawing"]
+_ANY_MODEL = ["agents", "actual", "actions", "after", *guides.KEYS]
+_BY_WORLD = ["counts", "weights", "regions", "reduced", "drawing"]  # these need a list of the worlds
 
 
-def to_structure(document: Mapping[str, Any]) -> Structure:
+def _fields(document: Mapping[str, Any]) -> dict[str, Any]:
     if documents.entry(reading.table(document, "a model"), "game") is not None:
         raise InputError("this is a deal or a game record; open it with games.load")
     if documents.entry(document, "worlds") is None and {"hands", "cards"} & set(map(reading.word, document)):
         raise InputError('a deal needs the key "game", as in "game": "deal"')
-    fields = documents.fields(document, "a model", ["worlds", "relations"], [*_OPTIONAL, *guides.KEYS])
-    bare = listed_worlds(fields["worlds"], fields.get("atoms", ()))
+    if documents.entry(document, "variables") is None:
+        if documents.entry(document, "law") is not None:
+            raise InputError('a "law" goes with "variables", in place of "worlds"')
+        return documents.fields(document, "a model", ["worlds", "relations"], ["atoms", *_ANY_MODEL, *_BY_WORLD])
+    if documents.entry(document, "worlds") is not None:
+        raise InputError('a model has either "worlds" or "variables", not both')
+    return documents.fields(document, "a model", ["variables", "relations"], ["law", *_ANY_MODEL, *_BY_WORLD])
+
+
+def as_variables(document: Mapping[str, Any]) -> dict[str, Any] | None:
+    """The arguments of `Model.from_variables`, if the file says nothing that needs a list of the worlds."""
+    fields = _fields(document)
+    if "variables" not in fields or not fields.keys().isdisjoint(_BY_WORLD):
+        return None
+    relations = reading.by_name(fields["relations"], "agent", "relations")
+    agents = reading.names(fields.get("agents", list(relations)), "agent", "agents")
+    plain = all(isinstance(each, Mapping) and [*map(reading.word, each)] == ["observes"] for each in relations.values())
+    if not plain or set(agents) != set(relations):
+        return None
+    observes = {agent: documents.entry(relations[agent], "observes") for agent in agents}
+    return {"variables": fields["variables"], "observes": observes, "law": _law(fields)}
+
+
+def _law(fields: Mapping[str, Any]) -> Formula:
+    written = fields.get("law", [])
+    with reading.within("law"):
+        return all_of([written] if isinstance(written, str) else reading.items(written, "it is a formula, or else"))
+
+
+def updates_in(document: Mapping[str, Any]) -> list[Any]:
+    written = documents.entry(document, "after", [])
+    return [written] if isinstance(written, str) else reading.items(written, "its actions")
+
+
+def actual_in(document: Mapping[str, Any]) -> Any:
+    return None if (actual := documents.entry(document, "actual")) == [] else actual
+
+
+def to_structure(document: Mapping[str, Any]) -> Structure:
+    """Before the file's updates, and without its actual worlds."""
+    fields = _fields(document)
+    if "variables" in fields:
+        bare = all_worlds(domains_of(fields["variables"]), _law(fields))
+    else:
+        bare = listed_worlds(fields["worlds"], fields.get("atoms", ()))
     structure = with_relations(bare, fields["relations"], fields.get("agents"))
     counts, weights = (
         exact(amounts_by_world(structure, fields[key], key)) if key in fields else None for key in ("counts", "weights")
@@ -32,9 +77,7 @@ def to_structure(document: Mapping[str, Any]) -> Structure:
     regions = _regions(structure, fields.get("regions", {}))
     structure = replace(structure, counts=counts, weights=weights, regions=regions)
     structure = replace(structure, drawing=drawing.in_model(fields.get("drawing", {}), structure))
-    structure = _reduced(structure, fields["reduced"]) if "reduced" in fields else structure
-    with reading.within("actual"):
-        return with_actual(structure, None if fields.get("actual") == [] else fields.get("actual"))
+    return _reduced(structure, fields["reduced"]) if "reduced" in fields else structure
 
 
 def _reduced(structure: Structure, written: object) -> Structure:

@@ -23,6 +23,16 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
         _watchers.reset(token)
 
 
+@contextmanager
+def watched_only_by(watcher: Watcher) -> Iterator[None]:
+    """For a thread that works for another, which passes the usual checkpoints itself while it waits."""
+    token = _watchers.set((watcher,))
+    try:
+        yield
+    finally:
+        _watchers.reset(token)
+
+
 def checkpoint() -> None:
     for watcher in _watchers.get():
         watcher()

@@ -8,9 +8,12 @@ from dataclasses import replace
 from formulas import syntax as s
 from formulas.actions import action_of
 from kripke import Explanation, InputError, Step
+from kripke.errors import figure
 from kripke.explaining.explainer import MOST_PLAUSIBLE
 from kripke.explaining.explanation import Since, contrasts, examples_in, headline, reworded, structure_behind
+from kripke.explaining.points import IN_A_ROW
 from kripke.explicit.structure import Structure
+from kripke.worlds import members_of
 from viz.diagrams.picture import Box, Link, Picture, box_of
 from viz.faces import hand_in
 
@@ -72,8 +75,11 @@ class _Drawing:
         elif explanation.reason and not explanation.because:
             captions.append(self._sentence(explanation.reason))
         for part in explanation.because:
-            if isinstance(formula, s.Announcement | s.Update) and part.formula is formula.body:
-                captions.append(f"Then: after [{self.picture.written(action_of(formula), 70)}].")
+            if isinstance(formula, s.Announcement | s.Update) and ", and then" in explanation.reason:
+                if part.formula is formula.body:
+                    captions.append(f"Then: after [{self.picture.written(action_of(formula), 70)}].")
+                else:
+                    captions.append(f"Then: after {explanation.reason.partition(IN_A_ROW)[0]}{IN_A_ROW}.")
                 moved = self.box(structure_behind(part), part.world)
                 self._link(Link(here, moved, (), "none"))
                 self.add(part, moved, "then ")
@@ -128,9 +134,9 @@ class _Drawing:
             if there != here and not example.agents:
                 self.picture.captions.append("An unlabelled arrow stands for several steps.")
         if boxes := range(first, len(self.picture.boxes)):
-            unseen = len(explanation.ranged_over or ()) - shown
+            unseen = members_of(explanation.ranged_over) - shown
             label = "for example" if unseen or structure.reduced else ""
-            self.picture.frames.append((label + (f" ({unseen:,} more not drawn)" if unseen else ""), list(boxes)))
+            self.picture.frames.append((label + (f" ({figure(unseen)} more not drawn)" if unseen else ""), list(boxes)))
         words = self._written(explanation.reason)
         if explanation.world in explanation.examples and len(explanation.examples) > 1:
             words += ", counting the one where the arrows start"

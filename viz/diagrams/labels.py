@@ -7,10 +7,9 @@ from itertools import combinations
 
 from formulas.syntax import Atom
 from kripke import InputError
-from kripke.building.valuations import describe
 from kripke.errors import commas, plural
 from kripke.explicit.columns import Value
-from kripke.explicit.naming import Merged
+from kripke.explicit.naming import Merged, words_for
 from kripke.explicit.structure import Structure
 from viz.diagrams.picture import Box, box_of, in_lines
 from viz.diagrams.shape import Shape, decides
@@ -57,7 +56,7 @@ def _members(structure: Structure, world: int) -> list[str]:
 
 def _automatic(structure: Structure, worlds: Sequence[int], shape: Shape) -> Labelled:
     origins = [name.partition("/") for name in shape.names]  # after an action, a name ends with its events
-    listed = [", ".join(describe(_at(shape.values, world))) or "none" for world in range(len(shape))]
+    listed = [", ".join(words_for(_at(shape.values, world))) or "none" for world in range(len(shape))]
     if [origin for origin, _, _ in origins] == listed:
         boxes, captions = _by_values(shape)
         several = len({events for _, _, events in origins}) > 1
@@ -118,7 +117,7 @@ def _spelt_out(values: Values, size: int) -> list[Box]:
     with_false = len(atoms) < 3 or (len(atoms) == 3 and any(sum(row) != 1 for row in zip(*atoms, strict=True)))
 
     def words(symbol: Atom, value: Value) -> list[str]:
-        return [f"¬{symbol.key}"] if value is False and with_false else describe([(symbol, value)])
+        return [f"¬{symbol.key}"] if value is False and with_false else words_for([(symbol, value)])
 
     return [Box("", in_lines([w for each in _at(values, world) for w in words(*each)])) for world in range(size)]
 

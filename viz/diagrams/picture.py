@@ -7,8 +7,8 @@ from typing import Literal
 
 from formulas.printing import UNICODE
 from formulas.syntax import Node
-from kripke.building.valuations import describe
 from kripke.explaining.explanation import brief
+from kripke.explicit.naming import words_for
 from kripke.explicit.structure import Structure
 from viz.diagrams.lettering import LINE, SMALL, width_of
 from viz.faces import Face, face_of, hand_in
@@ -213,7 +213,7 @@ def box_of(structure: Structure, world: int, description: str | None, name: str)
             return Box("", description.split("\n"), world=name)
         lines = [line for line, hand in hands.items() if not hand]
         return Box("", lines, hands=[hand for hand in hands.values() if hand], world=name)
-    values = describe((symbol, structure.valuation.column(symbol)[world]) for symbol in structure.valuation.symbols)
+    values = words_for((symbol, structure.valuation.column(symbol)[world]) for symbol in structure.valuation.symbols)
     return Box(name, in_lines(values), world=name)
 
 

@@ -27,6 +27,7 @@ from kripke.explaining.explanation import (
     structure_behind,
 )
 from kripke.explicit.naming import Naming
+from kripke.worlds import members_of
 from viz.faces import hand_in
 from viz.web.document import Data
 
@@ -67,7 +68,7 @@ def _reason(explanation: Explanation) -> Data:
         "noun": naming.noun,
         "examples": examples,
         "near": _world(naming, explanation.world) if examples else None,
-        "more": len(explanation.ranged_over or ()) - len(examples) if examples else 0,
+        "more": members_of(explanation.ranged_over) - len(examples) if examples else 0,
         "because": [_reason(part) for part in explanation.because],
     }
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from formulas import Formula
 from formulas.names import normal
@@ -11,8 +11,7 @@ from kripke import reading
 from kripke.errors import InputError, Refusal
 from kripke.formats.documents import FilePath, read_text
 from kripke.formats.smcdel.reader import UNDEFINED, error_at, read
-from kripke.model import Model, model_of, structure_of
-from kripke.symbolic.quantifiers import expanded
+from kripke.model import Model, with_notes
 
 
 @dataclass(frozen=True)
@@ -53,14 +52,14 @@ class SmcdelFile:
 
     def __init__(self, text: str) -> None:
         contents = read(text := normal(text))
-        plain = Model.from_variables(contents.variables, contents.observes, law=expanded(contents.law))
+        plain = Model.from_variables(contents.variables, contents.observes, law=contents.law)
         starts = [question.keyword.start_pos or 0 for question in contents.questions]
         ends = [*starts, len(text)]
         arrows = _arrows(text)
 
         def noted(start: int, end: int) -> Model:
             notes = tuple(note for place, note in arrows.items() if start < place <= end)
-            return model_of(replace(structure_of(plain), notes=notes))
+            return with_notes(plain, notes) if notes else plain
 
         self.notes = tuple(arrows.values())
         self.model = noted(0, ends[0])
@@ -69,7 +68,7 @@ class SmcdelFile:
             model = noted(start if self.queries else 0, end)  # the first query speaks for the LAW too
             if question.state is not None:
                 try:
-                    model = model.at({atom: atom in question.state for atom in contents.variables})
+                    model = model.at(dict.fromkeys(contents.variables, False) | dict.fromkeys(question.state, True))
                 except InputError:
                     raise error_at(text, start, "this state does not satisfy the LAW") from None
             written = _on_one_line(text[start:end])

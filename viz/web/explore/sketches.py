@@ -8,8 +8,8 @@ from itertools import combinations
 
 from formulas.vocabulary import Vocabulary
 from kripke import InputError, Model, Situation, reading
-from kripke.building.valuations import describe, symbol
-from kripke.explicit.naming import Computed
+from kripke.building.valuations import symbol
+from kripke.explicit.naming import Computed, words_for
 from kripke.explicit.systems import PROPERTIES
 from kripke.explicit.valuation import Stored
 from kripke.logic.schemes import axioms_named
@@ -108,7 +108,7 @@ def _spread(model: Model, places: dict[str, tuple[float, float]]) -> dict[str, l
 
 def _lines(model: Model, world: str) -> list[str]:
     lines: list[str] = []
-    for value in describe((symbol(atom), value) for atom, value in model.values(world).items()):
+    for value in words_for((symbol(atom), value) for atom, value in model.values(world).items()):
         if lines and len(lines[-1] + value) <= 10:
             lines[-1] += f", {value}"
         else:

@@ -1,0 +1,1 @@
+"""Counting interchangeable agents instead of naming them."""
