@@ -9,6 +9,7 @@ prepare()
 PARTS = [
     "deals",
     "logic",
+    "large",
     "private_moves",
     "public_moves",
     "tables",

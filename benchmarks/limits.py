@@ -5,6 +5,7 @@ import tempfile
 import time
 from itertools import pairwise
 from pathlib import Path
+from random import Random
 
 import games
 import kripke
@@ -15,25 +16,22 @@ CARDS = [rank + suit for rank in "AKQJ" for suit in "SHDC"][:13]
 DEEP = "C (~Kw_1 count(3, blue) >= 2 | count(4, green) = 1 | has(2, pink)) <-> P_1(K_2 K_3 has(4, yellow)) > 1/2"
 
 
-def muddy_children(number):
-    """As an SMCDEL file."""
-    every = [str(child) for child in range(1, number + 1)]
-    seen = [f"a{child}: {','.join(other for other in every if other != child)}" for child in every]
-    nobody = f"[! AND({','.join(f'~(a{child} knows whether {child})' for child in every)})] "
-    story = f"[! OR({','.join(every)})] {nobody * (number - 1)} (a1 knows that 1)"
-    return "\n".join([f"VARS {','.join(every)} LAW Top OBS", *seen, f"TRUE? {{{','.join(every)}}} {story}"])
+def tangled():
+    """A formula whose decision diagram is huge."""
+    random = Random(1)
+    return " | ".join(" & ".join(f"p{n}" for n in random.sample(range(200), 3)) for _ in range(200))
 
 
 def jobs(folder):
     """By engine: a source, a turn and a formula."""
-    (folder / "muddy.smcdel.txt").write_text(muddy_children(23))
+    kripke.Model.from_variables([f"p{n}" for n in range(200)], {"a": ["p0"]}).save(folder / "variables.json")
     games.play("ezelen", 4, agents="random").at_turn(8).save(folder / "ezelen.json")
     games.play("crew", 1).at_turn(0).save(folder / "crew.json")
     games.play(games.Cluedo(6), 1).at_turn(4).save(folder / "cluedo.json")
     games.play(games.Hanabi(3), 1).at_turn(20).save(folder / "hanabi.json")
     return {
-        "a model: 23 muddy children": (folder / "muddy.smcdel.txt", None, None),
-        "a model: updates": ("muddy-children:18", None, "[private{a} muddy_b] [private{b} muddy_c] " * 4 + "C muddy_a"),
+        "decision diagrams": (folder / "variables.json", None, tangled()),
+        "a listed model": ("muddy-children:18", None, "[radical muddy_a]" + "[private{a} muddy_b] " * 8 + "C muddy_a"),
         "a deal": (
             "ezelen-deals",
             None,
@@ -48,17 +46,14 @@ def jobs(folder):
 
 
 def words(source, turn, formula):
-    return [*KRIPKE, "check", str(source), *([formula] if formula else []), *(["--turn", str(turn)] if turn else [])]
+    return [*KRIPKE, "check", str(source), formula, *(["--turn", str(turn)] if turn else [])]
 
 
 def longest_silence(source, turn, formula):
     times = [time.perf_counter()]
     listening = kripke.on_progress(lambda *_: times.append(time.perf_counter()))
     with listening, kripke.time_limit(4 * SECONDS), contextlib.suppress(kripke.Refusal):
-        if formula is None:
-            kripke.SmcdelFile.load(source).queries[0].answer()
-        else:
-            (games.load(source).at_turn(turn) if turn else games.load(source)).holds(formula)
+        (games.load(source).at_turn(turn) if turn else games.load(source)).holds(formula)
     return max(later - earlier for earlier, later in pairwise([*times, time.perf_counter()]))
 
 

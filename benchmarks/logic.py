@@ -62,7 +62,6 @@ def puzzles():
     for name, source, actions, peers in (
         ("Sum and Product", "sum-and-product", ["sam_knew", "pat_knows", "sam_knows"], "0.31 / 1.5 / 1.2"),
         ("10 muddy children", "muddy-children:10", ["father"] + ["nobody_knows"] * 9, "– / 1.8 / 2.1"),
-        ("20 muddy children", "muddy-children:20", ["father"] + ["nobody_knows"] * 19, "0.13 / over 60 / over 60"),
     ):
         script = [sys.executable, "-c", FRESH.format(source=source, actions=actions)]
         seconds = sorted(float(subprocess.check_output(script, cwd=ROOT)) for _ in range(3))[1]

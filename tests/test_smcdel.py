@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from formulas import atoms
 from kripke import InputError, Model, Refusal, SmcdelFile, memory_limit
-from kripke.building.laws import solutions
-from kripke.symbolic import decision_diagram as branching
+from kripke.building import laws
 from tests import strategies
 from tests.test_cli import cases
 
@@ -92,10 +91,10 @@ def numbers(first, last, step=1):
 LETTERS = atoms("p q r s t")
 
 
-@given(strategies.formulas("a", LETTERS, (), ("not", "and", "or", "implies", "iff"), 5), st.sampled_from([-1, inf]))
-def test_both_ways_to_solve_a_law(law, steps):
-    with mock.patch.object(branching, "MOST_STEPS", steps):
-        rows = list(zip(*solutions(law, LETTERS, lambda _: None), strict=True))
+@given(strategies.formulas("a", LETTERS, (), ("not", "and", "or", "implies", "iff"), 5), st.sampled_from([1, inf]))
+def test_both_ways_to_solve_a_law(law, room):
+    with mock.patch.object(laws, "BEFORE_SOLVING", room):
+        rows = list(zip(*laws.solutions(law, LETTERS, lambda _: None), strict=True))
     assert rows == [tuple(row.values()) for row in Model.from_variables(LETTERS, {}).where(law).values()]
 
 
@@ -104,8 +103,8 @@ def test_a_wide_law_is_counted_before_it_is_listed():
     assert len(SmcdelFile(f"VARS {numbers(1, 60)} LAW AND({law}) OBS a: 1").model) == 15**4
     for law, worlds in (f"OR({numbers(1, 40)})", 2**41 - 2), ("1 | 2", 3 * 2**39):
         with pytest.raises(Refusal, match=f"listing {worlds:,} worlds"):
-            SmcdelFile(f"VARS {numbers(1, 41)} LAW {law} OBS a: 1")
-    with memory_limit("1MB"), pytest.raises(Refusal, match="trying 10,000,000 combinations"):
+            SmcdelFile(f"VARS {numbers(1, 41)} LAW {law} OBS a: 1").model.contract()
+    with memory_limit("5MB"), pytest.raises(Refusal, match="10,000,000 pairs"):
         Model.from_variables({"x": range(1000), "y": range(10_000)}, {}, law="x + y = 1")
 
 

@@ -14,6 +14,7 @@ def main() -> None:
         signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))  # there is nothing to tidy up yet
     # Start-up is most of a small check, and makes no garbage: collecting during it and at exit only costs time.
     gc.set_threshold(100_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here uses those threads, and they take time to start
     from kripke.cli.app import run
 
     gc.freeze()

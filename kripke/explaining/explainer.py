@@ -86,7 +86,7 @@ class _Point(Point):
         which = "all worlds" if told.manner == "radical" else "the most plausible worlds"
         whom = f" for {commas(told.group)}" if told.group else ""
         words = sentence(f"the upgrade moves {which} where ", told.formula, f" holds to the front{whom}, and then")
-        return replace(self, place=self.place.after(formula))._because([formula.body], words)
+        return replace(self, place=self.place.after(formula)).because([formula.body], words)
 
     def _belief(self, formula: s.AgentOperator, given: s.Formula) -> dict[str, Any]:
         """The most plausible worlds, or a step to one of them at which the operand fails."""
@@ -107,7 +107,7 @@ class _Point(Point):
             words = sentence(operand, f" fails in a {noun}", best)
         else:
             words = sentence(f"this very {noun} is one", best, ", and here")
-        return end._because([operand], words) | {"chain": steps}
+        return end.because([operand], words) | {"chain": steps}
 
     def _moves(self, formula: s.Formula) -> chains.Moves:
         return {team: self.place.relation(*team) for team in self._teams(formula)}
@@ -127,9 +127,9 @@ class _Point(Point):
         noun, steps = place.structure.naming.noun, self._lift(chain)
         end = replace(self, world=chain[-1][1] if chain else self.world, name=steps[-1].world if steps else self.name)
         if not steps:
-            return end._because([last], STAYING.format(noun))
+            return end.because([last], STAYING.format(noun))
         shortened = (SHORTER if place.structure.losses.frame else SHORTEST).format(noun)
-        return end._because([last], shortened if len(steps) < len(hops) else "") | {"chain": steps}
+        return end.because([last], shortened if len(steps) < len(hops) else "") | {"chain": steps}
 
     def _lift(self, chain: chains.Chain) -> tuple[Step, ...]:
         """Real worlds for a chain through a reduced model, edge by edge.

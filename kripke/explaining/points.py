@@ -133,27 +133,27 @@ class Point(ABC):
         holds = self.holds(formula)
         match formula:
             case s.Not(f):
-                return {} if isinstance(f, s.Atom | s.Constant) else self._because([f])
+                return {} if isinstance(f, s.Atom | s.Constant) else self.because([f])
             case s.And(operands) | s.Or(operands):
                 deciding = [f for f in operands if self.holds(f) == holds]
                 if isinstance(formula, s.And) != holds:
-                    return self._because(deciding[:1])
+                    return self.because(deciding[:1])
                 many = f"so are all {len(operands):,} parts, among them" if len(operands) > _PARTS else ""
-                return self._because(deciding[:_PARTS], many)
+                return self.because(deciding[:_PARTS], many)
             case s.Implies(f, g) if holds:
-                return self._because([g if self.holds(f) else f])
+                return self.because([g if self.holds(f) else f])
             case s.Implies(f, g) | s.Iff(f, g):
-                return self._because([f, g])
+                return self.because([f, g])
             case s.KnowsWhether(agent, f):
                 if holds:
-                    return self._because([s.Knows(agent, f if self.holds(s.Knows(agent, f)) else ~f)])
-                return self._because([s.Possible(agent, f), s.Possible(agent, ~f)])
+                    return self.because([s.Knows(agent, f if self.holds(s.Knows(agent, f)) else ~f)])
+                return self.because([s.Possible(agent, f), s.Possible(agent, ~f)])
             case s.KnowsValue():
                 return self._knows_value(formula)
             case s.Everyone(_, f, 0):
-                return self._because([f])
+                return self.because([f])
             case s.CommonStar(_, f) if not self.holds(f):
-                return self._because([f])
+                return self.because([f])
             case s.Believes(agent) if agent in self.ordered:
                 return self._belief(formula, s.TRUE)
             case s.ConditionalBelief(given=given):
@@ -178,7 +178,7 @@ class Point(ABC):
                 return {}
         raise unknown_operator(formula, "finding a reason")
 
-    def _because(self, formulas: Sequence[s.Formula], reason: str = "") -> dict[str, Any]:
+    def because(self, formulas: Sequence[s.Formula], reason: str = "") -> dict[str, Any]:
         closer = replace(self, detail=self.detail // len(formulas) - 1)
         return {"reason": reason, "because": tuple(map(closer.explain, formulas))}
 
@@ -187,14 +187,14 @@ class Point(ABC):
         parts = [part for term in terms for part in ingredients(term) if isinstance(part, s.Probability)]
         conditions = (s.Possible(part.agent, part.given) for part in parts if part.given is not None)
         failing = next((condition for condition in conditions if not self.holds(condition)), None)
-        return {} if failing is None else self._because([failing])
+        return {} if failing is None else self.because([failing])
 
     def _announcement(self, formula: s.Announcement) -> dict[str, Any]:
         if not (outcomes := self.outcomes(action_of(formula))):
-            return self._because([formula.announced], "the announcement cannot be made")
+            return self.because([formula.announced], "the announcement cannot be made")
         heard = formula.announced if self.holds(formula.announced) else ~formula.announced
         left = self._share(" leaves", self.count(heard))
-        return outcomes[0]._because([formula.body], sentence("announcing ", heard, f"{left}, and then"))
+        return outcomes[0].because([formula.body], sentence("announcing ", heard, f"{left}, and then"))
 
     def _long_run(self, formula: s.Formula) -> dict[str, Any]:
         """Many announcements in a row are passed at once, as far as they can be made. Nothing if there are few."""
@@ -210,7 +210,7 @@ class Point(ABC):
         if made <= _ONE_BY_ONE:
             return {}
         left = self._share(" leave", point.count(s.TRUE)) or " are made"
-        return point._because([run[made - 1].body], f"{made:,} {IN_A_ROW}{left}, and then")
+        return point.because([run[made - 1].body], f"{made:,} {IN_A_ROW}{left}, and then")
 
     def _share(self, verb: str, left: int | None) -> str:
         return "" if left is None else f"{verb} {figure(left)} of {plural(self.count(s.TRUE) or 0, 'world')}"
@@ -220,11 +220,11 @@ class Point(ABC):
         if not (outcomes := self.outcomes(action)):
             model = event_model(action, self.structure.agents)
             preconditions = [model.events[event].precondition for event in model.actual]
-            return self._because(preconditions, sentence(action, " cannot happen here"))
+            return self.because(preconditions, sentence(action, " cannot happen here"))
         deciding = next(point for point in outcomes if point.holds(formula.body) == self.holds(formula))
         where = f", at {deciding.structure.naming.short(deciding.name)}" if deciding.name != self.name else ""
         gives = "" if (worlds := deciding.count(s.TRUE)) is None else f" gives {plural(worlds, 'world')}"
-        return deciding._because([formula.body], sentence(action, f"{gives}, and then{where}"))
+        return deciding.because([formula.body], sentence(action, f"{gives}, and then{where}"))
 
     def _knows_value(self, formula: s.KnowsValue) -> dict[str, Any]:
         shown = commas("undefined" if value is None else cell_text(value) for value in self._values_seen(formula))

@@ -26,7 +26,7 @@ from kripke.explicit.structure import Structure
 from kripke.large.answers import Unlisted
 from kripke.large.stages import Stage
 from kripke.large.worlds import LargeSet, as_length
-from kripke.model import Model, model_of
+from kripke.model import Model
 from kripke.runtime.limits import TimeLimit, if_it_fits, metered
 from kripke.situation import Situation, read_action
 from kripke.symbolic.description import World
@@ -54,9 +54,7 @@ class LargeModel(Model):
     def _of(  # type: ignore[override]
         cls, structure: Structure, named: Actions | None = None, origin: tuple[Structure, s.Action] | None = None
     ) -> Model:
-        model = model_of(structure, named)
-        model._origin = origin
-        return model
+        return Model._of(structure, named, origin)
 
     def _with(self, **fields: Any) -> Self:
         other = copy.copy(self)

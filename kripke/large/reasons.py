@@ -78,7 +78,7 @@ class _Point(Point):
         return self.stage.run(seen)
 
     def _belief(self, formula: s.AgentOperator, given: s.Formula) -> dict[str, Any]:
-        return self._because([s.Knows(formula.agent, given.implies(formula.operand))], "without an order, that is")
+        return self.because([s.Knows(formula.agent, given.implies(formula.operand))], "without an order, that is")
 
     def _upgrade(self, formula: s.Update) -> dict[str, Any]:
         raise Refusal("an upgrade needs a model that can be listed")
@@ -93,10 +93,10 @@ class _Point(Point):
                 return {"reason": f"its chain is longer than {LONGEST_RUN:,} steps"}
             chain = self.stage.run(partial(self._through, hops, last if wanted else ~last))
         if not chain:
-            return self._because([last], STAYING.format("world"))
+            return self.because([last], STAYING.format("world"))
         steps = tuple(Step(team, self.stage.names.of(world)) for team, world in chain)
         words = SHORTER.format("world") if len(steps) < len(hops) else ""
-        return self._at(chain[-1][1], self.stage)._because([last], words) | {"chain": steps}
+        return self._at(chain[-1][1], self.stage).because([last], words) | {"chain": steps}
 
     def _through(self, hops: Sequence[Sequence[Team]], goal: s.Formula, place: Place) -> Chain:
         """One step of each hop, in order, to where the goal holds. Steps that stay put are left out."""

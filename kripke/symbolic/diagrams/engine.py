@@ -31,7 +31,7 @@ T = TypeVar("T")
 
 CAPACITIES = (1 << 19, 1 << 23)  # nodes; after these comes all that the memory allows
 _BYTES_PER_NODE = 48  # with its share of the tables
-_MOST_NODES = 1 << 30
+_FEWEST_NODES, _MOST_NODES = 64, 1 << 30
 _STACK, _STACK_PER_BIT = 1 << 24, 1 << 11  # bytes
 _BETWEEN_CHECKPOINTS = 0.02  # seconds
 _starting = threading.Lock()
@@ -88,7 +88,8 @@ class Diagrams:
 
     def _in_some_store(self, work: Callable[[Store], T]) -> T:
         most = min(memory_allowed() // _BYTES_PER_NODE, _MOST_NODES)
-        capacities = [*(capacity for capacity in CAPACITIES if 2 * capacity <= most), max(most, 64)]
+        capacities = [*(capacity for capacity in CAPACITIES if 2 * capacity <= most), most]
+        require_total(_FEWEST_NODES * _BYTES_PER_NODE, "the decision diagram")
         tried = None
         if self._store is not None and self._store.capacity <= capacities[-1]:
             with suppress(MemoryError):

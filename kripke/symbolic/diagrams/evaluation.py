@@ -106,7 +106,8 @@ class Place:
         else:
             found, is_fact = (yield from self._modality(formula)), False
         (self._facts if is_fact else self._truths)[formula] = found
-        self.nodes.tidy()
+        if not isinstance(formula, s.Not | s.Junction):  # the one makes no node, and the other has tidied
+            self.nodes.tidy()
         return found
 
     def _each(self, formulas: Sequence[s.Formula]) -> Recursive[list[Bdd]]:
