@@ -5,7 +5,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple
 
-from formulas import names
+from formulas import names, time
 from formulas import syntax as s
 from formulas.actions import action_of
 from formulas.errors import FormulaError, InputError
@@ -91,7 +91,9 @@ def _as_it_looks(text: str, agents: Collection[str]) -> tuple[s.Node, tuple[str,
         if written.text.count("^") <= text.count("^"):
             with suppress(FormulaError):
                 return parse_either(text), doubts(text), ()
-        raise
+        if (in_time := time.marked(written)) is written:
+            raise
+        node = _parsed(in_time, text)
     if isinstance(node, s.Probability) and not text.isascii():
         with suppress(FormulaError):
             if isinstance(atom := parse_either(text), s.Atom):

@@ -13,6 +13,7 @@ from formulas.actions import action_of
 from formulas.latex import write_name
 from formulas.letters import MANNERS, OPERATORS
 from formulas.spelling import is_plain
+from formulas.time import WORDS, word_for
 
 
 class Level(IntEnum):
@@ -87,6 +88,9 @@ class Printer:
                 return self._infix(Level.IFF, "<->", left, right)
             case s.KnowsValue(agent, term):
                 return Level.UNARY, [self.agent_operator("Kv", agent), self.sign(" "), (term, Level.SIGNED)]
+            case s.Until(_, meanwhile, goal):
+                inside: list[Part] = [(meanwhile, Level.UNARY), f" {self.sign('U')} ", (goal, Level.UNARY)]
+                return Level.UNARY, [word_for(node), "(", *inside, ")"]
             case s.Action():
                 return Level.PRIMARY, self._action(node, Level.IFF)
         return Level.UNARY, [*self._prefix(node), (node.children[-1], Level.UNARY)]
@@ -120,6 +124,9 @@ class Printer:
             case s.GroupOperator(group):
                 times = node.times if isinstance(node, s.Everyone) else 1
                 return [self.group_operator(_LETTERS[type(node)], group, times), gap]
+            case s.Past() | s.Future():
+                bound = getattr(node, "bound", None)
+                return [self.sign(word_for(node)), "" if bound is None else self.power(bound), gap]
             case s.Announcement() | s.Update():
                 action = action_of(node)
                 if isinstance(node, s.AnnouncementDiamond | s.UpdateDiamond):
@@ -146,6 +153,9 @@ class Printer:
     def number(self, value: Fraction) -> str:
         return str(value)
 
+    def power(self, times: int) -> str:
+        return f"^{times}"
+
     def agent_operator(self, letter: str, agent: str) -> str:
         return f"{letter}_{agent}" if _fits_after_underscore(agent) else self.group_operator(letter, (agent,))
 
@@ -162,6 +172,9 @@ class LatexPrinter(Printer):
 
     def number(self, value: Fraction) -> str:
         return str(value) if value.denominator == 1 else rf"\tfrac{{{value.numerator}}}{{{value.denominator}}}"
+
+    def power(self, times: int) -> str:
+        return f"^{{{times}}}"
 
     def agent_operator(self, letter: str, agent: str) -> str:
         return f"{self.sign(letter)}_{{{self.name(agent, names.WORD)}}}"
@@ -184,6 +197,6 @@ LATEX = LatexPrinter({
     "<->": r"\leftrightarrow", "!=": r"\neq", "<=": r"\leq", ">=": r"\geq", "*": r"\cdot", " ": r"\,",
     "⟨": r"\langle ", "⟩": r"\rangle", "!": "{!}", "?!": "{?!}", "given": r"\text{ given }",
     **{manner: rf"\mathrm{{{manner}}}" for manner in MANNERS},
-    **{letter: rf"\mathit{{{letter}}}" for letter in OPERATORS if len(letter) > 1},
-    "C*": "C^{*}", "[]": r"\Box", "<>": r"\Diamond",
+    **{letter: rf"\mathit{{{letter}}}" for letter in (*OPERATORS, *WORDS) if len(letter) > 1},
+    "U": r"\,U\,", "C*": "C^{*}", "[]": r"\Box", "<>": r"\Diamond",
 })  # fmt: skip

@@ -447,6 +447,57 @@ class UpdateDiamond(Update):
     """<action> body"""
 
 
+class Future(Formula):
+    """What holds in `every` play of a game from here to its end, or else in some."""
+
+    every: bool
+
+
+class Next(Future):
+    """AX or EX operand: after the next move. At the end of the game AX is true and EX is false."""
+
+    operand: Formula
+
+
+class Eventually(Future):
+    """AF or EF operand: now or at some later turn, which is at most `bound` moves ahead if that is given."""
+
+    operand: Formula
+    bound: int | None = None
+
+
+class Always(Future):
+    """AG or EG operand: now and at every later turn, up to `bound` moves ahead if that is given."""
+
+    operand: Formula
+    bound: int | None = None
+
+
+class Until(Future):
+    """A(meanwhile U goal) or E(meanwhile U goal): the goal comes to hold, and the other holds until then."""
+
+    meanwhile: Formula
+    goal: Formula
+
+
+class Past(Formula):
+    """What held at earlier turns of a game."""
+
+    operand: Formula
+
+
+class Yesterday(Past):
+    """Y operand: it held one turn ago. This is false at turn 0."""
+
+
+class Once(Past):
+    """O operand: it held at some turn so far, this one included."""
+
+
+class Historically(Past):
+    """H operand: it held at every turn so far, this one included."""
+
+
 class Compare(Formula):
     """left = right, or the same with !=, <, <=, > or >="""
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 
-from formulas import letters, names
+from formulas import letters, names, time
 from formulas import syntax as s
 from formulas.actions import at_event
 from formulas.errors import FormulaError
@@ -156,6 +156,17 @@ class _Builder(Transformer[Token, s.Node]):
         if sign == "E":
             return sign, partial(s.Everyone, _group(agents), times=1 if power is None else power)
         return _repeated(sign, partial(_GROUP_MODALS[sign], _group(agents)), power)
+
+    def time(self, sign: Token, power: int | None) -> Prefix:
+        word = sign.removeprefix(time.MARK)
+        if word[-1] in "FG":
+            return sign, partial(time.operator, word, bound=power)
+        if power is not None and word[-1] in "OH":
+            raise _Misplaced(f"{word} takes no bound; Y^2 f says that f held two turns ago", sign)
+        return _repeated(sign, partial(time.operator, word), power)
+
+    def until(self, paths: Token, meanwhile: s.Node, sign: Token, goal: s.Node) -> s.Formula:
+        return s.Until(paths.endswith("A"), _formula(meanwhile, sign), _formula(goal, sign))
 
     def power(self, times: Token) -> int:
         if times.type != "NUMBER" or not times.isdigit():

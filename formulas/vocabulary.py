@@ -13,8 +13,9 @@ LOCAL = (
     | s.Compare | s.Number | s.Variable | s.Negative | s.Arithmetic
 )  # fmt: skip
 UPDATES = s.AnnouncementBox | s.AnnouncementDiamond | s.AnnouncementWhether | s.UpdateBox | s.UpdateDiamond
+TIME = s.Next | s.Eventually | s.Always | s.Until | s.Yesterday | s.Once | s.Historically
 ACTIONS = s.Telling | s.Named | s.EventModel | s.Event | s.Change
-_WITHOUT_AGENTS = LOCAL | UPDATES | ACTIONS
+_WITHOUT_AGENTS = LOCAL | UPDATES | ACTIONS | TIME
 
 
 @dataclass(frozen=True)

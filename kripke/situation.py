@@ -5,17 +5,19 @@ from __future__ import annotations
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from formulas import Formula, P, Term
+from formulas import Formula, P, Term, parse
 from formulas.actions import agents_of, at_event, event_model, is_upgrade, keeps_names
 from formulas.context import in_model, known_name, with_names, with_only_agent
 from formulas.names import ONLY_AGENT
 from formulas.operators import FormulaLike, Name, as_action, as_formula, as_term
 from formulas.slips import one_box
-from formulas.syntax import Action, Atom, Named, Node, Telling, Variable
+from formulas.syntax import Action, Atom, Future, Named, Node, Past, Telling, Variable
+from formulas.time import as_operators
 from formulas.vocabulary import Vocabulary
 from kripke import reading
 from kripke.building.actions import Actions, define, resolve
@@ -56,6 +58,7 @@ class Situation(Displayed, ABC):
 
     _actions: Actions = {}  # noqa: RUF012 (never changed in place)
     _guide = Guide()
+    _has_time = False
 
     @property
     @abstractmethod
@@ -129,7 +132,18 @@ class Situation(Displayed, ABC):
 
     def read(self, formula: FormulaLike) -> Formula:
         """Parse the formula and check that its agents and atoms exist, without evaluating it."""
-        return in_model(formula, self.agents, self._checked).formula
+        return in_model(formula, self.agents, self._in_time).formula
+
+    def _in_time(self, formula: Formula) -> Formula:
+        """As `_checked`, with `AG(p)` as an operator unless there is such an atom."""
+
+        def is_atom(atom: Atom) -> bool:
+            with suppress(InputError):
+                self._checked(atom)
+                return True
+            return not self._has_time
+
+        return self._checked(as_operators(formula, is_atom, parse))
 
     @metered()
     def check(self, formula: FormulaLike, *, at: Any = None, count: bool = False, reduce: bool = True) -> Verdict:
@@ -358,6 +372,8 @@ class Situation(Displayed, ABC):
             resolved = with_only_agent(resolved, self.agents)
             vocabulary = Vocabulary.of([resolved], self.agents)
         nodes, agents = list(resolved.walk()), set(self.agents)
+        if not self._has_time and (timed := [node for node in nodes if isinstance(node, Past | Future)]):
+            raise InputError(f"{brief(timed[0], 60)} speaks of time, which needs a game or the record of one")
         for agent in [*vocabulary.agents, *(agent for node in nodes for agent in agents_of(node))]:
             if agent not in agents:
                 raise unknown("agent", agent, self.agents)
@@ -372,7 +388,7 @@ class Updated(Situation):
 
     def __init__(self, before: Situation, action: Action) -> None:
         self._before, self._action, self._actions = before, action, before._actions
-        self._guide = before._guide
+        self._guide, self._has_time = before._guide, before._has_time
         self._actual = tuple(self._structure([], local=bool(before.actual)).actual.values())
 
     @property
@@ -449,7 +465,7 @@ def before_updates(situation: Situation) -> Situation:
 
 def read_with_notes(situation: Situation, formula: FormulaLike) -> tuple[Formula, tuple[str, ...]]:
     """As `Situation.read`. The notes say how a doubtful spelling was read, and where the answer may mislead."""
-    parsed, notes, _ = in_model(formula, situation.agents, situation._checked)
+    parsed, notes, _ = in_model(formula, situation.agents, situation._in_time)
     return parsed, (*notes, *one_box([parsed], situation._ordered))
 
 

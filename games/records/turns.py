@@ -27,6 +27,7 @@ class Turns(Situation):
 
     _turn: int
     _last: int
+    _has_time = True
 
     @property
     def turn(self) -> int:
