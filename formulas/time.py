@@ -6,11 +6,11 @@ that does not parse otherwise, and a source turns `AG(p)` into an operator only 
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from numbers import Integral
 
 from formulas import syntax as s
-from formulas.errors import InputError
+from formulas.errors import InputError, Refusal
 from formulas.names import QUOTED
 from formulas.rewriting import Edit, Rewritten
 
@@ -48,6 +48,11 @@ def word_for(formula: s.Past | s.Future) -> str:
 
 def speaks_of_time(root: s.Node) -> bool:
     return any(isinstance(node, s.Past | s.Future) for node in root.walk())
+
+
+def require_timeless(roots: Iterable[s.Node]) -> None:
+    if any(map(speaks_of_time, roots)):
+        raise Refusal("a model or a table holds one turn, and so cannot answer about time; ask the game or its record")
 
 
 def marked(written: Rewritten) -> Rewritten:

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from games.catalog.ezelen.game import Ezelen
     from games.catalog.hanabi.game import Hanabi
     from games.catalog.kwartet.game import Kwartet
+    from games.catalog.protocols import BitTransmission, CoordinatedAttack
     from games.catalog.zwarte_pieten import OldMaid, ZwartePieten
     from games.deal import Deal
     from games.loading.sources import load
@@ -48,10 +49,52 @@ if TYPE_CHECKING:
     from games.views.view import View
 
 __all__ = [
-    "CHANCE", "Agent", "Avalon", "CardGame", "CardRecord", "CardStep", "Choice", "Cluedo", "Convention", "Crew", "Deal",
-    "Discard", "DouDizhu", "Draw", "Ezelen", "Feature", "Game", "Give", "Hanabi", "Holds", "IllegalMove", "Kwartet",
-    "Lacks", "OldMaid", "Panel", "Pass", "Play", "PointOut", "Record", "Remark", "Reveal", "Say", "Scene", "Show",
-    "Simulation", "Timeline", "TurnUp", "View", "ZwartePieten", "gdl", "load", "play", "puzzles", "simulate",
+    "CHANCE",
+    "Agent",
+    "Avalon",
+    "BitTransmission",
+    "CardGame",
+    "CardRecord",
+    "CardStep",
+    "Choice",
+    "Cluedo",
+    "Convention",
+    "CoordinatedAttack",
+    "Crew",
+    "Deal",
+    "Discard",
+    "DouDizhu",
+    "Draw",
+    "Ezelen",
+    "Feature",
+    "Game",
+    "Give",
+    "Hanabi",
+    "Holds",
+    "IllegalMove",
+    "Kwartet",
+    "Lacks",
+    "OldMaid",
+    "Panel",
+    "Pass",
+    "Play",
+    "PointOut",
+    "Record",
+    "Remark",
+    "Reveal",
+    "Say",
+    "Scene",
+    "Show",
+    "Simulation",
+    "Timeline",
+    "TurnUp",
+    "View",
+    "ZwartePieten",
+    "gdl",
+    "load",
+    "play",
+    "puzzles",
+    "simulate",
 ]  # fmt: skip
 
 __getattr__ = on_first_use(
@@ -67,6 +110,7 @@ __getattr__ = on_first_use(
         "catalog.kwartet.game": "Kwartet",
         "catalog.dou_dizhu.game": "DouDizhu",
         "catalog.ezelen.game": "Ezelen",
+        "catalog.protocols": "BitTransmission CoordinatedAttack",
         "catalog.zwarte_pieten": "OldMaid ZwartePieten",
         "deal": "Deal",
         "gdl": "",

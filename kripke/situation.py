@@ -17,7 +17,7 @@ from formulas.names import ONLY_AGENT
 from formulas.operators import FormulaLike, Name, as_action, as_formula, as_term
 from formulas.slips import one_box
 from formulas.syntax import Action, Atom, Future, Named, Node, Past, Telling, Variable
-from formulas.time import as_operators
+from formulas.time import as_operators, speaks_of_time
 from formulas.vocabulary import Vocabulary
 from kripke import reading
 from kripke.building.actions import Actions, define, resolve
@@ -299,7 +299,7 @@ class Situation(Displayed, ABC):
         return explain(self._structure([formula, *variables], local=bool(self.actual)), formula)
 
     def _since(self, found: Explanation) -> Since | None:
-        if (last := self._last_update()) is None:
+        if (last := self._last_update()) is None or speaks_of_time(found.formula):
             return None
         from kripke.explaining.announcements import since_announcement
 

@@ -10,6 +10,7 @@ from itertools import islice
 
 from formulas import Formula
 from kripke.errors import Refusal
+from kripke.explicit.bits import Bits
 from kripke.explicit.evaluation import Evaluation
 from kripke.explicit.properties import departures
 from kripke.explicit.structure import Structure
@@ -59,9 +60,10 @@ class Decided(Truth):
 class Listed(Truth):
     """The formula, evaluated at every world of an explicit structure."""
 
-    def __init__(self, structure: Structure, formula: Formula) -> None:
+    def __init__(self, structure: Structure, formula: Formula | Bits) -> None:
+        """In place of a formula, the worlds where it is known to hold will do."""
         evaluation = Evaluation(structure)
-        self._structure, self._true = structure, evaluation.truth(formula)
+        self._structure, self._true = structure, formula if isinstance(formula, Bits) else evaluation.truth(formula)
         self.holds, self.method, self.noun = structure.asked() <= self._true, structure.method, structure.naming.noun
         self._evaluation = evaluation
 

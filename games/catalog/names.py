@@ -17,6 +17,8 @@ GAMES = {
     "kwartet": "games.catalog.kwartet.game:Kwartet",
     "hanabi": "games.catalog.hanabi.game:Hanabi",
     "avalon": "games.catalog.avalon.game:Avalon",
+    "coordinated-attack": "games.catalog.protocols:CoordinatedAttack",
+    "bit-transmission": "games.catalog.protocols:BitTransmission",
 }
 GDL_EXAMPLES = ("monty-hall", "kuhn-poker", "war")
 

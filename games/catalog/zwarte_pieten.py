@@ -31,7 +31,7 @@ class ZwartePieten(CardGame):
 
     name = "zwarte-pieten"
     keeps_settings = False
-    trusts_options = True
+    trusts_options = memoryless = symmetric = True
     notation = ZwartePietenNotation
     _LEFT_OUT = "JC"
     _LONERS = frozenset({"JS"})

@@ -35,6 +35,7 @@ class GdlGame(Game):
     name = "gdl"
     keeps_settings = False
     record_type = "games.gdl.situations:GdlRecord"
+    histories_type = "games.gdl.situations:GdlHistories"
     winning_above = 50
     trial_games = 0  # `gdl.check` is the thorough way
 

@@ -20,6 +20,8 @@ from kripke.runtime.limits import metered
 
 if TYPE_CHECKING:
     from games.loading.rulebook import GameLike
+    from games.records.histories import Histories
+    from games.rules.contract import Game
 
 # Each module loads only when it is wanted.
 BUILT_IN = {
@@ -36,31 +38,33 @@ BUILT_IN = {
 
 
 @metered()
-def load(source: documents.FilePath, game: GameLike | None = None) -> Situation:
+def load(source: documents.FilePath | Game, game: GameLike | None = None) -> Situation:
     """A built-in source, such as "cheryl" or "muddy-children:5,2", or a file. Records of your own game need `game`.
 
-    A file may hold a model, a deal, a record, a player's view, an SMCDEL model or a game in GDL.
+    A file may hold a model, a deal, a record, a player's view, an SMCDEL model or the rules of a game. A game,
+    by its name, file or object, gives all its histories at once.
 
     >>> import games
     >>> games.load("muddy-children:3,2").holds("[father] [nobody_knows] K_a muddy_a")
     True
     """
+    if not isinstance(source, str | os.PathLike):
+        if not hasattr(source, "histories_type"):
+            raise InputError(f"expected the name of a file, or a game, but got {reading.shown(source)}")
+        return _all_histories(source)
     name, _, arguments = str(source).partition(":")
     if isinstance(source, str) and usual_name(name) in BUILT_IN:
         return _built_in(usual_name(name), arguments)
     if isinstance(source, str) and usual_name(source) in GDL_EXAMPLES and not os.path.lexists(source):
         source = usual_name(source)
     if is_gdl(documents.as_path(source)) or source in GDL_EXAMPLES:
-        from games.gdl.game import GdlGame
-        from games.gdl.situations import Histories
-
-        return Histories(GdlGame.load(source))
+        return _all_histories(source if isinstance(source, str) else Path(source))
     if not os.path.lexists(documents.as_path(source)) and name == Path(name).stem and len(name) > 1:
         if usual_name(name) in GAMES:
-            raise InputError(f"{name} is a game; make a record of it first, with: kripke play {name} -o game.json")
-        raise unknown("source", source, [*BUILT_IN, *GDL_EXAMPLES], "(neither a file nor built in)")
+            return _all_histories(usual_name(name), arguments)
+        raise unknown("source", source, [*BUILT_IN, *GAMES, *GDL_EXAMPLES], "(neither a file nor built in)")
     if Path(source).suffix.lower() == ".py":
-        raise InputError(f"{source} holds rules; make a record with kripke play, and give the rules with --game")
+        return _all_histories(Path(source))
     if is_smcdel(source):
         return kripke.SmcdelFile.load(source).model
     document = documents.read(source)
@@ -81,6 +85,19 @@ def load(source: documents.FilePath, game: GameLike | None = None) -> Situation:
         from games.loading.records import record_or_view
 
         return record_or_view(document, game, Path(source).parent)
+
+
+def _all_histories(game: GameLike, number: str = "") -> Situation:
+    """The `number` after a game's name is its first setting, such as how many play."""
+    from games.loading.rulebook import game_of, rules_of
+
+    settings = list(inspect.signature(rules).parameters) if isinstance(rules := rules_of(game), type) else []
+    if number and not (settings and re.fullmatch("[0-9]{1,9}", number.strip())):
+        written = f"{game}:{settings[0].upper()}" if settings else game
+        raise InputError(f"cannot read '{number}' after '{game}'; write {written}")
+    found = game_of(rules, chosen={settings[0]: int(number)} if number else {})
+    kind: type[Histories] = resolve_name(found.histories_type)
+    return kind(found)
 
 
 def _is_hanabi_export(document: Mapping[str, Any]) -> bool:

@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from formulas.actions import plain
 from formulas.operators import FormulaLike, Name
-from formulas.syntax import Action, Atom, Formula, Node, Telling, Variable
+from formulas.syntax import Action, Atom, Formula, Future, Node, Telling, Term, Variable
+from formulas.time import require_timeless, speaks_of_time
 from games.knowledge import planner
 from games.knowledge.contract import Question
 from games.knowledge.enumeration.engine import Enumeration
@@ -31,14 +32,16 @@ from games.rules.history import History
 from games.rules.playouts import playout
 from games.rules.premises import Clue, Premises
 from games.rules.strategies import Strategy
-from kripke import Explanation, InputError, Refusal, Situation, reading
+from kripke import Explanation, InputError, Refusal, Situation, WorldSet, reading
 from kripke.errors import plural
 from kripke.explaining.explanation import Since
+from kripke.explicit.bits import Bits
+from kripke.explicit.columns import Column, Value
 from kripke.explicit.structure import Structure
 from kripke.formats import documents
 from kripke.runtime.limits import if_it_fits, metered
 from kripke.situation import Updated, read_action, reason_in
-from kripke.truth import Truth
+from kripke.truth import Listed, Truth
 
 if TYPE_CHECKING:
     from games import View
@@ -251,17 +254,63 @@ class Record(Turns):
     def _assumptions(self) -> Sequence[str]:
         return self._history.premises.notes
 
+    def _is_timed(self, root: Node) -> bool:
+        """Whether it speaks of time. Few questions do, so what answers them loads only then."""
+        if self._assumed.conventions and any(isinstance(node, Future) for node in root.walk()):
+            raise Refusal("a convention says what moves meant, and not which will be made; assume a strategy instead")
+        return speaks_of_time(root)
+
+    def _in_all_histories(self, root: Node, **how: bool) -> tuple[Structure, Column]:
+        from games.records import timed
+
+        return timed.listed(self._history, root, **how)
+
     def _truth(self, formula: Formula, *, reduce: bool = True, local: bool = False) -> Truth:
-        return planner.truth(self._history, formula) if reduce and local else super()._truth(formula, reduce=reduce)
+        if not self._is_timed(formula):
+            return planner.truth(self._history, formula) if reduce and local else super()._truth(formula, reduce=reduce)
+        if reduce and local:
+            from games.records import timed
+
+            return timed.verdict(self._history, formula)
+        structure, values = self._in_all_histories(formula, apart=not reduce)
+        return Listed(structure, values.where())
+
+    def _where(self, formula: Formula) -> WorldSet:
+        if not self._is_timed(formula):
+            return super()._where(formula)
+        structure, values = self._in_all_histories(formula, with_views=True)
+        return WorldSet(structure, values.where())
+
+    def _values(self, term: Term) -> list[Value]:
+        if not self._is_timed(term):
+            return super()._values(term)
+        from games.temporal.inquiry import Inquiry
+
+        return [Inquiry(self._history, term).value(self._history, term)]
+
+    def _drawn(self, formula: Formula | None, limit: int) -> tuple[Structure, Bits | None]:
+        if formula is None or not self._is_timed(formula):
+            return super()._drawn(formula, limit)
+        structure, values = self._in_all_histories(formula, with_views=True)
+        return structure, values.where()
 
     def _structure(self, roots: Sequence[Node], *, reduce: bool = True, local: bool = False) -> Structure:
+        require_timeless(roots)
         return planner.structure(Question(self._history, roots), reduce=reduce, local=local)
 
     def _reason(self, formula: Formula) -> Explanation:
         """Every world in it is a real history."""
         from games.knowledge.reasons import reason_for
 
-        return reason_for(self._history, formula)
+        if not self._is_timed(formula):
+            return reason_for(self._history, formula)
+        from games.temporal.reasons import explain
+
+        return explain(self._history, formula, self._of_another_play)
+
+    def _of_another_play(self, history: History) -> Self:
+        other = type(self)(self.game, history.moves[: history.opening], history.moves[history.opening :])
+        return other._under(assumed_in(self)).with_actions(self._actions)
 
     def _since(self, found: Explanation) -> Since | None:
         from games.records.since import Turn, since_when
@@ -269,6 +318,8 @@ class Record(Turns):
         def move_at(turn: int) -> Turn:
             return Turn(self.at_turn(turn - 1), self.at_turn(turn), reason_in, history_of)
 
+        if speaks_of_time(found.formula):  # its reason names its own turns
+            return None
         return since_when(self._history, found.formula, found.holds, move_at)
 
     def _overview(self, roots: Sequence[Node], limit: int) -> Structure:
@@ -293,6 +344,18 @@ class _Interrupted(Updated):
 
     def update(self, action: Action | str) -> Situation:
         return _Interrupted(self, read_action(self, action))
+
+    # Time runs on from the record in which the announcement is heard.
+
+    def _truth(self, formula: Formula, *, reduce: bool = True, local: bool = False) -> Truth:
+        asked = self._resumed()._truth if speaks_of_time(formula) else super()._truth
+        return asked(formula, reduce=reduce, local=local)
+
+    def _values(self, term: Term) -> list[Value]:
+        return self._resumed()._values(term) if speaks_of_time(term) else super()._values(term)
+
+    def _reason(self, formula: Formula) -> Explanation:
+        return self._resumed()._reason(formula) if speaks_of_time(formula) else super()._reason(formula)
 
     def _resumed(self) -> Record:
         record = self._before._resumed() if isinstance(self._before, _Interrupted) else self._before

@@ -57,6 +57,9 @@ class Agent:
     """
 
     view = _OwnView()
+    # A promise that its `facts` are all that it goes by, besides what it sees and is offered from then on. With that,
+    # questions about time can tell that its plays repeat themselves.
+    goes_by_facts = False
 
     def __init__(self, game: Game, player: str, random: Random) -> None:
         self.game, self.player, self.random = game, player, random

@@ -61,6 +61,7 @@ class Game(ABC):
     winning_above: float = 0  # the payoff above which a seat has won
     record_type: type[Record] | str = "games:Record"  # the class of its records, or where to find that
     view_type: type[View] | str = "games:View"  # the same for its players' views
+    histories_type: str = "games.records.histories:Histories"  # and for all its histories at once
     keeps_settings = True  # whether records keep the arguments of the class; if not, `for_record` finds them
     invites_interjections = True  # whether `play` offers agents the moves out of turn, or only records may have them
     trial_games = 5  # random games that are played first, to catch slips in the rules

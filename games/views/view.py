@@ -22,6 +22,7 @@ from typing import Any, Self
 from formulas import Formula, K, Kv, Kw, M, Term
 from formulas import syntax as s
 from formulas.operators import FormulaLike, Name, as_term
+from formulas.time import require_timeless, speaks_of_time
 from games.cards.game import CONTRACT, CardGame, overrides
 from games.knowledge import planner
 from games.knowledge.contract import Question
@@ -316,7 +317,7 @@ class View(Turns):
             before, after = self._record.at_turn(turn - 1), self._record.at_turn(turn)
             return SeenTurn(before, after, reason_in, history_of, self.player)
 
-        return since_when(history_of(self._record), formula, holds, move_at)
+        return None if speaks_of_time(formula) else since_when(history_of(self._record), formula, holds, move_at)
 
     def knows(self, player: Name | None = None) -> Panel:
         """What the player knows, rules out and considers possible, since when, and what is found common knowledge."""
@@ -372,6 +373,7 @@ class View(Turns):
 
     def _structure(self, roots: Sequence[s.Node], *, reduce: bool = True, local: bool = False) -> Structure:
         """All the histories that look the same in public, of which none is singled out."""
+        require_timeless(roots)
         return replace(planner.structure(Question(history_of(self._record), roots), reduce=reduce), actual={})
 
     def _drawn(self, formula: Formula | None, limit: int) -> tuple[Structure, Bits | None]:

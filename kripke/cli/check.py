@@ -29,6 +29,7 @@ from kripke.situation import assumptions_of
 @options.flag("--explain", help="Say why, and since which move.")
 @options.flag("--table", help="Show each subformula at each world of a small model.")
 @click.option("--draw", "picture", type=options.PATH, metavar="FILE", help="Draw the reason for the last formula.")
+@click.option("--play", type=options.PATH, metavar="FILE", help="Save the last reason's line of play as a record.")
 @options.flag("--no-reduce", help="List every world, not just those that the formula tells apart.")
 @options.flag("--method", help="Say which method gave each verdict.")
 @options.time_limit
@@ -38,8 +39,8 @@ from kripke.situation import assumptions_of
 @options.as_json
 def command(
     source: str, opened: Callable[[str], Situation], formulas: tuple[str, ...], picture: Path | None,
-    no_reduce: bool, expect: bool, files: tuple[str, ...], timeline: bool, as_json: bool, deadline: Deadline,
-    **wanted: bool,
+    play: Path | None, no_reduce: bool, expect: bool, files: tuple[str, ...], timeline: bool, as_json: bool,
+    deadline: Deadline, **wanted: bool,
 ) -> None:  # fmt: skip
     """Say whether formulas hold at the actual world, or in all worlds if there is none.
 
@@ -76,28 +77,42 @@ def command(
         return _outcome(answers, wanted["count"], expect)
 
     if batch := many.sources_in(source):
-        if timeline or picture:
-            raise InputError("--timeline and --draw take one source")
+        if timeline or picture or play:
+            raise InputError("--timeline, --draw and --play take one source")
         many.run(batch, asked, answered, as_json)
     elif timeline:
         explain = wanted.pop("explain")
-        if any(wanted.values()) or picture or no_reduce:
+        if any(wanted.values()) or picture or play or no_reduce:
             raise InputError(
                 "--timeline gives only verdicts and reasons; choose a --turn for counts, methods and pictures"
             )
         _timeline(asked(source), deadline, explain, expect, as_json)
     else:
-        outcome = answered(answers := asked(source), printing=not as_json and not picture)
+        outcome = answered(answers := asked(source), printing=not (as_json or picture or play))
         try:
             if picture and not answers[-1].refused:  # first, so that a closed pipe does not cost the file
                 with deadline.enforced():
                     terminal.draw_reason(answers[-1].situation, answers[-1].formula, picture)
+            if play and not answers[-1].refused:
+                with deadline.enforced():
+                    _save_play(answers[-1], play)
         finally:
             if as_json:
                 terminal.print_json(outcome.data)
-            elif picture:
+            elif picture or play:
                 print(*(answer.as_text() for answer in answers), sep="\n", flush=True)
         sys.exit(outcome.status)
+
+
+def _save_play(answer: Answer, path: Path) -> None:
+    from games import Record, View
+
+    if isinstance(answer.situation, View):
+        raise InputError("--play needs a record or a game: in a view, the other hands would be made up")
+    if not isinstance(record := answer.situation.explain(answer.formula).play, Record):
+        raise InputError("this verdict rests on no single line of play; one shows a true E or a false A, as in EF f")
+    record.save(path)
+    terminal.say(f"wrote {path}")
 
 
 def _outcome(answers: list[Answer], count: bool, expect: bool) -> many.Outcome:

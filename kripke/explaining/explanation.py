@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from formulas import Formula
 from formulas.printing import TEXT, Printer
@@ -15,12 +15,24 @@ from kripke.explicit.naming import Naming
 from kripke.explicit.structure import Structure
 from kripke.worlds import WorldSet, members_of
 
+if TYPE_CHECKING:
+    from kripke.situation import Situation
+
 
 class Step(NamedTuple):
     """The agents (several under D) consider this world possible from the one before."""
 
     agents: tuple[str, ...]
     world: str
+
+
+class Moment(NamedTuple):
+    """One turn of a line of play: its number, its move in words, and the history by then."""
+
+    turn: int
+    move: str
+    world: str
+    portrait: str | None = None  # lines that show the history better than its name does
 
 
 class Example(NamedTuple):
@@ -87,6 +99,7 @@ class Explanation(Displayed):
     - `chain`: a shortest way from `world` to a witness or counterexample.
     - `because`: the explanations of the subformulas that decide it.
     - `ranged_over`: the worlds that a true K, E, C or D or a false M speaks of. `examples` names the first few.
+    - `line`: for an operator of time, the turns that lead to where `because` speaks, or that show the verdict.
     - `setting`: what `world` is, if it is only an example, as in a player's view.
     - `since`: the `turn` and `move` that gave the formula its value, with the `cause` and what was `removed`. It is for
       games and announcements, and None where that is not quickly found.
@@ -112,11 +125,19 @@ class Explanation(Displayed):
     examples: tuple[str, ...] = ()
     setting: str = ""
     since: Since | None = None
+    line: tuple[Moment, ...] = ()
     _structure: Structure = field(kw_only=True)
+    _play: Situation | None = field(default=None, kw_only=True)
     _examples: tuple[Example, ...] = field(default=(), kw_only=True)
 
     def __bool__(self) -> bool:
         return self.holds
+
+    @property
+    def play(self) -> Situation | None:
+        """The record of the line of play that this reason ends with, to `save` or to replay. None if it has none."""
+        later = (part.play for part in self.because)
+        return next((play for play in later if play is not None), self._play)
 
     def as_dict(self) -> dict[str, Any]:
         """Plain data, as `kripke check --explain --json` prints it."""
@@ -129,6 +150,8 @@ class Explanation(Displayed):
             data["ranged_over"] = {"worlds": members_of(self.ranged_over), "examples": list(self.examples)}
             if kinds := [str(each.kind) for each in self._examples if each.kind is not None]:
                 data["ranged_over"]["kinds"] = kinds
+        if self.line:
+            data["line"] = [{"turn": each.turn, "move": each.move, "world": each.world} for each in self.line]
         data["because"] = [part.as_dict() for part in self.because]
         return data | ({"since": self.since.as_dict()} if self.since else {})
 
@@ -140,12 +163,18 @@ class Explanation(Displayed):
     def _lines(self) -> Iterator[str]:
         yield f"{brief(self.formula)} is {str(self.holds).lower()}" + (f": {self.reason}" if self.reason else "")
         yield from (f"  {line}" for line in _chain_lines(self._structure.naming, self.world, self.chain))
+        for place, moment in enumerate(self.line):
+            if place < 10 or place >= len(self.line) - 10:
+                yield f"  turn {moment.turn}: {moment.move}"
+            elif place == 10:
+                yield f"  ... {len(self.line) - 20:,} more turns ..."
         yield from (f"    {line}" for line in self._example_lines())
         if (more := members_of(self.ranged_over) - len(self.examples)) > 0:
             yield f"    ... and {figure(more)} more"
+        onward = "there, " if self.chain else "then " if self.line else ""
         for part in self.because:
             for place, line in enumerate(part._lines()):
-                yield "  " + ("there, " if self.chain and not place else "") + line
+                yield "  " + (onward if not place else "") + line
 
     def _example_lines(self) -> Iterator[str]:
         noun = self._structure.naming.noun

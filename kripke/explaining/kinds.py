@@ -8,7 +8,7 @@ import numpy as np
 from formulas import all_of
 from formulas import syntax as s
 from formulas.errors import unknown_operator
-from formulas.vocabulary import LOCAL, UPDATES
+from formulas.vocabulary import LOCAL, TIME, UPDATES
 from kripke.explicit.bits import Bits
 from kripke.explicit.columns import Column
 from kripke.explicit.evaluation import Evaluation
@@ -16,7 +16,7 @@ from kripke.explicit.tuples import label_rows
 
 MODAL = (
     s.Knows | s.ConditionalBelief | s.Possible | s.KnowsWhether | s.KnowsValue | s.Probability
-    | s.Everyone | s.Common | s.CommonStar | s.Distributed | UPDATES
+    | s.Everyone | s.Common | s.CommonStar | s.Distributed | UPDATES | TIME
 )  # fmt: skip
 
 

@@ -18,6 +18,7 @@ from viz.diagrams.picture import Box, Link, Picture, box_of
 from viz.faces import hand_in
 
 _LONGEST_CHAIN = 12
+_LONGEST_LINE = 4
 _EXAMPLES = 3
 _FEW_CARDS = 4  # that lie elsewhere, for a line to name them
 _WIDTH = 44  # of a note
@@ -59,7 +60,7 @@ class _Drawing:
 
     def add(self, explanation: Explanation, here: int, context: str) -> None:
         formula, captions, structure = explanation.formula, self.picture.captions, structure_behind(explanation)
-        if explanation.chain or explanation.ranged_over is not None or not explanation.because:
+        if explanation.chain or explanation.line or explanation.ranged_over is not None or not explanation.because:
             self._note(here, context + self.claim(explanation, 40))
         if explanation.chain:
             here = self._add_chain(structure, explanation.world, explanation.chain)
@@ -74,6 +75,9 @@ class _Drawing:
             self._add_range(explanation, here)
         elif explanation.reason and not explanation.because:
             captions.append(self._sentence(explanation.reason))
+        if explanation.line:
+            self._add_line(explanation, here)
+            return
         for part in explanation.because:
             if isinstance(formula, s.Announcement | s.Update) and ", and then" in explanation.reason:
                 if part.formula is formula.body:
@@ -118,6 +122,25 @@ class _Drawing:
         if len(chain) > _LONGEST_CHAIN:
             self.picture.captions.append(f"The unlabelled arrow stands for {len(chain) - _LONGEST_CHAIN + 1:,} steps.")
         return here
+
+    def _add_line(self, explanation: Explanation, here: int) -> None:
+        """A box for each turn, and then the reasons at the last. A long line shows its start and its end."""
+        structure, moments = structure_behind(explanation), list(explanation.line)
+        if skipped := max(len(moments) - _LONGEST_LINE, 0):
+            del moments[_LONGEST_LINE - 1 : -1]
+        for moment in moments:
+            box = Box("", []) if moment.portrait is None else box_of(structure, 0, moment.portrait, moment.world)
+            words = textwrap.wrap(moment.move, _WIDTH, max_lines=4, placeholder=" ...")
+            told = [line for line in box.lines if not line.startswith("after ")]  # the moves say that
+            self.picture.boxes.append(replace(box, title=f"turn {moment.turn}", lines=[*words, *told]))
+            gap = "earlier" if isinstance(explanation.formula, s.Past) else "then"
+            if skipped and moment is moments[-1]:
+                gap = f"{skipped + 1:,} turns later"
+            self._link(Link(here, here := len(self.picture.boxes) - 1, (), "none", words=gap))
+        later = _Drawing(self.picture)
+        later._places[moments[-1].world] = here
+        for part in explanation.because:
+            later.add(part, here, "")
 
     def _add_range(self, explanation: Explanation, here: int) -> None:
         structure, first, shown = structure_behind(explanation), len(self.picture.boxes), 0

@@ -64,6 +64,7 @@ def _reason(explanation: Explanation) -> Data:
         "claim": brief(explanation.formula, 200, UNICODE) + value,
         "reason": explanation.reason,
         "typeset": _words(sentence(explanation.formula, value, explanation.reason and ": ", explanation.reason)),
+        "line": [f"turn {moment.turn}: {moment.move}" for moment in explanation.line],
         "setting": explanation.setting,
         "noun": naming.noun,
         "examples": examples,

@@ -54,6 +54,7 @@ function reasonView(reason) {
     el("p", {}, typesetView(reason.typeset)),
     settingView(reason),
     reason.world && chainView(reason),
+    reason.line.map((turn) => el("p.quiet", {}, spelled(turn))),
     reason.examples.length > 0 && examplesView(reason),
     reason.because.map((part) => el("div.because", {}, reason.world && el("span.quiet", {}, "there:"), reasonView(part))),
     reason.since && sinceView(reason.since));

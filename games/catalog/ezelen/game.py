@@ -29,7 +29,7 @@ class Ezelen(CardGame):
 
     name = "ezelen"
     keeps_settings = False
-    trusts_options = True
+    trusts_options = memoryless = symmetric = True
     notation = EzelenNotation
     record_type = "games.catalog.ezelen.beliefs:EzelenRecord"
     agents: ClassVar[Mapping[str, type[Agent]]] = {"collector": Collector, "random": Agent}

@@ -65,7 +65,7 @@ class PrivateMoves(CardEngine):
         super().__init__(question)
         self._counted = [replace(each, counts=True) for each in self.meanings if isinstance(each, Holding)]
         events = self.log.events
-        self._named = frozenset([
+        self.named = frozenset([
             *(each.cards for each in self._counted if each.place != TABLE),
             *(event.cards for event in events if isinstance(event, Fact) and event.cards is not None),
             *(pick.among for pick in picks_in(events) if pick.among is not None),
@@ -97,12 +97,12 @@ class PrivateMoves(CardEngine):
 
         def witness(path: Path, base: EventLog, fitting: Callable[[Layer], Array]) -> EventLog:
             """The kept tiers have no trails, so track this part of the pattern again, from the base."""
-            top = _tiers_for(pattern, path)
-            tracker = tracked(base, top, self._named, traced=top.below)
+            top = tiers_for(pattern, path)
+            tracker = tracked(base, top, self.named, traced=top.below)
             row = int(fitting(self._layer(tracker, top.below[0], path)).argmax())
             return Lifter.of(tracker, top.below[0], base).lift(row, base, path[-1])
 
-        with self._tracker(pattern, partial(_tiers_for, pattern)) as tracker:
+        with self._tracker(pattern, partial(tiers_for, pattern)) as tracker:
             return unfolded(self, self._layer(tracker, tracker.top, ()), witness)
 
     def connected(self) -> Structure:
@@ -113,14 +113,14 @@ class PrivateMoves(CardEngine):
 
     def unreduced(self) -> Structure:
         viewers = dict.fromkeys([*map(Viewer.of, self.game.players), *self.question.viewers, ALL_SEEING])
-        top = _one_tier(list(viewers), weighted=True, connected=False)
+        top = one_tier(list(viewers), weighted=True, connected=False)
         singly = [frozenset([card]) for card in self.game.deck.cards]
         return self._structure(tracked(self.log, top, singly, traced=top.below), "every history")
 
     def chances(self, player: str | None) -> Chances:
         """Cards of one colour are alike to the viewer, so they share what the rows say of that colour."""
         pattern = frozenset({((PUBLIC if player is None else Viewer.of(player),), True)})
-        with self._tracker(pattern, partial(_tiers_for, pattern)) as tracker:
+        with self._tracker(pattern, partial(tiers_for, pattern)) as tracker:
             top, (tier,) = tracker.top, tracker.top.below
             assert top.rows.trail is not None and tier.rows.amounts is not None
             real, span, weights = top.colours(tier.own).ravel(), len(tracker.places), tier.rows.amounts[:, 0]
@@ -139,7 +139,7 @@ class PrivateMoves(CardEngine):
     def neighbours(self, log: EventLog, viewer: Viewer, random: Generator, least: int = 1) -> list[EventLog]:
         top = top_tier()
         tier = top.add(viewer)
-        tracker = tracked(log, top, self._named, [tier], random)
+        tracker = tracked(log, top, self.named, [tier], random)
         rows = random.permutation(len(tier.rows))
         ways = label_rows([np.zeros(len(rows), np.uint8), *(own[rows] for own in self._codes(tracker, tier).values())])
         lifter = Lifter.of(tracker, tier, log)
@@ -157,7 +157,7 @@ class PrivateMoves(CardEngine):
     def _all_at_once(self, connected: bool) -> Structure:
         """One tier that follows every viewer, which is what C and counting need."""
         shape = self.question.viewers, self.question.vocabulary.probabilities or not connected, connected
-        with self._tracker(shape, partial(_one_tier, *shape), traced=True) as tracker:
+        with self._tracker(shape, partial(one_tier, *shape), traced=True) as tracker:
             return self._structure(tracker, "all histories up to symmetry")
 
     def _structure(self, tracker: Tracker, method: str) -> Structure:
@@ -199,13 +199,13 @@ class PrivateMoves(CardEngine):
     ) -> AbstractContextManager[Tracker]:
         def start() -> Tracker:
             top = tiers()
-            return Tracker(top, self.log, self._named, top.below if traced else ())
+            return Tracker(top, self.log, self.named, top.below if traced else ())
 
         kept: Trackers = self.history.work.setdefault("trackers", Trackers())
-        return kept.borrowed(self.log, (key, self._named), start)
+        return kept.borrowed(self.log, (key, self.named), start)
 
 
-def _tiers_for(pattern: Pattern, start: Path = ()) -> Tier:
+def tiers_for(pattern: Pattern, start: Path = ()) -> Tier:
     """A top tier, with one below it for each path. Given a path to `start` from, only it and those that extend it."""
     tiers = {start[:-1]: top_tier()}
     for path in paths_in(pattern):
@@ -214,7 +214,7 @@ def _tiers_for(pattern: Pattern, start: Path = ()) -> Tier:
     return tiers[start[:-1]]
 
 
-def _one_tier(viewers: Sequence[Viewer], weighted: bool, connected: bool) -> Tier:
+def one_tier(viewers: Sequence[Viewer], weighted: bool, connected: bool) -> Tier:
     top = top_tier()
     top.add_whole(viewers, weighted, connected)
     return top

@@ -38,9 +38,15 @@ class Rows:
     classes: list[Array]  # by viewer and row
     amounts: Array | None = None  # by row: a weight, and a number of histories
     trail: Trail | None = None
+    notes: Array | None = None  # by row: what a question about time keeps of the past
 
     def __len__(self) -> int:
         return len(self.places)
+
+    @property
+    def noted(self) -> list[Array]:
+        """The notes as one more label that sets rows apart, if there are any."""
+        return [] if self.notes is None else [np.unique(self.notes, return_inverse=True)[1]]
 
     def at(self, rows: Array) -> Rows:
         """By their numbers."""
@@ -51,6 +57,7 @@ class Rows:
             [taken(classes, rows) for classes in self.classes],
             None if self.amounts is None else taken(self.amounts, rows),
             trail,
+            None if self.notes is None else taken(self.notes, rows),
         )
 
     def rearranged(self, slots: Array) -> Rows:
@@ -66,7 +73,7 @@ class Rows:
         """One row for each orbit, with the amounts added up."""
         if len(self) < 2:
             return self
-        labels = orbits([self.places, *self.colours], self.classes)
+        labels = orbits([self.places, *self.colours], [*self.classes, *self.noted])
         rows = self.at(labels.examples())
         if self.amounts is not None:
             rows.amounts = np.zeros((labels.count, 2), self.amounts.dtype)

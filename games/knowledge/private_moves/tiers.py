@@ -134,7 +134,7 @@ class Tier:
             return
         view.repaint(self._telling_colours(view))
         others = [self.classes(other) for other in self.views if other is not view]
-        contents = orbits([self.rows.places, *self.rows.colours], others)
+        contents = orbits([self.rows.places, *self.rows.colours], [*others, *self.rows.noted])
         merged = Labels.of_sets(classes, contents.codes.astype(np.int64), int(classes.max()) + 1)
         view.split([merged.codes[tier.classes(view)] for tier in view.tiers])
         self.rows = self.rows.at(np.flatnonzero(merged.examples()[merged.codes[classes]] == classes))

@@ -1,0 +1,1 @@
+"""Time: what will be known in the plays of a game, and what was."""
