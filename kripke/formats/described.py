@@ -5,7 +5,7 @@ from typing import Any
 
 from formulas import syntax as s
 from kripke.building import actions
-from kripke.errors import Refusal
+from kripke.errors import InputError, Refusal
 from kripke.formats import documents
 from kripke.symbolic.description import Description, Domain
 from kripke.symbolic.quantifiers import Exists
@@ -33,7 +33,10 @@ def to_document(
     document["relations"] = {agent: {"observes": [texts[node] for node in seen]} for agent, seen in observed}
     if updates:
         document["after"] = list(map(str, updates))
-    return document | actions.to_document(named, used_in=updates)
+    try:
+        return document | actions.to_document(named, used_in=updates)
+    except InputError as clash:  # a list of the worlds needs no record of the actions that made them
+        raise Refusal(str(clash)) from None
 
 
 def _written(domain: Domain) -> object:

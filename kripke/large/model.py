@@ -6,12 +6,12 @@ import copy
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 from formulas import all_of
 from formulas import syntax as s
 from formulas.names import normal
-from formulas.operators import Name
+from formulas.operators import FormulaLike, Name
 from kripke import reading
 from kripke.building.actions import Actions
 from kripke.building.descriptions import fits, listed
@@ -25,11 +25,11 @@ from kripke.explicit.columns import Value
 from kripke.explicit.structure import Structure
 from kripke.large.answers import Unlisted
 from kripke.large.stages import Stage
-from kripke.large.worlds import LargeSet, as_length
-from kripke.model import Model, model_of
+from kripke.large.worlds import LargeSet, as_length, possible_from
+from kripke.model import Model
 from kripke.runtime.limits import TimeLimit, if_it_fits, metered
 from kripke.situation import Situation, read_action
-from kripke.symbolic.description import World
+from kripke.symbolic.description import Domain, World
 from kripke.truth import Truth
 from kripke.worlds import WorldSet
 
@@ -54,9 +54,7 @@ class LargeModel(Model):
     def _of(  # type: ignore[override]
         cls, structure: Structure, named: Actions | None = None, origin: tuple[Structure, s.Action] | None = None
     ) -> Model:
-        model = model_of(structure, named)
-        model._origin = origin
-        return model
+        return Model._of(structure, named, origin)
 
     def _with(self, **fields: Any) -> Self:
         other = copy.copy(self)
@@ -174,14 +172,19 @@ class LargeModel(Model):
         return {symbol.key: value for symbol, value in values.items()}
 
     def possible(self, agent: Name, world: Name | None = None) -> WorldSet:
-        from kripke.large.worlds import containing
-
         if (who := normal(agent)) not in self.agents:
             raise unknown("agent", who, self.agents)
         if world is None and not self._actual:
             raise InputError("this model has no actual world; name one")
-        start = containing(list(self._actual) if world is None else [self._world(reading.name(world, "a world"))])
-        return LargeSet(self._stage, lambda place: place.image((who,), start(place)), self._actual)
+        start = list(self._actual) if world is None else [self._world(reading.name(world, "a world"))]
+        return LargeSet(self._stage, possible_from(who, start), self._actual)
+
+    @metered()
+    def most_plausible(self, agent: Name, world: Name | None = None, *, given: FormulaLike = s.TRUE) -> WorldSet:
+        possible, fitting = self.possible(agent, world), self.where(given)
+        if isinstance(fitting, LargeSet):  # nobody here has a plausibility order
+            return cast(WorldSet, possible & fitting)
+        return super().most_plausible(agent, world, given=given)
 
     @metered()
     def at(self, world: Any) -> Self:
@@ -201,6 +204,7 @@ class LargeModel(Model):
 
         stage, domains = self._stage, self._stage.description.domains
         given = {} if isinstance(wanted, s.Formula) else values_of(wanted)
+        given = {symbol: _as_in(domains.get(symbol, [value]), value) for symbol, value in given.items()}
         if any(value not in domains.get(symbol, [value]) for symbol, value in given.items()) and not stage.names.events:
             worlds = []
         elif given.keys() == domains.keys() and not stage.names.events:
@@ -264,3 +268,10 @@ class LargeModel(Model):
         actual = f"; actual {commas(short if len(self._actual) == 1 else map(repr, short), 3)}" if self._actual else ""
         notes = "".join(f"; {note}" for note in self.notes)
         return f"<Model: {plural(self._stage.total, 'world')}; agents {commas(self.agents)}{actual}{notes}>"
+
+
+def _as_in(domain: Domain, value: Value) -> Value:
+    """True for 1 or the reverse, if that is the kind of the domain."""
+    if value in (0, 1) and isinstance(domain[0], int):
+        return bool(value) if isinstance(domain[0], bool) else int(bool(value))
+    return value

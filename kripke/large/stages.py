@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -68,8 +68,9 @@ class Stage:
         return found[::-1]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        described = self.description
-        return _rebuilt, (Description(described.domains, described.law, described.observes), self.actions)
+        if self.before:
+            return _rebuilt, (self._first, self.actions)
+        return Stage, (Description(self.description.domains, self.description.law, self.description.observes),)
 
     def tally(self, node: s.Node, seats: int = 0) -> Tally | None:
         """None if counting the agents does not serve."""
@@ -111,13 +112,36 @@ class Stage:
 
     def region(self, formula: s.Formula) -> Region:
         """The worlds where the formula holds, and perhaps rows that are no worlds."""
+        return partial(self._truth, formula)
 
-        def made(place: Place) -> Bdd:
-            if not place.knows(formula) and _is_about_many(formula):
-                place.learn(formula, self._spelt_out(place, formula))
-            return place.truth(formula)
+    def _truth(self, formula: s.Formula, place: Place) -> Bdd:
+        if not place.knows(formula) and _is_about_many(formula):
+            place.learn(formula, self._spelt_out(place, formula))
+        return place.truth(formula)
 
-        return made
+    def lent(self, region: Region) -> Region:
+        """These worlds, for use at any stage that has the same `names`."""
+        return partial(self._lent, region)
+
+    def _lent(self, region: Region, _: Place) -> Bdd:
+        place = self._place(self._first._diagrams.in_use)
+        # Another stage may use these bits for other events.
+        unnamed = place.nodes.ones(bit for choice in place.choices if not choice.named for bit in choice.bits)
+        return (place.worlds & region(place)).exists(unnamed)
+
+    def is_within(self, other: Stage) -> bool:
+        """Whether a stage with the same `names` has all the worlds of this one."""
+        theirs = other.lent(other.region(s.TRUE))
+        return self.run(lambda place: place.worlds.imp(theirs(place)).valid())
+
+    def last_in_common(self, other: Stage) -> Stage:
+        """Where the ways to two stages of one description part."""
+        stage = self._first
+        for mine, theirs in zip(self.actions, other.actions, strict=False):
+            if mine is not theirs:
+                break
+            stage = stage.after(mine)
+        return stage
 
     def value(self, node: s.Node, world: World) -> Value:
         """Of a formula or a term, at one of the worlds."""
@@ -191,8 +215,7 @@ def _is_about_many(formula: s.Formula) -> bool:
     return steps > 4 or any(isinstance(node, s.GroupOperator | s.Probability) for node in nodes)
 
 
-def _rebuilt(description: Description, actions: Sequence[s.Action]) -> Stage:
-    stage = Stage(description)
+def _rebuilt(stage: Stage, actions: Sequence[s.Action]) -> Stage:
     for action in actions:
         stage = stage.after(action)
     return stage

@@ -47,6 +47,10 @@ class Description:
         return prod(map(len, self.domains.values()))
 
     @cached_property
+    def is_propositional(self) -> bool:
+        return all(isinstance(domain[0], bool) for domain in self.domains.values())
+
+    @cached_property
     def seen(self) -> dict[str, frozenset[s.Node]]:
         return {agent: frozenset(observed) for agent, observed in self.observes.items()}
 
@@ -113,7 +117,10 @@ class Description:
     def has_clear_names(self) -> bool:
         """Whether the name of each world can be read back without a list of them all."""
         texts = [value for domain in self.domains.values() if isinstance(domain[0], str) for value in domain]
-        return not re.search("[,=/()]", " ".join([*map(str, texts), *(symbol.name for symbol in self.domains)]))
+        if re.search("[,=/()]", " ".join([*map(str, texts), *(symbol.name for symbol in self.domains)])):
+            return False
+        # "none" is the name of the world in which every atom is false.
+        return all(key != "none" and stated_values(key) == {key: "True"} for key in (each.key for each in self.domains))
 
 
 def _start_of(name: str) -> str:

@@ -3,8 +3,8 @@
 from formulas import syntax as s
 
 
-def odd_parts(formula: s.Formula) -> tuple[bool, list[s.Formula]]:
-    """Whether to start from true, and the parts to add to that with "exclusive or"."""
+def odd_parts(formula: s.Formula) -> tuple[bool, list[s.Formula], list[s.Formula]]:
+    """Whether to start from true, the parts to add to that with "exclusive or", and the parts that cancel."""
     nest: list[s.Formula] = []  # each after all that it holds
     seen, stack = set[s.Formula](), [(formula, False)]
     while stack:
@@ -22,7 +22,7 @@ def odd_parts(formula: s.Formula) -> tuple[bool, list[s.Formula]]:
             negated = not negated  # f <-> g is 1 + f + g, and ~f is 1 + f
             for part in _operands(node):
                 odd ^= {part}
-    return negated, parts
+    return negated, parts, [node for node in nest if node not in odd and not _operands(node)]
 
 
 def _operands(formula: s.Formula) -> tuple[s.Formula, ...]:

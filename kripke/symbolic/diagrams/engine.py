@@ -53,6 +53,12 @@ class Diagrams:
         self._description, self._lock = description, threading.Lock()
         self._store: Store | None = None
 
+    @property
+    def in_use(self) -> Store:
+        """The one that the work at hand was given."""
+        assert self._store is not None
+        return self._store
+
     def run(self, work: Callable[[Store], T]) -> T:
         """The work may be started several times, and its result must hold no diagram."""
         abandoned, outcome = threading.Event(), SimpleQueue[tuple[T] | BaseException]()

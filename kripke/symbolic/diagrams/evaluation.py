@@ -136,7 +136,9 @@ class Place:
             case s.Implies(f, g):
                 return [f, g], (yield self._truth(f)).imp((yield self._truth(g)))
             case s.Iff():
-                negated, parts = odd_parts(formula)
+                negated, parts, cancelled = odd_parts(formula)
+                if not self.encoding.description.is_propositional:  # they may use a number or text as a formula
+                    yield from self._each(cancelled)
                 start = nodes.true if negated else nodes.false
                 return parts, nodes.joined(operator.xor, start, (yield from self._each(parts)))
             case Exists(atoms, f):
@@ -329,7 +331,10 @@ class Place:
 
     def _changed(self, symbol: s.Atom, choice: Choice) -> Recursive[Cases]:
         domain = self.encoding.description.domains.get(symbol)
-        if domain is None or isinstance(domain[0], str):
+        if domain is None:
+            variable = self.encoding.description.variable_of(symbol)
+            raise Refusal(f"changing {symbol}, which is one value of {variable}, needs a model that can be listed")
+        if isinstance(domain[0], str):
             raise InputError(f"an action can change a model's own atoms and numbers, but not {symbol}")
         cases = []
         for event, happened in zip(choice.model.events, choice.cases, strict=True):

@@ -12,8 +12,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import combinations, product
+from itertools import accumulate, combinations, product
 from math import comb, prod
+from operator import mul
 
 import numpy as np
 
@@ -77,7 +78,11 @@ class Quotient:
         self._sizes.append(len(self.crowds))
         self.size = prod(self._sizes)
         require_memory(self.size * (200 + 8 * states + crowd), f"counting agents in {rough(self.size)} worlds")
-        *codes, self.crowd = np.unravel_index(np.arange(self.size), self._sizes)
+        # NumPy's own functions for this take only so many digits, and any number of variables may have just one value.
+        self._steps = [*accumulate(reversed(self._sizes[1:]), mul, initial=1)][::-1]
+        worlds, zeros = np.arange(self.size), np.zeros(self.size, np.int64)
+        digits = zip(self._steps, self._sizes, strict=True)
+        *codes, self.crowd = (worlds // step % size if size > 1 else zeros for step, size in digits)
         self.shared, self.seated = codes[: len(family.shared)], codes[len(family.shared) :]
         self._places = {variable: place for place, variable in enumerate(description.domains)}
 
@@ -152,7 +157,7 @@ class Quotient:
         states = (codes[self._owned_places] @ self._worth)[self.in_order(named)]
         crowd = tuple(np.bincount(states[self.seats :], minlength=len(self.states)).tolist())
         digits = [world.codes[self._places[variable]] for variable in self.family.shared]
-        return int(np.ravel_multi_index((*digits, *states[: self.seats], self._crowd_numbers[crowd]), self._sizes))
+        return int(sum(map(mul, self._steps, [*digits, *states[: self.seats], self._crowd_numbers[crowd]])))
 
     def example(self, index: int, named: Sequence[int]) -> World:
         """A real world that this one stands for. In the crowd, the first members get the last states."""
