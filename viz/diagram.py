@@ -194,11 +194,16 @@ def _of_situation(
 ) -> tuple[Picture, Style]:
     formula = None if highlight is None else situation.read(highlight)
     structure, marked = structure_to_draw(situation, formula, limit)
-    part, style = part_of(structure, marked, formula, limit), Style(given, structure.drawing)
+    style = Style(given, structure.drawing)
     if then is None:
-        return models.picture_of(part, formula, limit, style), style
+        return models.picture_of(part_of(structure, marked, formula, limit), formula, limit, style), style
     action, style.ghosts = read_action(situation, then), style.ghosts is not False
-    later_part = part_of(*structure_to_draw(situation.update(action), formula, limit), formula, limit, part)
+    after, later_marked = structure_to_draw(situation.update(action), formula, limit)
+    if structure.excerpt and (same_part := structure.excerpt.through(action)):
+        (first, marked), (second, later_marked) = same_part
+        structure, after = replace(first, notes=structure.notes), replace(second, notes=after.notes)
+    part = part_of(structure, marked, formula, limit)
+    later_part = part_of(after, later_marked, formula, limit, part)
     picture, later = (models.picture_of(each, formula, limit, style) for each in (part, later_part))
     later.captions = [caption.replace(f"[{action}] leaves", "it leaves") for caption in later.captions]
     return in_sequence(picture, later, f"after [{picture.written(action, 70)}]"), style

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from formulas.syntax import Group
+from formulas.syntax import Action, Group
 from kripke.errors import InputError, Refusal, commas, unknown
 from kripke.explicit.arrays import Array
 from kripke.explicit.bits import Bits
@@ -34,6 +34,20 @@ class Losses:
 
 
 @dataclass(frozen=True, eq=False)
+class Excerpt:
+    """What a diagram must know about a structure that is only a part of a model too large to list."""
+
+    notes: Sequence[str]  # what is left out
+    key: str  # how to read the captions of its worlds
+    beyond: Mapping[str, Bits]  # by agent, the worlds with an arrow to one that is left out
+    places: Sequence[complex] = ()  # of each world, if they form a row
+    crowd: str | None = None  # a made-up agent, who has the doubts of many real ones
+    # In a row, instead of `beyond`: by world and side, -1 for left and 1 for right, the agents whose lines lead on
+    cuts: Mapping[tuple[int, int], Sequence[str]] = field(default_factory=dict)
+    through: Callable[[Action], tuple[Drawn, Drawn] | None] = lambda _: None  # one part, before and after an action
+
+
+@dataclass(frozen=True, eq=False)
 class Structure:
     naming: Naming
     valuation: Valuation
@@ -51,6 +65,7 @@ class Structure:
     drawing: Mapping[str, Any] = field(default_factory=dict)  # the user's wishes; see formats/drawing.py
     earlier: tuple[Structure, ...] = ()  # see `stages`
     plausibility: Mapping[str, Labels] = field(default_factory=dict)  # the ranks, for the agents who have an order
+    excerpt: Excerpt | None = None
 
     @property
     def size(self) -> int:
@@ -134,6 +149,9 @@ class Structure:
     def compact(self) -> Structure:
         """Without the worlds that announcements ruled out."""
         return self if len(self.worlds) == self.size else self.at(self.worlds.indices())
+
+
+Drawn = tuple[Structure, Bits | None]  # with the worlds that a diagram marks
 
 
 def _total(amounts: Array | None, worlds: Bits) -> int:

@@ -143,7 +143,9 @@ class _Point(Point):
             return found
 
         shown = tuple(self.stage.run(examples))
-        all_of = {1: "the one world", 2: "both worlds"}.get(seen.count, f"all {figure(seen.count)} worlds")
+        amount = figure(seen.count)
+        many = f"all the worlds ({amount})" if " " in amount else f"all {amount} worlds"
+        all_of = {1: "the one world", 2: "both worlds"}.get(seen.count, many)
         return {
             "reason": sentence(finding or finding_of(formula), f" in {all_of} {scope}"),
             "ranged_over": seen,

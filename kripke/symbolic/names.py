@@ -7,7 +7,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from formulas.syntax import Atom
 from kripke.errors import InputError, commas, plural, unknown
+from kripke.explicit.columns import Value
 from kripke.explicit.naming import Naming, words_for
 from kripke.symbolic.description import Description, World
 
@@ -79,8 +81,9 @@ class Names(Naming):
     def changes(self, world: World, other: World) -> list[str]:
         """The values of a world that the other does not have."""
         values = zip(self.description.values(world.codes).items(), world.codes, other.codes, strict=True)
-        return [
-            f"~{symbol.key}" if value is False else words_for([(symbol, value)])[0]
-            for (symbol, value), code, other_code in values
-            if code != other_code
-        ]
+        return [literal(symbol, value) for (symbol, value), code, other_code in values if code != other_code]
+
+
+def literal(symbol: Atom, value: Value, negation: str = "~") -> str:
+    """Such as p, ~p or x=3."""
+    return negation + symbol.key if value is False else words_for([(symbol, value)])[0]

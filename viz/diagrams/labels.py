@@ -1,8 +1,10 @@
 """What the boxes say: as little as tells the worlds apart, and nothing twice."""
 
 import re
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from itertools import combinations
 
 from formulas.syntax import Atom
@@ -21,13 +23,17 @@ Labelled = tuple[list[Box], list[str]]  # with the captions that explain them
 _MOST_BITS = 16
 _MOST_CARDS_IN_A_LINE = 9
 _MOST_MEMBERS = 50
+_MOST_IN_FULL = 10**7  # worlds in a box of a row, which has to be narrow
+_WIDEST_NAME = 30
 
 
 def labelled(structure: Structure, worlds: Sequence[int], shape: Shape, manner: str) -> Labelled:
     """`manner` is one of `drawing.LABELS`."""
     counts = [1 if structure.counts is None else int(structure.counts[world]) for world in worlds]
     merged = isinstance(structure.naming, Merged) and max(counts) > 1
-    if manner == "auto":
+    if structure.excerpt and manner != "none":
+        boxes, captions = _of_excerpt(structure, worlds, shape, manner)
+    elif manner == "auto":
         boxes, captions = _by_values(shape) if merged else _automatic(structure, worlds, shape)
     elif manner == "values":
         boxes, captions = _spelt_out(shape.values, len(shape)), []
@@ -38,14 +44,32 @@ def labelled(structure: Structure, worlds: Sequence[int], shape: Shape, manner: 
     for box, world, name, count in zip(boxes, worlds, shape.names, counts, strict=True):
         box.world, box.count, box.members = name, count, _members(structure, world)
         if count > 1 and manner == "names":
-            box.lines = [f"such as {name}"]
-        if max(counts) > 1:
+            box.lines = [f"such as {name}"] if structure.excerpt is None else ["such as", *box.lines]
+        if structure.excerpt and count > _MOST_IN_FULL:
+            box.lines = [*box.lines, f"(≈{Decimal(count):.1e} worlds)".replace("e+", "e")]
+        elif max(counts) > 1:
             box.lines = [*box.lines, f"({plural(count, structure.naming.noun)})"]
     if structure.naming.noun == "world" and structure.weights is not None and manner in ("auto", "values"):
         weights = structure.weights[list(worlds)].tolist()
         for box, weight in zip(boxes, weights, strict=True) if weights != counts and len(set(weights)) > 1 else ():
             box.lines = [*box.lines, f"weight {weight:,}"]
     return boxes, captions
+
+
+def _of_excerpt(structure: Structure, worlds: Sequence[int], shape: Shape, manner: str) -> Labelled:
+    """Its worlds have too many values to give them all."""
+    naming, excerpt = structure.naming, structure.excerpt
+    assert excerpt is not None
+    if manner == "auto":
+        return [box_of(structure, world, naming.caption(world), "") for world in worlds], [excerpt.key]
+    if manner == "names":
+        return [Box("", textwrap.wrap(naming.short(name), _WIDEST_NAME)) for name in shape.names], []
+    if structure.counts is not None:
+        raise InputError(f"labels cannot be {manner} here, since a box stands for worlds with different values")
+    boxes, captions = (
+        _as_bits(shape.values, len(shape)) if manner == "bits" else (_spelt_out(shape.values, len(shape)), [])
+    )
+    return boxes, [*captions, "A variable that is the same in all these worlds is left out."]
 
 
 def _members(structure: Structure, world: int) -> list[str]:

@@ -37,7 +37,7 @@ def part_of(
     structure: Structure, marked: Bits | None, formula: Formula | None, limit: int, before: Part | None = None
 ) -> Part:
     """After an announcement, a part is what is left of the one `before` it, if anything is."""
-    captions, merged = list(structure.notes), False
+    captions, merged = [*structure.notes, *(structure.excerpt.notes if structure.excerpt else ())], False
     too_many = len(structure.worlds) > limit
     if too_many and (marked is None or formula is not None) and (smaller := _quotient(structure, formula, limit)):
         kept = "" if formula is None else " in the formula's atoms"
@@ -47,7 +47,9 @@ def part_of(
             marked = Bits.where(np.array([world in marked for world in originals]))
         structure, merged = smaller, True
     size, real, noun = len(structure.worlds), structure.stood_for(structure.worlds), structure.naming.noun
-    if real != size:
+    if real != size and structure.excerpt:
+        captions.append("Doubts within a box are not drawn.")
+    elif real != size:
         ending = "" if merged or noun != "deal" else ", and show only what tells them apart"
         boxes = "1 box stands" if size == 1 else f"{size:,} boxes stand"
         captions.append(f"{boxes} for {plural(real, noun)}{ending}. Doubts within a box are not drawn.")

@@ -3,6 +3,7 @@
 | Relation | Shown as |
 | S5 | lines; or shaded areas for large classes; or, if those would cover other worlds, tags |
 | K45 | a shaded area for each cluster, with one arrow into it from each world that believes it |
+| that of a crowd of agents | lines |
 | any other | every arrow |
 """
 
@@ -34,18 +35,20 @@ def add_relations(picture: Picture, structure: Structure, shown: Sequence[int], 
         picture.captions = list(captions)
         drawing, tagged = _Relations(picture, shape, structure.naming.noun), dict(picture.boxes[0].tags)
         for agent, relation in structure.relations.items():
-            if agent not in shape.classes:
+            if structure.excerpt and agent == structure.excerpt.crowd:
+                drawing.add_crowd(agent)
+            elif agent not in shape.classes:
                 drawing.add_arrows(agent, isinstance(relation, Clusters))
             elif agent not in tagged:
                 drawing.add_classes(agent, agent in shaded)
-        drawing.add_links()
+        drawing.add_links(" among these worlds" if structure.excerpt and structure.notes else "")
         if len(picture.boxes[0].tags) == len(tagged):
             break
     drawing.add_stubs(structure, shown)
     sure = [agent for agent in drawing.shape.classes if agent not in picture.drawn_agents]
     if sure and 1 < len(shown) == len(structure.worlds) and structure.naming.noun != "history":
         picture.captions.append(f"These boxes all look different to {commas(map(drawing.called, sure))}.")
-    if empty := [agent for agent in shape.sees if agent not in [*shape.classes, *picture.drawn_agents]]:
+    if empty := [agent for agent in drawing.outside_s5 if agent not in picture.drawn_agents]:
         picture.captions.append(f"No arrows here for {commas(map(drawing.called, empty))}, so every belief holds.")
     return spread
 
@@ -78,6 +81,13 @@ class _Relations:
         self._arrows: dict[Pair, list[str]] = {}
         self._shaded: list[str] = []
         self._tagged: list[str] = []
+        self.outside_s5: list[str] = []
+
+    def add_crowd(self, agent: str) -> None:
+        """Each line may be another member's, so a path of them is no class."""
+        for a, b in np.argwhere(np.triu(self.shape.sees[agent], 1)).tolist():
+            self.picture.links.append(Link(a, b, [agent], "none", label_at=None))
+            self._say(f"A line of “{agent}” goes both ways. Who it is depends on the worlds that it joins.")
 
     def add_classes(self, agent: str, shaded: bool) -> None:
         classes = [each for each in members(self.shape.classes[agent]) if len(each) > 1]
@@ -92,6 +102,7 @@ class _Relations:
             self._lines[agent] = {pair for each in classes for pair in self._joining(each)}
 
     def add_arrows(self, agent: str, clustered: bool) -> None:
+        self.outside_s5.append(agent)
         sees = self.shape.sees[agent].copy()
         views = [sees[group[0]].nonzero()[0].tolist() for group in members([tuple(row) for row in sees.tolist()])]
         clusters = [view for view in views if len(view) > 1]
@@ -104,12 +115,13 @@ class _Relations:
         for source, target in np.argwhere(sees).tolist():
             self._arrows.setdefault((source, target), []).append(agent)
 
-    def add_links(self) -> None:
+    def add_links(self, scope: str) -> None:
+        """`scope` limits what is said of S5, since an excerpt may be in S5 where the whole model is not."""
         self._untangle()
         tags.add_tags(self.picture, self.shape, self._tagged)
         links, s5 = self.picture.links, list(self.shape.classes)
         # Beside an agent whose loops matter, a missing loop would suggest that a world is not considered possible.
-        with_loops = len(self.shape) <= (1 if self.shape.is_s5 else _ALL_LOOPS_UP_TO)
+        with_loops = len(self.shape) <= (_ALL_LOOPS_UP_TO if self.outside_s5 else 1)
         for agent, classes in self.shape.classes.items() if with_loops else ():
             for world, own in enumerate(classes):
                 if agent not in self._shaded or classes.count(own) == 1:
@@ -123,7 +135,7 @@ class _Relations:
         drawn = sorted(set[Pair]().union(*self._lines.values()))
         links += [Link(*pair, [a for a in self._lines if self.shape.sees[a][pair]], "none") for pair in drawn]
         if s5 and not with_loops:
-            whose = "S5" if self.shape.is_s5 else f"S5 for {commas(s5)}"
+            whose = ("S5" if self.shape.is_s5 else f"S5 for {commas(s5)}") + scope
             self.picture.captions.append(f"{whose}: {'lines go both ways, and ' if drawn else ''}loops are left out.")
         elif drawn:
             self._say("A line without heads goes both ways.")
@@ -133,18 +145,20 @@ class _Relations:
 
     def add_stubs(self, structure: Structure, shown: Sequence[int]) -> None:
         """Without them, a world at the edge of a part would look as if its agents were sure."""
-        if not (hidden := structure.worlds - Bits.of(shown, structure.size)):
-            return
+        excerpt, hidden = structure.excerpt, structure.worlds - Bits.of(shown, structure.size)
+        beyond = {agent: relation.diamond(hidden) for agent, relation in structure.relations.items() if hidden}
         stubs, remoteness = dict[int, list[str]](), abs(self._points - self._points.mean())
-        for agent, relation in structure.relations.items():
-            doubting = relation.diamond(hidden)
+        for agent, doubting in (excerpt.beyond if excerpt else beyond).items():
             for each in members(self.shape.classes.get(agent, range(len(shown)))):
-                if shown[each[0]] in doubting:
-                    stubs.setdefault(max(each, key=remoteness.__getitem__), []).append(agent)
+                if at_the_edge := [box for box in each if shown[box] in doubting]:
+                    stubs.setdefault(max(at_the_edge, key=remoteness.__getitem__), []).append(agent)
         for world, agents in stubs.items():
             words = f"{len(agents)} agents" if len(agents) > 3 else ""
             self.picture.links.append(Link(world, world, agents, "none", "stub", words, tip=0j))
-        if stubs:
+        for (world, side), whose in excerpt.cuts.items() if excerpt else ():
+            box = shown.index(world)
+            self.picture.links.append(Link(box, box, whose, "none", "stub", tip=side, label_at=None))
+        if any(link.kind == "stub" for link in self.picture.links):
             self._say("A dotted line leads on to worlds that are not drawn.")
 
     def called(self, agent: str) -> str:

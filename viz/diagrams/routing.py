@@ -133,7 +133,7 @@ class _Page:
         self._traces.append((link, self._trace(link)))
 
     def add_loop(self, link: Link) -> None:
-        """Or a stub."""
+        """Or a stub, which keeps its direction if it has one."""
         box = self._picture.boxes[link.source]
 
         def towards(angle: float) -> Link:
@@ -150,7 +150,7 @@ class _Page:
             oddness = 0.5 if angle % 90 else 0 if angle % 180 else 0.35  # above and below look best
             return float(crowding + label + oddness - outward * (0.8 if link.kind == "stub" else 0.3))
 
-        best = towards(min(_DIRECTIONS, key=cost))
+        best = towards(degrees(phase(link.tip)) if link.tip else min(_DIRECTIONS, key=cost))
         link.bend, link.tip = best.bend, best.tip
         self._traces.append((link, self._trace(link)))
         if link.label_at:

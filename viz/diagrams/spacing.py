@@ -22,13 +22,14 @@ _FAN = 34
 
 
 class Room:
-    def __init__(self, shape: Shape, sizes: Array, banded: Collection[str]) -> None:
-        """The `banded` agents will probably have areas and no lines."""
+    def __init__(self, shape: Shape, sizes: Array, banded: Collection[str], crowd: str | None = None) -> None:
+        """The `banded` agents will probably have areas and no lines. The lines of a `crowd` have no label."""
         self._shape, self._sizes = shape, sizes
-        lined = {agent: sees | sees.T for agent, sees in shape.sees.items() if agent not in banded}
+        lined = {agent: sees | sees.T for agent, sees in shape.sees.items() if agent not in [*banded, crowd]}
         labels = ((pair, ",".join(agent for agent, sees in lined.items() if sees[pair])) for pair in shape.pairs)
         lines = islice(((pair, label) for pair, label in labels if label), _MOST_LINES)
-        ends = 22 + 22j if shape.is_s5 else 40 + 34j  # what shows of a line beside its label, with any heads
+        # What shows of a line beside its label, with any heads.
+        ends = 22 + 22j if shape.is_s5 or crowd else 40 + 34j
         self._needs = {pair: size_of(label[:24]) + ends for pair, label in lines}
         if len(shape) >= _TABLE_FROM:
             self._gap, self._needs = _IN_A_TABLE, {}

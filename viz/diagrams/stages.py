@@ -96,7 +96,8 @@ def _place(stage: Stage, layout: str, before: Stage | None, chosen: dict[int, co
             stage.boxes[world] = replace(box, title="", lines=[line for line in box.lines if line != box.world])
     stage.shaded = _worth_shading(stage.shape, plan)
     sizes = np.array([box.size + DOUBLE_BORDER / 2 for box in stage.boxes.values()])
-    room = spacing.Room(stage.shape, sizes, banded=stage.shaded if plan and plan.table else ())
+    crowd = stage.structure.excerpt.crowd if stage.structure.excerpt else None
+    room = spacing.Room(stage.shape, sizes, stage.shaded if plan and plan.table else (), crowd)
     if plan is None:
         product = stage.structure.naming
         assert before and isinstance(product, Product)
@@ -114,6 +115,8 @@ def _place(stage: Stage, layout: str, before: Stage | None, chosen: dict[int, co
 def _plan(stage: Stage, layout: str) -> Plan:
     structure, shape = stage.structure, stage.shape
     by_moves = structure.naming.noun == "history" and structure.naming.caption(next(iter(stage.boxes))) is None
+    if structure.excerpt and structure.excerpt.places and layout in ("auto", "row"):
+        return Plan(np.array(structure.excerpt.places)[list(stage.boxes)])
     if layout != "auto":
         return layouts.chosen(layout, shape, by_moves)
     if structure.regions:

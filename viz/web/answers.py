@@ -16,6 +16,7 @@ from formulas.syntax import Group, Node
 from games.records.turns import Turns
 from games.views.verdicts import ViewVerdict
 from kripke import Explanation, Refusal, Situation, Step
+from kripke.errors import figure
 from kripke.explaining.explanation import (
     Since,
     brief,
@@ -60,6 +61,7 @@ def _reason(explanation: Explanation) -> Data:
     ][:_EXAMPLES]
     if naming.noun != "world" and explanation.examples == (explanation.world,):
         examples = []
+    more = members_of(explanation.ranged_over) - len(examples) if examples else 0
     return _chain(naming, explanation.world, explanation.chain) | {
         "claim": brief(explanation.formula, 200, UNICODE) + value,
         "reason": explanation.reason,
@@ -68,7 +70,7 @@ def _reason(explanation: Explanation) -> Data:
         "noun": naming.noun,
         "examples": examples,
         "near": _world(naming, explanation.world) if examples else None,
-        "more": members_of(explanation.ranged_over) - len(examples) if examples else 0,
+        "more": figure(more) if more else None,  # as text, since it can be too large for a number in JavaScript
         "because": [_reason(part) for part in explanation.because],
     }
 

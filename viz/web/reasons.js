@@ -33,7 +33,7 @@ function chainView({ world: start, chain, skipped, removed }, past) {
 
 function examplesView({ examples, near, more, noun }) {
   const example = (world) => worldView(world.same && noun !== "world" ? { ...world, hands: [], lines: [`this very ${noun}`] } : world, near);
-  return el("div.chain", {}, noun === "world" && !more ? "namely" : "such as", examples.map(example), more > 0 && `and ${more.toLocaleString("en")} more`);
+  return el("div.chain", {}, noun === "world" && !more ? "namely" : "such as", examples.map(example), more && `and ${more} more`);
 }
 
 const settingView = ({ setting, world }) => setting && world && el("p.quiet", {}, `It starts at ${setting}, which need not be the real one.`);

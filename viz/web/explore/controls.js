@@ -65,3 +65,6 @@ function pressable(act) {
   }
   return { tabindex: 0, role: "button", onkeydown };
 }
+
+// In a large model, a world's name or a formula may run to thousands of letters.
+const shortened = (text) => (text.length > 160 ? `${text.slice(0, 50)} … ${text.slice(-20)}` : text);

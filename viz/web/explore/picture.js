@@ -10,7 +10,7 @@ function picture(choose) {
     const all = String(names.length) === count;
     fill(chooser, el("h2", {}, `This box stands for ${count} worlds`),
       el("p", {}, all ? "Choose the one to make actual." : "Choose which to make actual, or write any world in the same way."),
-      el("div.members", {}, names.map((name) => button(name, once(() => pick(name))))),
+      el("div.members", {}, names.map((name) => button(shortened(name), once(() => pick(name))))),
       !all && entry("a world", "", "Make actual", pick), button("Cancel", () => chooser.close()));
     if (!all) chooser.querySelector("input").value = names[0] ?? "";
     chooser.showModal();
@@ -19,7 +19,7 @@ function picture(choose) {
   function makeClickable(node, name, members) {
     const merged = members.count !== "1", act = () => (merged ? offer(members) : choose(name));
     const { onkeydown, ...attributes } = pressable(act);
-    const label = merged ? `choose among ${members.count} worlds, such as ${name}` : `make ${name} actual`;
+    const label = merged ? `choose among ${members.count} worlds, such as ${shortened(name)}` : `make ${shortened(name)} actual`;
     for (const pair of Object.entries({ ...attributes, "data-world": name, "aria-label": label })) node.setAttribute(...pair);
     node.prepend(shape("title", {}, label));
     Object.assign(node, { onkeydown, onclick: once(act) });
@@ -61,7 +61,7 @@ function picture(choose) {
     const isShading = (caption) => caption.startsWith("✓");
     return [
       el("p", {}, colours.map(([agent, colour]) => el("span", {}, el("i.stroke", { style: `color: ${colour}` }), agent)),
-        actuals > 0 && el("span", {}, el("i.swatch.actual", {}), "actual", actuals === 1 && [": ", el("span", { id: "actual" }, actual[0])]),
+        actuals > 0 && el("span", {}, el("i.swatch.actual", {}), "actual", actuals === 1 && [": ", el("span", { id: "actual" }, shortened(actual[0]))]),
         captions.filter(isShading).map((caption) => el("span", {}, el("i.swatch.shaded", {}), caption))),
       el("p.quiet", {}, captions.filter((caption) => !isShading(caption)).join(" ")),
     ];

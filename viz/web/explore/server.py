@@ -15,6 +15,7 @@ from formulas.operators import FormulaLike
 from games.records.record import Record
 from games.views.view import View
 from kripke import InputError, Refusal, Situation, memory_limit, time_limit
+from kripke.large.model import LargeModel
 from kripke.runtime.cancelling import Cancelled, cancelled_when, holding
 from kripke.runtime.limits import memory_allowed, metered
 from viz.web.document import Data
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 LOOPBACK = "127.0.0.1"
 _LARGEST_REQUEST = 100_000  # bytes
+_FOR_EACH_VARIABLE = 2_000
 
 
 def server_for(
@@ -49,6 +51,8 @@ def server_for(
     page = replay_page(situation, watch, live=True) if isinstance(situation, Record | View) else bench.page(title)
     app, memory, one_at_a_time = Flask(__name__, static_folder=None), memory_allowed(), Lock()
     app.config["MAX_CONTENT_LENGTH"] = _LARGEST_REQUEST
+    if isinstance(situation, LargeModel):  # each world that was made actual comes along, by all its values
+        app.config["MAX_CONTENT_LENGTH"] += _FOR_EACH_VARIABLE * len(situation.atoms)
 
     @app.before_request
     def only_our_own_page() -> tuple[str, int] | None:

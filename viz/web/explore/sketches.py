@@ -12,6 +12,7 @@ from kripke.building.valuations import symbol
 from kripke.explicit.naming import Computed, words_for
 from kripke.explicit.systems import PROPERTIES
 from kripke.explicit.valuation import Stored
+from kripke.large.model import LargeModel
 from kripke.logic.schemes import axioms_named
 from kripke.model import model_of, structure_of
 from kripke.runtime.limits import rough
@@ -68,6 +69,8 @@ def listed(situation: Situation) -> Model:
 
 def editable(situation: Situation, layout: str | None = None) -> Model:
     """The same model, in which each world has a position and a name that no edit makes untrue."""
+    if isinstance(situation, LargeModel):
+        raise InputError("the editor needs a list of worlds, and this model is given by its variables; edit its file")
     require_small(len(situation) if isinstance(situation, Model) else situation.count())
     model = situation if isinstance(situation, Model) else listed(situation)
     structure, file = structure_of(model), model.to_dict()

@@ -10,7 +10,9 @@ from formulas.printing import UNICODE
 from games.deal import Deal
 from kripke import InputError, Model, Situation, reading
 from kripke.building.valuations import symbol
+from kripke.errors import figure, plural
 from kripke.explaining.explanation import brief
+from kripke.runtime.checkpoints import checkpoint
 from kripke.runtime.limits import if_it_fits
 from kripke.situation import guide_of
 from viz.diagram import Diagram, captions_in, colours_in, members_in, worlds_in
@@ -20,14 +22,29 @@ _WORTH_TRYING = 20_000_000  # bytes, to learn whether an action can happen befor
 
 
 def after(situation: Situation, written: object) -> Situation:
-    step = reading.fields(written, "a step", [], ["at", "announce", "action"])
+    step = reading.fields(written, "a step", [], ["at", "announce", "action", "times"])
+    step, times = {key: step[key] for key in step if key != "times"}, step.get("times", 1)
     if len(step) != 1 or not isinstance(text := next(iter(step.values())), str):
         raise InputError("a step is one of at, announce and action, with text")
     if "at" in step:
         return situation.at(text)
     if "announce" in step:
         return situation.announce(text)
-    return situation.update(situation.actions.get(text, text))
+    return _repeated(situation, text, reading.whole_number(times, "the number of times", least=1))
+
+
+def _repeated(situation: Situation, action: str, times: int) -> Situation:
+    # By its name, an action is not checked again for each round.
+    wanted = action if action.isidentifier() else situation.actions.get(action, action)
+    for done in range(times):
+        checkpoint()
+        try:
+            situation = situation.update(wanted)
+        except InputError as error:
+            if not done:
+                raise
+            raise InputError(f"that can happen only {plural(done, 'time')} in a row; then {error}") from None
+    return situation
 
 
 def guide_data(situation: Situation) -> Data:
@@ -42,8 +59,8 @@ def hints_data(situation: Situation) -> Data:
 
 
 def _some_fact(situation: Situation) -> s.Formula:
-    if isinstance(situation, Model) and situation.atoms:
-        atom, value = next(iter(situation.values(next(iter(situation.worlds))).items()))
+    if isinstance(situation, Model) and situation.atoms and (world := situation.witness(s.TRUE)):
+        atom, value = next(iter(situation.values(world).items()))
         if isinstance(value, str):
             return s.Atom(symbol(atom).name, (*symbol(atom).args, value))
         return symbol(atom) if isinstance(value, bool) else as_formula(f"{symbol(atom)} = {value}")
@@ -91,7 +108,7 @@ def diagram_data(diagram: Diagram) -> Data:
         "svg": svg[svg.index("<svg") :],
         "worlds": worlds_in(diagram),
         # A count can be too large for a number in JavaScript.
-        "members": [{"names": list(names), "count": f"{count:,}"} for names, count in members_in(diagram)],
+        "members": [{"names": list(names), "count": figure(count)} for names, count in members_in(diagram)],
         "captions": [_for_the_page(caption) for caption in captions_in(diagram)],
         "colours": list(colours_in(diagram).items()),
     }

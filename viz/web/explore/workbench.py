@@ -19,6 +19,7 @@ from games.views.view import View
 from kripke import InputError, Model, Refusal, Situation, reading
 from kripke.errors import commas
 from kripke.formats import documents
+from kripke.large.model import LargeModel
 from kripke.model import structure_of
 from viz.diagram import FORMATS, LAYOUTS, Diagram, draw
 from viz.web.answers import answer_data
@@ -44,7 +45,8 @@ class Workbench:
     def page(self, title: str) -> Page:
         data: Data = {"faces": faces_of(self._source), "maxWorlds": self._max_worlds}
         data["layouts"] = [layout for layout in LAYOUTS if layout != "auto"]
-        wishes = structure_of(self._source).drawing if isinstance(self._source, Model) else {}
+        data["large"] = isinstance(self._source, LargeModel)
+        wishes = structure_of(self._source).drawing if isinstance(self._source, Model) and not data["large"] else {}
         data["ghosts"] = wishes.get("ghosts", True)
         data["blank"] = sketches.text_of(sketches.blank()) if self._is_new else None
         if isinstance(self._source, Turns):
