@@ -110,11 +110,11 @@ def test_a_row_has_the_lines_marks_counts_and_cuts_of_the_textbook(seed):
 def test_a_thousand_children_are_a_straight_row_with_both_ends():
     diagram = draw(muddy("1000,500"))
     numbers = [int(label.split()[0].replace(",", "")) for label in labels(diagram)]
-    assert numbers == sorted(numbers) and {1, 499, 500, 501, 1000} <= set(numbers)
+    assert numbers == sorted(numbers) and {1, 500, 1000} <= set(numbers)
     assert len({y for _, y in positions_in(diagram).values()}) == 1
     assert {link.heads for link in links(diagram, "relation")} == {"none"}
     assert [link.tip.real > 0 for link in links(diagram, "stub")] == [True, False, True, False]
-    assert "Only 8 of 1,000 boxes are drawn. --max-worlds shows more." in captions_in(diagram)
+    assert "Only 6 of 1,000 boxes are drawn. --max-worlds shows more." in captions_in(diagram)
     assert b"tikzpicture" in diagram.render("tex")
 
 
@@ -180,7 +180,7 @@ def test_the_page_plays_a_large_puzzle(tab, explore):  # noqa: F811
     tab.fill("#times", "39")
     click(tab, "nobody_knows")
     assert verdict(tab, "K_a muddy_a") == "true" and "× 39" in tab.inner_text(".trail")
-    tab.locator("[data-world]").nth(1).click()
+    tab.locator("[data-world]").nth(1).press("Enter")
     tab.locator(".members button").click()
     settled(tab)
     assert verdict(tab) == "false" and "make muddy_" in tab.inner_text(".trail")

@@ -38,7 +38,7 @@ def _through(
 
 
 def _row(stage: Stage, actual: Sequence[World], marked: s.Formula | Region | None, limit: int) -> Row | None:
-    """A set that no formula gives may cut through a box."""
+    """None also for a set that no formula gives, since that may cut through a box."""
     return row_of(stage, actual, marked, limit) if isinstance(marked, s.Formula | None) else None
 
 

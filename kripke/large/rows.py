@@ -21,6 +21,7 @@ from kripke.symbolic.description import World
 from kripke.symbolic.symmetry.engine import Tally
 
 _MOST_CASES = 4
+_SHARE = 6  # one line gets about this part of the limit, so that a page has room for it
 _GAP = 1.3  # between two boxes if numbers are left out there; neighbours are 1 apart
 
 
@@ -34,7 +35,7 @@ def row_of(stage: Stage, actual: Sequence[World], formula: s.Formula | None, lim
     boxes, before = Boxes(tally.quotient, tally.named), _place(stage.before or stage, tally).worlds
     if (cases := len(np.unique(boxes.cases[before.flags()]))) > min(_MOST_CASES, limit):
         return None
-    numbers = _worth_drawing(boxes, tally, before, actual)[: min(max(limit // 4 - 1, 1), limit // cases)]
+    numbers = _worth_drawing(boxes, tally, before, actual)[: min(limit // _SHARE + 1, limit // cases)]
     return Row(stage, tally, boxes, np.flatnonzero(before.flags() & np.isin(boxes.numbers, numbers)), actual, formula)
 
 

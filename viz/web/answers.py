@@ -28,11 +28,14 @@ from kripke.explaining.explanation import (
     structure_behind,
 )
 from kripke.explicit.naming import Naming
+from kripke.large.model import LargeModel
+from kripke.runtime.limits import Deadline, TimeLimit
 from kripke.worlds import members_of
 from viz.faces import hand_in
 from viz.web.document import Data
 
 _LONGEST_CHAIN, _EXAMPLES = 12, 3
+_FOR_A_REASON = 15  # seconds
 _SUB, _SUP, _END = _MARKS = "\ufdd0", "\ufdd1", "\ufdd2"  # Unicode sets these aside for a program's own use
 
 
@@ -43,13 +46,27 @@ def answer_data(situation: Situation, formula: Formula) -> Data:
         answer |= {"holds": verdict.holds, "details": verdict.details}
         if isinstance(verdict, ViewVerdict):
             answer |= {"status": verdict.status, "words": verdict.words}
-        found = situation.explain(formula)
+        found = _explained(situation, formula)
         reason = _reason(found) | {"since": found.since and _since(found.since)}
         if not isinstance(situation, Turns) or not situation.actual:  # a game's table shows where it is about
             reason["at"] = _world(structure_behind(found).naming, found.world)
         return answer | {"reason": reason}
     except Refusal as refusal:
         return answer | {"refused": str(refusal)}
+
+
+def _explained(situation: Situation, formula: Formula) -> Explanation:
+    """A large model may count its way to a verdict at once, and need minutes for the reason. The picture waits too."""
+    if not isinstance(situation, LargeModel):
+        return situation.explain(formula)
+    deadline = Deadline(_FOR_A_REASON)
+    try:
+        with deadline.enforced():
+            return situation.explain(formula)
+    except TimeLimit:
+        if deadline.remaining():
+            raise
+        raise Refusal(f"the reason takes over {_FOR_A_REASON} s; kripke check --explain waits for it") from None
 
 
 def _reason(explanation: Explanation) -> Data:

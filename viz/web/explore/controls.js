@@ -67,4 +67,4 @@ function pressable(act) {
 }
 
 // In a large model, a world's name or a formula may run to thousands of letters.
-const shortened = (text) => (text.length > 160 ? `${text.slice(0, 50)} … ${text.slice(-20)}` : text);
+const shortened = (text) => (text.length > 160 ? `${text.slice(0, 40).replace(/ \S*$/, "")} … ${text.slice(-16).replace(/^\S* /, "")}` : text);

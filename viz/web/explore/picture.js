@@ -39,7 +39,9 @@ function picture(choose) {
 
     const sizes = [...view.layer.querySelectorAll("text[font-size], tspan[font-size]")].map((text) => +text.getAttribute("font-size"));
     const centre = boxes[reply.members.findIndex(({ names }) => names.includes(stage.actual[0]))] ?? oddOneOut(boxes);
-    const content = { bounds: { x, y, width, height }, focus: middleOf(centre), smallestText: Math.min(11, ...sizes), largest: innerWidth / 1600 + 1.3 };
+    // A row changes at its far end, so seeing all of a large model's part is worth smaller text.
+    const smallestText = Math.min(11, ...sizes) * (data.large ? 1.35 : 1);
+    const content = { bounds: { x, y, width, height }, focus: middleOf(centre), smallestText, largest: innerWidth / 1600 + 1.3 };
     // A view that the user chose stays for as long as the figure is much the same.
     view.holds(content, view.wasMoved() && Math.hypot(width / before?.width - 1, height / before?.height - 1) < 0.15);
     before = content.bounds;
