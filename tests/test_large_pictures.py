@@ -115,7 +115,7 @@ def test_a_thousand_children_are_a_straight_row_with_both_ends():
     assert {link.heads for link in links(diagram, "relation")} == {"none"}
     assert [link.tip.real > 0 for link in links(diagram, "stub")] == [True, False, True, False]
     assert "Only 6 of 1,000 boxes are drawn. --max-worlds shows more." in captions_in(diagram)
-    assert b"tikzpicture" in diagram.render("tex")
+    assert rb"$\approx$" in diagram.render("tex")
 
 
 @pytest.mark.parametrize("action", ["nobody_knows", "! muddy_a"])
@@ -125,6 +125,11 @@ def test_boxes_keep_their_places_through_an_announcement(action):
     for box in diagram._picture.boxes:
         across.setdefault(tuple(box.lines), []).append(round(box.at.real))
     assert all(before == after for before, after in across.values()) and labels(diagram, "ghost")
+
+
+def test_a_private_announcement_turns_a_row_into_a_neighbourhood():
+    diagram = draw(muddy("20,3"), then="private{a} muddy_a")
+    assert "3 × muddy" in diagram.dot and "/told" in diagram.dot
 
 
 def test_a_neighbourhood_shows_each_agent_apart_and_both_truth_values():

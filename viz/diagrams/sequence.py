@@ -31,6 +31,11 @@ def in_sequence(before: Picture, after: Picture, label: str) -> Picture:
         arrow = frames[0][0] + (frames[0][1].real + _BETWEEN) / 2
 
     size, both = len(before.boxes), replace(before, maths=before.maths | after.maths, captions=_captions(before, after))
+    # Two parts of a large model may show different agents.
+    both.agents, both.colours = (
+        list(dict.fromkeys([*before.agents, *after.agents])),
+        {**after.colours, **before.colours},
+    )
     both.mark, both.conventions = before.mark or after.mark, [*before.conventions, *after.conventions]
     both.boxes = [*before.boxes, *(replace(box, at=box.at + shift) for box in after.boxes)]
     both.links = [*before.links, *(replace(k, source=k.source + size, target=k.target + size) for k in after.links)]

@@ -18,6 +18,7 @@ from viz.faces import INKS, Face
 _MATHS = {
     "¬": r"\neg", "∧": r"\wedge", "∨": r"\vee", "→": r"\to", "↔": r"\leftrightarrow", "⊤": r"\top", "⊥": r"\bot",
     "≠": r"\neq", "≤": r"\leq", "≥": r"\geq", "⟨": r"\langle", "⟩": r"\rangle", "×": r"\times", "·": r"\cdot", "−": "-",
+    "≈": r"\approx",
     "♠": r"\spadesuit", "♥": r"\heartsuit", "♦": r"\diamondsuit", "♣": r"\clubsuit", "✓": r"\checkmark",
     "■": r"\blacksquare", "●": r"\bullet", "▲": r"\blacktriangle", "✚": "+", "✦": r"\blacklozenge",
     "◆": r"\blacklozenge", "★": r"\bigstar", "☆": r"\star", "⟹": r"\Longrightarrow", "⇓": r"\Downarrow",
