@@ -15,6 +15,7 @@ PARTS = [
     "tables",
     "agents",
     "assumed",
+    "time_in_games",
     "pages",
     "gdl",
     "growth",

@@ -476,8 +476,11 @@ def reason_in(situation: Situation, formula: Formula) -> Explanation:
 
 def read_action(situation: Situation, action: Action | str) -> Action:
     """As `Situation.read`, for an action."""
+    # Its own actions were checked when they were defined.
     if isinstance(action, str) and action.isidentifier() and action in situation._actions:
-        return situation._actions[action]  # it was checked when it was defined
+        return situation._actions[action]
+    if isinstance(action, Named) and situation._actions.get(action.name) is action:
+        return action
     return situation._checked(as_action(action))
 
 

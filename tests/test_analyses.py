@@ -36,6 +36,7 @@ PEEK = action_model(
     {"1": {"edges": []}, "2": {"classes": [["yes", "no"]]}, "3": {"classes": [["yes"], ["no"]]}},
 )
 CHANGING = action_model({"flip": {"post": {"p": "~p"}}}, {agent: {"classes": [["flip"]]} for agent in AGENTS})
+IN_TIME = parse("AX EF AG A(Y p U O H p)")  # test_time.py holds these to the textbook
 ANALYSES = {
     "agents": lambda formula: Vocabulary.of([formula], AGENTS),
     "polarity": shape_of,
@@ -52,7 +53,7 @@ def examples(record):
 
 def test_the_examples_have_every_class_of_node():
     """A new operator fails here until it has an example, which the next test then holds to the textbook."""
-    roots = [*examples(small_games.positions("medley", 1)[0].record), CHANGING]
+    roots = [*examples(small_games.positions("medley", 1)[0].record), CHANGING, IN_TIME]
     assert {kind for root in roots for node in root.walk() for kind in type(node).__mro__} >= CLASSES
     assert shape_of(CHANGING) == (False, False) and pattern_of([CHANGING], AGENTS)
 
@@ -115,6 +116,13 @@ def test_an_unknown_operator_is_refused(analysis, stranger):
 def test_an_unknown_operator_is_not_taken_apart(stranger):
     with pytest.raises(Refusal, match="does not know the operator"):
         opened(Goal(stranger), AGENTS)
+
+
+@pytest.mark.parametrize("analysis", ["polarity", "depth", "circuit", "validity"])
+def test_what_is_about_one_turn_refuses_time(analysis):
+    for node in (node for node in IN_TIME.walk() if node.children):
+        with pytest.raises(Refusal, match="operators of time"):
+            ANALYSES[analysis](node.with_children(*[P] * len(node.children)))
 
 
 def test_a_group_of_one_asks_here_too():

@@ -108,6 +108,8 @@ def one_of_each_kind(agent, argument, name):
         s.UpdateBox(s.Named(name, argument), f), s.UpdateDiamond(s.Named(name or "x"), f), s.UpdateDiamond(told, f),
         s.UpdateBox(s.Named("", argument, told), f), P(agent, f) * x - Fraction(1, 2) < x, atom(name, argument),
         s.Knows(ONLY_AGENT, s.Possible(ONLY_AGENT, f)),
+        s.Next(True, s.Eventually(False, s.Always(True, g), 2)),
+        s.Until(False, s.Yesterday(g), s.Once(s.Historically(g))),
     ]  # fmt: skip
 
 

@@ -82,7 +82,7 @@ class _Channel(NamedTuple):
 
 
 class _Protocol(Agent):
-    """A knowledge-based program. The sender sends until they know that the receiver knows, who acknowledges."""
+    """A knowledge-based program. The receiver acknowledges once they know the bit, and until then the sender sends."""
 
     goes_by_facts = True
 
@@ -93,8 +93,9 @@ class _Protocol(Agent):
         return ["send" if self._wants_to_send() else "wait"]
 
     def _wants_to_send(self) -> bool:
-        knows = self.view.holds("Kw_receiver bit")
-        return knows if self.player == "receiver" else not knows
+        if self.player == "receiver":
+            return self.view.holds("Kw_receiver bit")
+        return not self.view.holds("received")  # a view holds what its player knows
 
 
 class BitTransmission(Game):

@@ -14,7 +14,7 @@ from games.gdl.game import GdlGame, node_at, reasoner_of
 from games.knowledge.contract import Question
 from games.knowledge.enumeration.engine import Enumeration
 from games.records.histories import Histories
-from games.records.record import Record, history_of, under
+from games.records.record import Record, history_of
 from games.rules.contract import State
 from games.rules.history import Facts, History
 from kripke.explicit.columns import Value
@@ -85,11 +85,6 @@ class GdlHistories(Histories):
     """All histories of so many joint moves. None is actual."""
 
     game: GdlGame
-
-    @cached_property
-    def _sample(self) -> Record:
-        """A game has no opening, so none need be played."""
-        return under(GdlRecord(self.game, (), ()), self._assumed)
 
     def _checked(self, root: AnyNode) -> AnyNode:
         return super()._checked(_in_lower_case(root))

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from random import Random
 from typing import Any, Self
 
 from formulas import syntax as s
@@ -21,6 +22,7 @@ from games.records.turns import Turns
 from games.rules.agent import Agent
 from games.rules.contract import Game, record_class
 from games.rules.history import History
+from games.rules.playouts import playout
 from games.rules.strategies import Strategy
 from kripke import Explanation, InputError, Refusal, WorldSet, reading
 from kripke.errors import plural
@@ -49,11 +51,18 @@ class Histories(Turns):
 
     @cached_property
     def _sample(self) -> Record:
-        """One game, for its rules, its atoms and what is assumed."""
-        return self._played(0).at_turn(0)
+        """One game at turn 0, for its rules, its atoms and what is assumed."""
+        game, opening = self.game, []
+        if game.in_opening(game.start()):
+            for _, move, following in playout(game, self._seats, Random(0)):
+                opening.append(move)
+                if not game.in_opening(following):
+                    break
+        return under(record_class(game)(game, opening, ()), self._assumed)
 
-    def _played(self, seed: int) -> Record:
-        return under(played(self.game, self._assumed.seats or [Agent] * len(self.agents), seed), self._assumed)
+    @property
+    def _seats(self) -> Sequence[type[Agent]]:
+        return self._assumed.seats or [Agent] * len(self.agents)
 
     @property
     def agents(self) -> tuple[str, ...]:
@@ -100,8 +109,8 @@ class Histories(Turns):
     def knows(self, player: Name | None = None) -> Panel:
         """Knowledge belongs to one history, so this takes the first seeded game that is long enough."""
         for seed in range(_SEEDS):
-            if (record := self._played(seed)).turn >= self._turn:
-                record = record.at_turn(self._turn)
+            if (record := played(self.game, self._seats, seed)).turn >= self._turn:
+                record = under(record.at_turn(self._turn), self._assumed)
                 return replace(
                     record.knows(player), move=f"in one history, {record.actual[0]}; choose another with --at"
                 )

@@ -182,7 +182,8 @@ class Plays:
 
     def _position(self, state: State, minds: Minds, phase: Phase, arrival: tuple[Position, Move] | None) -> Position:
         essence = self._hands_and_step(state) if self._by_hands and phase is not Phase.OPENING else state
-        if (key := (essence, tuple(mind.essence for mind in minds), phase)) not in self._positions:
+        in_mind = tuple(mind.essence for mind in minds) if phase is Phase.AT_A_TURN else minds
+        if (key := (essence, in_mind, phase)) not in self._positions:
             self.spend(_PER_POSITION)
             self._positions[key] = Position(state, minds, phase, arrival)
         return self._positions[key]

@@ -10,6 +10,7 @@ from typing import Any, Self
 from formulas import syntax as s
 from formulas.time import speaks_of_time
 from games.cards.history import CardHistory
+from games.knowledge import planner
 from games.knowledge.naming import other_moves, other_picks
 from games.knowledge.reasons import reason_for
 from games.rules.history import History
@@ -57,7 +58,7 @@ class _Point(Point):
 
     def explain(self, formula: s.Formula) -> Explanation:
         if not speaks_of_time(formula) and not isinstance(formula, s.Atom) and self.detail > 0:
-            with if_it_fits():
+            with if_it_fits(planner.AMPLE):
                 return reason_for(self.history, formula)
         return super().explain(formula)
 

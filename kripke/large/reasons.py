@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from formulas import syntax as s
 from kripke.errors import Refusal, figure
+from kripke.explaining.changes import if_quick
 from kripke.explaining.explanation import Example, Explanation, Step, sentence
 from kripke.explaining.points import (
     DETAIL,
@@ -29,7 +30,7 @@ from kripke.symbolic.diagrams.evaluation import Place, Team
 from kripke.symbolic.diagrams.nodes import Bdd
 from kripke.symbolic.diagrams.points import one_by_one, picked, point
 
-_EXAMPLES = 3
+_EXAMPLES, _FEW_AGENTS = 3, 20
 Chain = list[tuple[Team, World]]
 
 
@@ -130,6 +131,13 @@ class _Point(Point):
         return chain
 
     def _range(self, formula: s.Formula, finding: str = "") -> dict[str, Any]:
+        if steps_in(formula) == 1 or len(self._teams(formula)) <= _FEW_AGENTS:
+            return self._listed_range(formula, finding)
+        with if_quick():  # where chains by hundreds of agents lead takes far longer to find than the verdict
+            return self._listed_range(formula, finding)
+        return {"reason": sentence(finding_of(formula), f" in every world {scope_of(formula, self._teams(formula))}")}
+
+    def _listed_range(self, formula: s.Formula, finding: str) -> dict[str, Any]:
         teams, scope = self._teams(formula), scope_of(formula, self._teams(formula))
         seen = LargeSet(self.stage, partial(self._seen, formula), self.actual)
         if not seen:

@@ -131,8 +131,7 @@ class _Drawing:
         for moment in moments:
             box = Box("", []) if moment.portrait is None else box_of(structure, 0, moment.portrait, moment.world)
             words = textwrap.wrap(moment.move, _WIDTH, max_lines=4, placeholder=" ...")
-            told = [line for line in box.lines if not line.startswith("after ")]  # the moves say that
-            self.picture.boxes.append(replace(box, title=f"turn {moment.turn}", lines=[*words, *told]))
+            self.picture.boxes.append(replace(box, title=f"turn {moment.turn}", lines=words))
             gap = "earlier" if isinstance(explanation.formula, s.Past) else "then"
             if skipped and moment is moments[-1]:
                 gap = f"{skipped + 1:,} turns later"
