@@ -16,7 +16,7 @@ from tests.gdl_rules import QUIRKS, agree_with_clingo, programs
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("name", [*GDL_EXAMPLES, "quirks"])
+@pytest.mark.parametrize("name", ["monty-hall", "kuhn-poker", "war", "quirks"])
 def test_clingo_agrees(name, seed):
     agree_with_clingo(GdlGame(QUIRKS) if name == "quirks" else GdlGame.load(name), seed)
 
@@ -141,7 +141,7 @@ def test_each_failure_has_a_line_that_shows_it():
         assert differing(one) != differing(other)
 
 
-@pytest.mark.parametrize("text", [FLAWED, QUIRKS, *(GdlGame.load(name).text for name in GDL_EXAMPLES)], ids=range(5))
+@pytest.mark.parametrize("text", [FLAWED, QUIRKS, *(GdlGame.load(name).text for name in GDL_EXAMPLES)], ids=range(6))
 def test_a_partial_check_never_contradicts_the_whole(text):
     whole = gdl.check(GdlGame(text))
     for most in range(1, whole.reachable_states, max(whole.reachable_states // 12, 1)):
@@ -188,12 +188,6 @@ def test_a_join_that_derives_nothing_is_still_limited(monkeypatch):
     facts, joined = " ".join(f"(n {n})" for n in range(100)), " ".join(f"(n ?{v})" for v in "abcdef")
     with pytest.raises(Refusal, match="combinations of facts"):
         GdlGame(f"(role a) {facts} (<= terminal {joined} (not (distinct (f ?a ?b ?c ?d ?e ?f) g)))")
-
-
-@pytest.mark.parametrize("literal", ["(knows a p)", "(KNOWS p)", "(not (knows a (q 1)))", "(or p (knows a p))"])
-def test_gdl_iii_is_refused_by_name(literal):
-    with pytest.raises(Refusal, match=r"line 2.*\n.*GDL-III"):
-        GdlGame(f"(role a) (<= p (true q)) (knows a b c)\n(<= terminal {literal})")
 
 
 def test_a_game_may_have_a_knows_of_its_own():

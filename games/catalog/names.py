@@ -18,7 +18,7 @@ GAMES = {
     "hanabi": "games.catalog.hanabi.game:Hanabi",
     "avalon": "games.catalog.avalon.game:Avalon",
 }
-GDL_EXAMPLES = ("monty-hall", "kuhn-poker", "war")
+GDL_EXAMPLES = ("monty-hall", "kuhn-poker", "war", "muddy-foreheads")
 
 
 def is_game(source: str) -> bool:

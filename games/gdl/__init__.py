@@ -1,4 +1,4 @@
-"""Games in the Game Description Language, with or without `random` and `sees`: run, check, build and evolve them."""
+"""Games in the Game Description Language, with or without `random`, `sees` and `knows`: run, check, build, evolve."""
 
 from typing import TYPE_CHECKING
 

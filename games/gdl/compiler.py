@@ -16,7 +16,8 @@ from games.gdl.shapes import GIVEN, WANTED, fits, parts_at
 from games.gdl.source import Source, indented
 
 Transition = Callable[[Collection[Term]], tuple[set[Term], set[Term]]]  # from `does`, to `next` and `sees`
-Evaluator = Callable[[frozenset[Term]], tuple[set[Term], set[Term], set[Term], Transition]]  # terminal, legal, goal
+Results = tuple[set[Term], set[Term], set[Term], Transition]  # terminal, legal, goal
+Evaluator = Callable[[Collection[Term], Collection[Term]], Results]  # from the fluents, and the facts of `knows`
 
 
 class Compiler:
@@ -35,15 +36,17 @@ class Compiler:
     def evaluator(self) -> Evaluator:
         """Applies the static rules, and compiles the others."""
         source = self._source
+        if self._program.introspects:
+            source.receive_knowledge()
         for stratum in self._program.strata:
             self._planner.settle(stratum, self._in_full, self._tried)
         before = ["if meter.tries: meter.reset()"]
         after = [f"{source.memo(STATE)}.trim()"] if ("memo", STATE) in source.names else []
-        of_state = ", ".join(source.facts(relation, STATE) for relation in (r.TERMINAL, r.LEGAL, r.GOAL))
+        of_state = ", ".join(source.facts(relation, STATE) for relation in self._program.results)
         of_move = ", ".join(source.facts(relation, MOVE) for relation in (r.NEXT, r.SEES))
         step = ["def step(does):", *indented([*before, *source.lines[MOVE], *after, f"return {of_move}"])]
         body = [*before, *source.lines[STATE], *after, *step, f"return {of_state}, step"]
-        source.emit(STATIC, ["def evaluate(true):", *indented(body)])
+        source.emit(STATIC, ["def evaluate(true, known=()):", *indented(body)])
         evaluate: Evaluator = source.globals["evaluate"]
         return evaluate
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from functools import partial
 
-from games.gdl.compiler import Compiler, Evaluator, Transition
+from games.gdl.compiler import Compiler, Evaluator, Results, Transition
 from games.gdl.guards import Overflow
 from games.gdl.kif import Term
 from games.gdl.rules import Program, Relation
 from kripke import Refusal
 
+Facts = Collection[Term]
 Static = Callable[[Relation], set[Term]]  # the facts of `role` or `init`
 _TOO_DEEP = (RecursionError, SyntaxError, MemoryError)  # Python's compiler raises any of these
 
@@ -34,25 +35,25 @@ class _Fallback:
         self._program, self._on_demand = program, on_demand
         self._in_full: Evaluator | None = None  # once it has been needed, and has worked
 
-    def evaluate(self, state: frozenset[Term]) -> tuple[set[Term], set[Term], set[Term], Transition]:
+    def evaluate(self, state: Facts, known: Facts = ()) -> Results:
         if self._in_full is not None:
-            return self._in_full(state)
+            return self._in_full(state, known)
         try:
-            terminal, legal, goals, step = self._on_demand(state)
+            terminal, legal, goals, step = self._on_demand(state, known)
         except (Overflow, RecursionError) as error:
-            return self._instead(state, _refusal(error))
-        return terminal, legal, goals, partial(self._step, state, step)
+            return self._instead(state, known, _refusal(error))
+        return terminal, legal, goals, partial(self._step, state, known, step)
 
-    def _step(self, state: frozenset[Term], step: Transition, does: Collection[Term]) -> tuple[set[Term], set[Term]]:
+    def _step(self, state: Facts, known: Facts, step: Transition, does: Facts) -> tuple[set[Term], set[Term]]:
         try:
             return step(does)
         except (Overflow, RecursionError) as error:
-            return self._instead(state, _refusal(error))[3](does)
+            return self._instead(state, known, _refusal(error))[3](does)
 
-    def _instead(self, state: frozenset[Term], refusal: Refusal) -> tuple[set[Term], set[Term], set[Term], Transition]:
+    def _instead(self, state: Facts, known: Facts, refusal: Refusal) -> Results:
         try:
             in_full = self._in_full or compiled(self._program, deferring=False)[1]
-            results = in_full(state)
+            results = in_full(state, known)
         except Overflow:
             raise refusal from None
         self._in_full = in_full

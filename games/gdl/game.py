@@ -1,4 +1,4 @@
-"""A GDL or GDL-II description, as a game."""
+"""A GDL, GDL-II or GDL-III description, as a game."""
 
 from __future__ import annotations
 
@@ -11,8 +11,11 @@ from typing import Any, Self
 
 from games.catalog.names import GDL_EXAMPLES
 from games.gdl.atoms import atom_of
+from games.gdl.introspection import Introspection
 from games.gdl.kif import Term, term_of, written
 from games.gdl.reasoner import RANDOM, Joint, Node, Reasoner, State
+from games.gdl.rules import Program
+from games.gdl.slips import report_slips
 from games.rules.contract import CHANCE, Game, IllegalMove, Move
 from kripke import InputError, reading
 from kripke.errors import commas
@@ -22,7 +25,7 @@ EXAMPLES = Path(__file__).with_name("examples")
 
 
 class GdlGame(Game):
-    """A game from the text of its rules in GDL or GDL-II. `GdlGame.load` reads a file.
+    """A game from the text of its rules in GDL, GDL-II or GDL-III. `GdlGame.load` reads a file.
 
     The role `random` is chance, and the fluents are the atoms. A move has a term for each role.
 
@@ -39,7 +42,7 @@ class GdlGame(Game):
     trial_games = 0  # `gdl.check` is the thorough way
 
     def __init__(self, text: str) -> None:
-        self.text, self._path, self._reasoner = text, "", Reasoner(text)
+        self.text, self._path, self._reasoner = text, "", _reasoner_for(Program(text))
         self.roles = self._reasoner.names
         self.players = tuple(role for role in self.roles if role != RANDOM)
         if CHANCE in self.players:
@@ -138,6 +141,11 @@ class GdlGame(Game):
         if folder is not None and Path(self._path).is_absolute():
             return {"rules": Path(os.path.relpath(self._path, folder)).as_posix()}
         return {"rules": self._path}
+
+
+def _reasoner_for(program: Program) -> Reasoner:
+    report_slips(program)
+    return Introspection(program) if program.introspects else Reasoner(program)
 
 
 def reasoner_of(game: GdlGame) -> Reasoner:

@@ -13,6 +13,7 @@ from typing import Any
 from games.gdl.kif import Term
 from games.gdl.reasoner import Joint, Node, Reasoner, State
 from kripke import Refusal
+from kripke.runtime.checkpoints import checkpoint
 from kripke.runtime.limits import Deadline, require_total, rough
 from kripke.runtime.progress import report
 
@@ -49,13 +50,14 @@ class Graph:
         self._add(reasoner.start, None)
         try:
             deadline = Deadline(seconds * 0.8)
-            for number, _ in enumerate(self.vertices):
-                self._expand(number, most_states, deadline)
-                report("exploring the states", number, len(self.vertices))
+            with deadline.enforced():  # with `knows`, even one move may take long
+                for number, _ in enumerate(self.vertices):
+                    self._expand(number, most_states)
+                    report("exploring the states", number, len(self.vertices))
         except Refusal as refusal:
             self.stopped = str(refusal) if deadline.remaining() else f"the {seconds:g} s have run out (see --seconds)"
-            with suppress(Refusal):
-                self._dive(most_states + most_states // 4 if dive else most_states, Deadline(seconds * 0.2))
+            with suppress(Refusal), Deadline(seconds * 0.2).enforced():
+                self._dive(most_states + most_states // 4 if dive else most_states)
 
     def line_to(self, number: int) -> list[Joint]:
         line = []
@@ -64,12 +66,12 @@ class Graph:
             line.append(self.vertices[number].joint(parent[1]))
         return line[::-1]
 
-    def _dive(self, most_states: int, deadline: Deadline) -> None:
+    def _dive(self, most_states: int) -> None:
         random = Random(0)
         for _ in range(_DIVES):
             number = 0
             for _ in range(_LONGEST_DIVE):
-                self._expand(number, most_states, deadline)
+                self._expand(number, most_states)
                 if not (targets := self.vertices[number].targets):
                     break
                 number = random.choice(targets)
@@ -87,7 +89,7 @@ class Graph:
         self._bytes += 900 + 130 * len(state)
         return self._numbers[state]
 
-    def _expand(self, number: int, most_states: int, deadline: Deadline) -> None:
+    def _expand(self, number: int, most_states: int) -> None:
         if (vertex := self.vertices[number]).targets is not None:
             return
         self._bytes += 120 * prod(map(len, vertex.legal))
@@ -101,7 +103,7 @@ class Graph:
                 if len(self.vertices) >= most_states:
                     raise Refusal(f"there are over {most_states:,} states (see --max-states)")
                 target = self._add(state, (number, edge))
-            deadline.check()
+            checkpoint()
             targets.append(target)
             sights.append(
                 tuple([self._sights.setdefault(reasoner.sight(s, joint, sees), len(self._sights)) for s in seats])

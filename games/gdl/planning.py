@@ -115,7 +115,7 @@ class Planner:
         """The rules for keywords. If one is in a recursion, also all that this recursion starts from."""
         pinned, sources = set[Rule](), self._program.sources
         for stratum in reversed(self._program.strata):
-            if any(rule in pinned or relation_of(rule.head) in r.KEYWORDS for rule in stratum.rules):
+            if any(rule in pinned or relation_of(rule.head) in (*r.KEYWORDS, r.ASKED) for rule in stratum.rules):
                 pinned.update(stratum.rules)
                 atoms = [atom for rule in stratum.rules for literal in rule.body for atom, _ in atoms_in(literal)]
                 pinned.update(rule for atom in atoms if self._program.recurs(atom, stratum) for rule in sources(atom))

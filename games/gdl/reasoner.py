@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Hashable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from games.gdl.compiler import Transition
 from games.gdl.evaluation import compiled
 from games.gdl.guards import BYTES_PER_FACT, MANY_FACTS, MOST_FACTS, require_small
 from games.gdl.kif import Term, written
 from games.gdl.rules import INIT, ROLE, SEES, Program
-from games.gdl.slips import report_slips
 from kripke import InputError, Refusal
 from kripke.runtime.limits import require_total, rough
 
 RANDOM = "random"
-State = frozenset[Term]
 Joint = tuple[Term, ...]  # a move for each role
+
+
+class State(Collection[Term], Hashable, Protocol):
+    """The fluents that are true. Before GDL-III it is a frozenset."""
 
 
 class Node(NamedTuple):
@@ -25,14 +27,14 @@ class Node(NamedTuple):
     legal: Sequence[Sequence[Term]]  # by role, in a fixed order
     goals: set[Term]
     step: Transition
+    state: State
 
 
 class Reasoner:
     """Threads may share one: its caches hold only finished results, and each thread's work is measured apart."""
 
-    def __init__(self, text: str) -> None:
-        self.program = program = Program(text)
-        report_slips(program)
+    def __init__(self, program: Program) -> None:
+        self.program = program
         static, self._evaluate = compiled(program)
         self._text = lru_cache(1 << 16)(written)
         declared = [*program.facts.get(ROLE, ()), *sorted(static(ROLE), key=written)]
@@ -41,13 +43,14 @@ class Reasoner:
             raise InputError("the game has no role; declare one, as in (role player)")
         self.names = tuple(map(written, self.roles))
         self.start: State = frozenset(static(INIT))
-        self.hides = RANDOM in self.roles or SEES in program.rules or SEES in program.facts  # whether it is GDL-II
+        # Whether it is GDL-II or GDL-III.
+        self.hides = RANDOM in self.roles or SEES in program.rules or SEES in program.facts or program.introspects
         self._fluents = set(self.start)  # those that are known to be small
 
-    def at(self, state: State) -> Node:
-        terminal, legal, goals, step = self._evaluate(state)
+    def at(self, state: State, known: Collection[Term] = ()) -> Node:
+        terminal, legal, goals, step = self._evaluate(state, known)
         moves = [sorted([fact[2] for fact in legal if fact[1] == role], key=self._text) for role in self.roles]
-        return Node(bool(terminal), moves, goals, step)
+        return Node(bool(terminal), moves, goals, step, state)
 
     def after(self, here: Node, joint: Joint) -> tuple[State, set[Term]]:
         """The next state, and the facts about who sees what."""

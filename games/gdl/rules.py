@@ -14,6 +14,8 @@ from kripke.errors import commas
 Relation = tuple[str, int]  # one name may have two arities
 ROLE, INIT, TRUE, NEXT, TERMINAL = ("role", 1), ("init", 1), ("true", 1), ("next", 1), ("terminal", 0)
 LEGAL, DOES, GOAL, SEES = ("legal", 2), ("does", 2), ("goal", 2), ("sees", 2)
+KNOWS, COMMON = ("knows", 2), ("knows", 1)  # keywords only in a file that does not define its own `knows`
+ASKED = ("is asked", 1)  # no file can write this name
 STATIC, STATE, MOVE = range(3)  # what a rule depends on
 CONNECTIVES = ("not", "or", "and", "distinct")
 MOST_CASES = 10_000  # into which the `or`s of a file may split its rules
@@ -57,6 +59,10 @@ class Rule:
         return f"line {self.line}: " + (text if len(text) < 300 else text[:296] + " ...")
 
 
+def atoms_read(rule: Rule) -> list[Term]:
+    return [atom for literal in rule.body for atom, _ in atoms_in(literal)]
+
+
 @dataclass(frozen=True, eq=False)
 class Stratum:
     """Rules that depend on each other, or one that stands alone."""
@@ -67,7 +73,10 @@ class Stratum:
 
 
 class Program:
-    def __init__(self, text: str) -> None:
+    """With rules for ASKED, it derives only their facts, and gives those in place of the goals."""
+
+    def __init__(self, text: str, asked: Sequence[Rule] = ()) -> None:
+        self.text = text
         self.facts: dict[Relation, list[Term]] = defaultdict(list)
         self.rules: dict[Relation, list[Rule]] = defaultdict(list)
         self._cases, self._phases = 0, dict[Rule, int]()
@@ -81,6 +90,12 @@ class Program:
                 else:
                     self.facts[relation_of(rule.head)].append(rule.head)
         self._sources: dict[Term, list[Rule]] = {}
+        read = {relation_of(atom) for rule in self.written for atom in atoms_read(rule)}
+        self.introspects = bool({KNOWS, COMMON} & read - {relation_of(rule.head) for rule in self.written})  # GDL-III
+        self._given = {TRUE: STATE, DOES: MOVE} | ({KNOWS: STATE, COMMON: STATE} if self.introspects else {})
+        self.results = (TERMINAL, LEGAL, ASKED if asked else GOAL)  # of a state
+        self._wanted = (INIT, ASKED) if asked else tuple(_LATEST)
+        self.rules[ASKED] += asked
 
     def sources(self, atom: Term) -> list[Rule]:
         """The rules that may derive it. So one goal value may be defined by negating another."""
@@ -93,7 +108,7 @@ class Program:
         return stratum.recursive and not set(stratum.rules).isdisjoint(self.sources(atom))
 
     def phase_of(self, atom: Term) -> int:
-        given = {TRUE: STATE, DOES: MOVE}.get(relation_of(atom), STATIC)
+        given = self._given.get(relation_of(atom), STATIC)
         return max([given, *(self._phases.get(rule, STATIC) for rule in self.sources(atom))])
 
     @cached_property
@@ -105,7 +120,7 @@ class Program:
         strata, seen = [], set[Rule]()
         for wanted in True, False:
             for group in _components(
-                [rule for rule in rules if not wanted or relation_of(rule.head) in _LATEST], needs, seen
+                [rule for rule in rules if not wanted or relation_of(rule.head) in self._wanted], needs, seen
             ):
                 phase = max(self.phase_of(atom) for rule in group for atom, _ in atoms[rule] or [("", True)])
                 self._phases |= dict.fromkeys(group, phase)
@@ -119,9 +134,8 @@ class Program:
         if circular := [atom for atom in negated if not set(group).isdisjoint(self.sources(atom))]:
             raise InputError(f"{rule}\n  negates {written(circular[0])}, which depends on this very rule")
         if self._phases[rule] > _LATEST.get(relation := relation_of(rule.head), MOVE):
-            raise InputError(
-                f"{rule}\n  {relation[0]} may not depend on {'does' if self._phases[rule] == MOVE else 'true'}"
-            )
+            cause = "does" if self._phases[rule] == MOVE else "true or knows" if self.introspects else "true"
+            raise InputError(f"{rule}\n  {relation[0]} may not depend on {cause}")
 
     def _safe(self, whole: Rule) -> Iterator[Rule]:
         """An `or` splits a rule only where it has to bind a variable."""

@@ -5,8 +5,9 @@ from collections.abc import Collection, Sequence
 
 from games.gdl import rules as r
 from games.gdl.kif import Term, is_variable
-from games.gdl.rules import KEYWORDS, Program, Relation, Rule, atoms_in, relation_of
-from kripke import InputError, Refusal
+from games.gdl.questions import knows_in, require_no_definition
+from games.gdl.rules import KEYWORDS, Program, Relation, Rule, atoms_read, relation_of
+from kripke import InputError
 from kripke.errors import plural
 
 _ARROWS = ("=>", "<-", "->", ":-", "⇐", "≤")
@@ -18,9 +19,13 @@ def report_slips(program: Program) -> None:
     """Refuses what GDL would read otherwise than its author meant, and warns where that is only likely."""
     rules = program.written[::-1]  # so that each relation keeps its first rule
     defined = {relation_of(rule.head): rule for rule in rules}
-    read = {relation_of(atom): rule for rule in rules for atom in _atoms_read(rule)}
+    read = {relation_of(atom): rule for rule in rules for atom in atoms_read(rule)}
+    keywords = (*KEYWORDS, r.KNOWS, r.COMMON) if program.introspects else KEYWORDS
+    if program.introspects:
+        require_no_definition(program)
+        read |= {relation_of(atom[-1]): rule for rule in rules for atom in knows_in(atoms_read(rule))}
     for relation, rule in (defined | read).items():
-        if relation in KEYWORDS or (relation in defined and relation in read):
+        if relation in keywords or (relation in defined and relation in read):
             continue
         if relation[0].startswith("<=") or relation[0] in _ARROWS:
             raise InputError(f"{rule}\n  a rule is written (<= head body), not with {relation[0]}")
@@ -33,7 +38,9 @@ def report_slips(program: Program) -> None:
 def _report_undefined(relation: Relation, rule: Rule, defined: Collection[Relation]) -> None:
     name, arity = relation
     if name == "knows":
-        raise Refusal(f"{rule}\n  knows is a keyword of GDL-III, and only GDL and GDL-II are supported")
+        raise InputError(
+            f"{rule}\n  knows is written (knows role fact) or (knows fact), not with {plural(arity, 'argument')}"
+        )
     if name in _FOREIGN or not any(map(str.isalnum, name)):
         raise InputError(f"{rule}\n  no rule defines {name}, and it is not built into GDL")
     fate = f"no rule defines {name}, so it is false"
@@ -64,7 +71,7 @@ def _could_conclude(rule: Rule, keyword: Relation, rules: Sequence[Rule]) -> boo
     if relation_of(rule.head)[0] == keyword[0]:
         return not (numbers and keyword == r.NEXT)  # a common name for counting
     if keyword in (r.INIT, r.NEXT):
-        if isinstance(arguments[0], tuple) or any(relation_of(atom) in (r.TRUE, r.DOES) for atom in _atoms_read(rule)):
+        if isinstance(arguments[0], tuple) or any(relation_of(atom) in (r.TRUE, r.DOES) for atom in atoms_read(rule)):
             return True
         return not is_variable(arguments[0]) and arguments[0] in _first_arguments(rules, r.TRUE, r.NEXT, r.INIT)
     if keyword in (r.LEGAL, r.GOAL, r.SEES):
@@ -72,12 +79,8 @@ def _could_conclude(rule: Rule, keyword: Relation, rules: Sequence[Rule]) -> boo
     return keyword in (r.ROLE, r.TERMINAL) and not numbers
 
 
-def _atoms_read(rule: Rule) -> list[Term]:
-    return [atom for literal in rule.body for atom, _ in atoms_in(literal)]
-
-
 def _first_arguments(rules: Sequence[Rule], *relations: Relation) -> set[Term]:
-    return {atom[1] for rule in rules for atom in (rule.head, *_atoms_read(rule)) if relation_of(atom) in relations}
+    return {atom[1] for rule in rules for atom in (rule.head, *atoms_read(rule)) if relation_of(atom) in relations}
 
 
 def _keyword_like(relation: Relation) -> Relation | None:

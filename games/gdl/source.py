@@ -34,6 +34,13 @@ class Source:
         else:
             self.lines[phase] += lines
 
+    def receive_knowledge(self) -> None:
+        """Sorts the argument `known` into the sets of the two kinds of `knows`."""
+        self.globals["known"] = ()  # for `rehearse`, which only measures
+        for relation in r.KNOWS, r.COMMON:
+            name = self.name(("set", relation, STATE))
+            self.emit(STATE, [f"{name} = {{f for f in known if len(f) == {relation[1] + 1}}}"])
+
     def rehearse(self) -> None:
         """Runs the lines of a state that have not run yet, on the first state. They leave their sets in `globals`."""
         lines, self._rehearsed = self.lines[STATE][self._rehearsed :], len(self.lines[STATE])

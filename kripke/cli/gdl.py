@@ -14,7 +14,7 @@ from kripke.formats.documents import require_writable
 
 @click.group("gdl")
 def command() -> None:
-    """Count, check, build and evolve games in GDL and GDL-II."""
+    """Count, check, build and evolve games in GDL, GDL-II and GDL-III."""
 
 
 @command.command()
