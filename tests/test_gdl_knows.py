@@ -107,11 +107,12 @@ def random_rules(seed, kind):
 
     def knows(pool):
         who = "a" if kind == "one player" else pick([*players, "?r", *([""] * 2 if kind == "common" else [])])
-        return f"(knows {who} {pick(pool)})"
+        return f"(sure {who} %)" if who and random.random() < 0.2 else f"(knows {who} {pick(pool)})"
 
     for n in range(2):
         rule(f"(h{n} ?x)", literal(plain), literal(plain))
         plain.append(f"(h{n} %)")
+    rule("(sure ?r ?x)", "(value ?x)", literal([f"(knows ?r {pick(plain)})"]))
     for n in range(4):
         pool = (
             plain if kind in ("only goals", "first order") or not n else [*knowing, *knowing, knows(plain), *plain[:2]]
@@ -161,7 +162,7 @@ KINDS = ["one player", "only goals", "nested goals", "first order", "nested", "c
 def test_random_rules_agree_with_the_definition(kind):
     shapes = {
         tuple(len(model.seats) for model, _ in agree_with_the_listing(random_rules(seed, kind)).start().places)
-        for seed in range(14)
+        for seed in range(24)
     }
     assert {"one player": (1,), "only goals": (1, 1)}.get(kind, (2,)) in shapes
 
@@ -171,7 +172,7 @@ def test_with_helpers_on_demand_and_no_work_kept(kind, monkeypatch):
     monkeypatch.setattr(planning, "HOPELESS", dict.fromkeys(planning.HOPELESS, -1))
     for name in "MOST_KEPT", "_AT_HAND":
         monkeypatch.setattr(introspection, name, 0)
-    for seed in range(21, 23):
+    for seed in range(24, 28):
         agree_with_the_listing(random_rules(seed, kind))
 
 
@@ -244,6 +245,12 @@ def test_with_knows_nobody_sees_a_move_unless_the_rules_say_so():
     game = GdlGame("""(role a) (role b) (legal a x) (legal a y) (legal b wait) (<= (next ?m) (does a ?m))
         (<= (goal ?r 100) (knows ?r (true x)))""")
     assert game.record([["x", "wait"]]).holds("goal(a, 100) & ~goal(b, 100) & K_a x & ~K_b x")
+
+
+def test_a_role_may_be_a_pattern_which_never_stands_for_chance():
+    game = GdlGame("""(role (seat 1)) (role b) (role random) (init x) (<= (legal b ?r) (knows ?r (true x)))
+        (<= (legal b ?n) (knows (seat ?n) (true x)))""")
+    assert game.moves(game.start(), "b") == [("seat", "1"), "1", "b"]
 
 
 @pytest.mark.parametrize(

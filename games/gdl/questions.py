@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from games.gdl import rules as r
-from games.gdl.kif import Term, is_variable, written
+from games.gdl.kif import Term, is_variable, may_match, written
 from games.gdl.rules import Program, Relation, Rule, atoms_read, is_atom, relation_of
 from kripke import InputError
 from kripke.errors import commas
@@ -60,20 +60,35 @@ class Questions:
 
         Once play depends on what one player knows, another learns about that from it, and so on to any depth.
         """
-        named = {question[1] for question in self._needed if relation_of(question) == r.KNOWS}
         if self.asks_common:
             return [self._players]
-        knowers = [player for player in self._players if player in named or any(map(is_variable, named))]
+        named = self._roles_asked()
+        knowers = [player for player in self._players if any(may_match(player, role) for role in named)]
         if self._for_keywords(_OF_PLAY) or any(self._inner[question] for question in self._needed):
             return [knowers]
         return [[player] for player in knowers]
 
+    def _roles_asked(self) -> set[Term]:
+        """Players are passed down from a body to a head, so (sure ann) asks about no other ?r of (sure ?r)."""
+        waiting, seen = self._read_by([*_OF_PLAY, r.GOAL]), set[Term]()
+        while waiting:
+            checkpoint()
+            if (atom := waiting.pop()) not in seen:
+                seen.add(atom)
+                waiting += [question[-1] for question in knows_in([atom])]
+                for rule in self._program.sources(atom):
+                    pairs = zip(rule.head, atom, strict=True) if isinstance(atom, tuple) else ()
+                    players = {slot: value for slot, value in pairs if is_variable(slot) and value in self._players}
+                    waiting += [_filled(each, players) for each in atoms_read(rule)]
+        return {atom[1] for atom in seen if relation_of(atom) == r.KNOWS}
+
     def _problem(self, question: Term) -> str | None:
         program, fact = self._program, question[-1]
         relation = relation_of(fact)
-        if relation_of(question) == r.KNOWS and not is_variable(role := question[1]) and role not in self._players:
+        if relation_of(question) == r.KNOWS and not any(may_match(question[1], player) for player in self._players):
+            role = written(question[1])
             what = "is chance, which knows nothing" if role == "random" else "is no role"
-            return f"{written(role)} {what}; the players are {commas(map(written, self._players)) or 'none'}"
+            return f"{role} {what}; the players are {commas(map(written, self._players)) or 'none'}"
         if is_variable(fact) or not is_atom(fact):
             return f"knows takes one atom, not {written(fact)}; define a relation for it"
         if program.phase_of(fact) == r.MOVE:
@@ -93,9 +108,11 @@ class Questions:
                     found += atoms_read(rule)
         return [atom for atom in dict.fromkeys(found) if atom in self._rules]
 
+    def _read_by(self, keywords: Iterable[Relation]) -> list[Term]:
+        return [atom for each in keywords for rule in self._program.rules.get(each, ()) for atom in atoms_read(rule)]
+
     def _for_keywords(self, keywords: Iterable[Relation]) -> list[Term]:
-        rules = [rule for keyword in keywords for rule in self._program.rules.get(keyword, ())]
-        found = self._behind(atom for rule in rules for atom in atoms_read(rule))
+        found = self._behind(self._read_by(keywords))
         for question in found:
             found += [inner for inner in self._inner[question] if inner not in found]
         return found
@@ -112,3 +129,7 @@ class Questions:
                 f"{self._rules[first]}\n  knows is circular: {written(first)} depends on {chain}"
             ) from None
         return levels
+
+
+def _filled(term: Term, values: Mapping[Term, Term]) -> Term:
+    return values.get(term, term) if isinstance(term, str) else tuple(_filled(part, values) for part in term)
