@@ -176,6 +176,15 @@ def test_with_helpers_on_demand_and_no_work_kept(kind, monkeypatch):
         agree_with_the_listing(random_rules(seed, kind))
 
 
+@pytest.mark.parametrize("head", ["terminal", "(legal a 1)", "(sees a 1)", "(next (q 1))", "told"])
+def test_one_player_learns_from_what_another_knows(head):
+    agree_with_the_listing(f"""(role a) (role b) (role random) (legal a 0) (legal b 0) (legal random 0) (legal random 1)
+        (<= {head} (knows b (true (p 1)))) (<= (sees b ?x) (does random ?x)) (<= (sees a 0) (true (q 1)))
+        (<= (next (p ?x)) (true (p ?x))) (<= (next (p ?x)) (does random ?x) (not (true (p 0))) (not (true (p 1))))
+        (<= (goal a ?x) (knows a (true (p ?x))))
+        {"(<= told (true (p 0))) (<= (goal a 2) (knows a told))" if head == "told" else ""}""")
+
+
 PROBES = {
     "(knows a (true (p 0)))": "K_a p(0)",
     "(knows b doubt)": "K_b ~K_a p(1)",
