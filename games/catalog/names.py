@@ -20,7 +20,7 @@ GAMES = {
     "coordinated-attack": "games.catalog.protocols:CoordinatedAttack",
     "bit-transmission": "games.catalog.protocols:BitTransmission",
 }
-GDL_EXAMPLES = ("monty-hall", "kuhn-poker", "war")
+GDL_EXAMPLES = ("monty-hall", "kuhn-poker", "war", "muddy-foreheads")
 
 
 def is_game(source: str) -> bool:
