@@ -10,6 +10,7 @@ PARTS = [
     "deals",
     "logic",
     "large",
+    "plans",
     "private_moves",
     "public_moves",
     "tables",

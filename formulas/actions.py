@@ -1,4 +1,4 @@
-"""What actions mean: each is an event model, announcements included. Only upgrades are not."""
+"""What actions mean: each is an event model, announcements included. Only upgrades and programs are not."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -36,6 +36,17 @@ def plain(action: s.Action) -> s.Action:
     return action
 
 
+def is_program(action: s.Node) -> bool:
+    """Whether it is a program, or the name of one."""
+    return isinstance(action.meaning if isinstance(action, s.Named) else action, s.Program)
+
+
+def require_single(action: s.Action) -> None:
+    """For whatever knows only single actions. Most programs are spelled out before they come that far."""
+    if is_program(action):
+        raise Refusal(f"[{action}] is a program, which has no events; only a model that can be listed can follow it")
+
+
 def is_upgrade(action: s.Node) -> bool:
     """Whether it only changes what agents find plausible."""
     return isinstance(action, s.Action) and isinstance(told := plain(action), s.Telling) and told.manner in UPGRADES
@@ -65,6 +76,7 @@ def definitions(roots: Iterable[s.Node]) -> dict[str, s.Node]:
 
 
 def event_model(action: s.Action, agents: Sequence[str]) -> s.EventModel:
+    require_single(action)
     if isinstance(action, s.Telling):
         return _ready_made(action, agents)
     assert isinstance(action, s.Named)
@@ -73,6 +85,7 @@ def event_model(action: s.Action, agents: Sequence[str]) -> s.EventModel:
     if action.event is not None and is_upgrade(action.meaning):
         raise InputError(f"an upgrade has no events, so leave out /{action.event}")
     model = _ready_made(action.meaning, agents) if isinstance(action.meaning, s.Telling) else action.meaning
+    assert isinstance(model, s.EventModel)
     if missing := [agent for agent in agents if agent not in dict(model.arrows)]:
         raise InputError(f"the action '{action.name}' gives no relation for agent {missing[0]}")
     if action.event is None:
@@ -124,6 +137,7 @@ def value_after(event: s.Event, atom: s.Atom) -> s.Node:
 
 def inputs(action: s.Action) -> Iterator[s.Node]:
     """The formulas and terms that are evaluated before the action."""
+    require_single(action)
     for part in action.children:
         if isinstance(part, s.Telling):
             yield part.formula

@@ -12,7 +12,7 @@ _COMMANDS_FOR = {
     "¬": "neg lnot sim thicksim", "∧": "land wedge &", "∨": "lor vee /", "|": "mid vert |",
     "→": "to rightarrow Rightarrow longrightarrow Longrightarrow implies supset rarr",
     "↔": "leftrightarrow Leftrightarrow longleftrightarrow Longleftrightarrow iff equiv harr",
-    "⊤": "top", "⊥": "bot perp", "□": "Box square", "◇": "Diamond diamond lozenge",
+    "∪": "cup", "⊤": "top", "⊥": "bot perp", "□": "Box square", "◇": "Diamond diamond lozenge",
     "≠": "ne neq", "≤": "le leq leqslant", "≥": "ge geq geqslant", "<": "lt", ">": "gt", "*": "cdot times ast star",
     "⟨": "langle", "⟩": "rangle", "[": "lbrack", "]": "rbrack", "(": "lparen", ")": "rparen",
     r"\{": "lbrace", r"\}": "rbrace", "⇑": "Uparrow", "↑": "uparrow",

@@ -52,7 +52,7 @@ def parse_term(text: str) -> s.Term:
 
 
 def parse_action(text: str) -> s.Action:
-    """Read what may stand between [ and ] in a formula, such as `! p`, `private{a} p` or `peek`."""
+    """Read what may stand between [ and ] in a formula, such as `! p`, `private{a} p`, `peek` or `(a | b)*`."""
     try:
         boxed = parse(f"[{text}] true")
     except FormulaError as error:

@@ -91,6 +91,13 @@ class Printer:
             case s.Until(_, meanwhile, goal):
                 inside: list[Part] = [(meanwhile, Level.UNARY), f" {self.sign('U')} ", (goal, Level.UNARY)]
                 return Level.UNARY, [word_for(node), "(", *inside, ")"]
+            case s.Sequence(parts) | s.Choice(parts):
+                level, sign = (Level.AND, "; ") if isinstance(node, s.Sequence) else (Level.OR, self.sign(" | "))
+                return level, [each for part in parts for each in (sign, *self._step(part, level + 1))][1:]
+            case s.Power(part, times):
+                return Level.UNARY, [*self._step(part, Level.PRIMARY), self.power(times)]
+            case s.Star(part):
+                return Level.UNARY, [*self._step(part, Level.PRIMARY), self.sign("^*")]
             case s.Action():
                 return Level.PRIMARY, self._action(node, Level.IFF)
         return Level.UNARY, [*self._prefix(node), (node.children[-1], Level.UNARY)]
@@ -136,7 +143,13 @@ class Printer:
                 return ["[", *self._action(action, Level.IFF), "]", gap]
         raise TypeError(f"cannot print a {type(node).__name__}")
 
+    def _step(self, action: s.Action, level: int) -> list[Part]:
+        """Part of a program. An announcement would take what follows for its formula."""
+        return ["(", (action, Level.IFF), ")"] if isinstance(action, s.Telling) else [(action, level)]
+
     def _action(self, action: s.Action, level: Level) -> list[Part]:
+        if isinstance(action, s.Sequence | s.Choice | s.Power | s.Star):
+            return [(action, Level.IFF)]
         if isinstance(action, s.Telling):
             return [self.group_operator(action.manner, action.group), self.sign(" "), (action.formula, level)]
         assert isinstance(action, s.Named)
@@ -187,10 +200,10 @@ class LatexPrinter(Printer):
         return self.sign(letter) + agents + (f"^{{{times}}}" if times != 1 else "")
 
 
-TEXT = Printer({"⟨": "<", "⟩": ">"})
+TEXT = Printer({"⟨": "<", "⟩": ">", "^*": "*"})
 UNICODE = Printer({
     "true": "⊤", "false": "⊥", "~": "¬", "&": "∧", "|": "∨", "->": "→", "<->": "↔",
-    "!=": "≠", "<=": "≤", ">=": "≥", "*": "×", "-": "−", "[]": "□", "<>": "◇",
+    "!=": "≠", "<=": "≤", ">=": "≥", "*": "×", "-": "−", "[]": "□", "<>": "◇", "^*": "*",
 })  # fmt: skip
 LATEX = LatexPrinter({
     "true": r"\top ", "false": r"\bot ", "~": r"\neg ", "&": r"\land", "|": r"\lor", "->": r"\to",
@@ -198,5 +211,5 @@ LATEX = LatexPrinter({
     "⟨": r"\langle ", "⟩": r"\rangle", "!": "{!}", "?!": "{?!}", "given": r"\text{ given }",
     **{manner: rf"\mathrm{{{manner}}}" for manner in MANNERS},
     **{letter: rf"\mathit{{{letter}}}" for letter in (*OPERATORS, *WORDS) if len(letter) > 1},
-    "U": r"\,U\,", "C*": "C^{*}", "[]": r"\Box", "<>": r"\Diamond",
+    "U": r"\,U\,", "C*": "C^{*}", "[]": r"\Box", "<>": r"\Diamond", "^*": "^{*}", " | ": r" \mid ",
 })  # fmt: skip

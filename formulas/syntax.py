@@ -429,7 +429,36 @@ class Named(Action):
 
     name: str  # empty for an event of a ready-made announcement
     event: str | None = None
-    meaning: Telling | EventModel | None = None
+    meaning: Telling | EventModel | Program | None = None
+
+
+class Program(Action):
+    """Actions that are put together. A *run* is one way through it: a list of single actions."""
+
+
+class Sequence(Program):
+    """a; b; ...: one after the other."""
+
+    parts: tuple[Action, ...]
+
+
+class Choice(Program):
+    """a | b | ...: any one of them."""
+
+    parts: tuple[Action, ...]
+
+
+class Power(Program):
+    """part^times"""
+
+    part: Action
+    times: int
+
+
+class Star(Program):
+    """part*: any number of times, or not at all."""
+
+    part: Action
 
 
 class Update(Formula):

@@ -10,7 +10,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_a
 
 from formulas import letters, names, time
 from formulas import syntax as s
-from formulas.actions import at_event
+from formulas.actions import at_event, modality
 from formulas.errors import FormulaError
 from formulas.grammars import parser_for
 from formulas.rewriting import Rewritten
@@ -177,13 +177,27 @@ class _Builder(Transformer[Token, s.Node]):
         return sign, partial(_ANNOUNCEMENTS[sign.type], _formula(announced, sign))
 
     def update(self, sign: Token, action: s.Action, *_: Token) -> Prefix:
-        return sign, partial(s.UpdateBox if sign.type == "ACTION_BOX" else s.UpdateDiamond, action)
+        return sign, partial(modality, action, diamond=sign.type == "ACTION_DIAMOND")
 
     def telling(self, manner: Token, agents: tuple[str, ...] | None, told: s.Node) -> s.Action:
         return s.Telling(_UPGRADES.get(manner, str(manner)), _group(agents), _formula(told, manner))
 
-    def telling_at(self, manner: Token, agents: tuple[str, ...] | None, told: s.Node, event: Token) -> s.Action:
-        return at_event(self.telling(manner, agents, told), names.unquote(event))
+    def telling_at(self, manner: Token, agents: tuple[str, ...] | None, told: s.Node, event: Token | None) -> s.Action:
+        telling = self.telling(manner, agents, told)
+        return telling if event is None else at_event(telling, names.unquote(event))
+
+    def public_telling(self, manner: Token, told: s.Node) -> s.Action:
+        return s.Telling("?!" if "?" in manner else "!", None, _formula(told, manner))
+
+    def choice(self, *row: s.Action | Token) -> s.Action:
+        return s.Choice(tuple(item for item in row if isinstance(item, s.Action)))
+
+    def in_sequence(self, *parts: s.Action) -> s.Action:
+        return s.Sequence(parts)
+
+    def repetition(self, part: s.Action, sign: Token) -> s.Action:
+        digits = re.sub("[^0-9]", "", sign)
+        return s.Power(part, int(_fraction(sign.update(value=digits)))) if digits else s.Star(part)
 
     def named_action(self, name: Token, event: Token | None) -> s.Action:
         return s.Named(names.unquote(name), None if event is None else names.unquote(event))
@@ -249,6 +263,7 @@ def _expected(allowed: set[str], stack: list[object]) -> str:
         ("NAME", "a number or a variable"),
         ("MANNER", "an action, such as '! p' or a name"),
         ("WORD", "a name"),
+        ("REPEAT", f"';', '|', '*', a power such as ^2, or {closer}"),
         ("AND", f"a connective (&, |, ->, <->) or {closer}"),
         ("_COMMA", f"',' or {closer}"),
         ("_OPEN", "'('"),

@@ -14,7 +14,8 @@ LOCAL = (
 )  # fmt: skip
 UPDATES = s.AnnouncementBox | s.AnnouncementDiamond | s.AnnouncementWhether | s.UpdateBox | s.UpdateDiamond
 TIME = s.Next | s.Eventually | s.Always | s.Until | s.Yesterday | s.Once | s.Historically
-ACTIONS = s.Telling | s.Named | s.EventModel | s.Event | s.Change
+PROGRAMS = s.Sequence | s.Choice | s.Power | s.Star
+ACTIONS = s.Telling | s.Named | s.EventModel | s.Event | s.Change | PROGRAMS
 _WITHOUT_AGENTS = LOCAL | UPDATES | ACTIONS | TIME
 
 

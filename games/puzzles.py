@@ -9,12 +9,24 @@ from string import ascii_lowercase
 from formulas import Kw, all_of, any_of, atom
 from formulas.syntax import Telling
 from games.deal import Deal
+from games.gossip import gossip
+from games.russian_protocols import russian_protocols, safe_announcements
 from kripke import InputError, Model, reading
 from kripke.building.guides import Guide
 from kripke.runtime.limits import require_memory
 from kripke.situation import with_guide
 
-__all__ = ["cheryl", "dining_cryptographers", "muddy_children", "russian_cards", "sally_anne", "sum_and_product"]
+__all__ = [
+    "cheryl",
+    "dining_cryptographers",
+    "gossip",
+    "muddy_children",
+    "russian_cards",
+    "russian_protocols",
+    "safe_announcements",
+    "sally_anne",
+    "sum_and_product",
+]
 
 
 def muddy_children(children: int = 3, muddy: int | None = None) -> Model:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from kripke.logic.schemes import axiom_table, axioms
     from kripke.logic.tableau import Tableau
     from kripke.model import Model
+    from kripke.planning.plan import Plan
     from kripke.runtime.limits import memory_limit, time_limit
     from kripke.runtime.progress import on_progress
     from kripke.runtime.workers import workers
@@ -28,8 +29,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Bisimulation",
-    "Explanation", "Frame", "InputError", "Model", "Proof", "Refusal", "Satisfiability", "Situation", "SmcdelFile",
-    "Step", "Table", "Tableau", "Validity", "Verdict", "WorldSet",
+    "Explanation", "Frame", "InputError", "Model", "Plan", "Proof", "Refusal", "Satisfiability", "Situation",
+    "SmcdelFile", "Step", "Table", "Tableau", "Validity", "Verdict", "WorldSet",
     "action_model", "axiom_table", "axioms", "check_proof", "derive", "memory_limit", "on_progress", "satisfiable",
     "time_limit", "valid", "workers",
 ]  # fmt: skip
@@ -51,6 +52,7 @@ __getattr__ = on_first_use(
         "logic.schemes": "axiom_table axioms",
         "logic.tableau": "Tableau",
         "model": "Model",
+        "planning.plan": "Plan",
         "runtime.progress": "on_progress",
         "situation": "Situation",
         "formats.smcdel.file": "SmcdelFile",

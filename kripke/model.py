@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self, cast
 from formulas import TRUE, Action, Formula
 from formulas.names import normal
 from formulas.operators import Agents, FormulaLike, Name, as_formula, as_group
+from formulas.programs import steps_of
 from formulas.syntax import Atom, Node, Telling, Variable
 from formulas.vocabulary import Vocabulary
 from kripke import reading
@@ -293,8 +294,13 @@ class Model(Situation):
     @metered()
     def update(self, action: Action | str) -> Self:
         """The product update. If it leaves S5 or KD45, the new model's `notes` say so."""
-        parsed = read_action(self, action)
-        return with_guide(self._of(updated(self._own, parsed), self._actions, (self._own, parsed)), self._guide)
+        model = self
+        for step in steps_of(read_action(self, action)):
+            model = model._updated(step)
+        return model
+
+    def _updated(self, action: Action) -> Self:
+        return with_guide(self._of(updated(self._own, action), self._actions, (self._own, action)), self._guide)
 
     @property
     def notes(self) -> tuple[str, ...]:

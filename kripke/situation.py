@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from formulas import Formula, P, Term, parse
-from formulas.actions import agents_of, at_event, event_model, is_upgrade, keeps_names
+from formulas.actions import agents_of, at_event, event_model, is_program, is_upgrade, keeps_names
 from formulas.context import in_model, known_name, with_names, with_only_agent
 from formulas.names import ONLY_AGENT
 from formulas.operators import FormulaLike, Name, as_action, as_formula, as_term
+from formulas.programs import FEW_RUNS, spelled_out, steps_of
 from formulas.slips import one_box
 from formulas.syntax import Action, Atom, Future, Named, Node, Past, Telling, Variable
 from formulas.time import as_operators
@@ -38,6 +39,7 @@ from kripke.worlds import WorldSet
 
 if TYPE_CHECKING:
     from kripke.model import Model
+    from kripke.planning.plan import Plan
 
 TABLE_WORLDS = 64
 AnyNode = TypeVar("AnyNode", bound=Node)
@@ -59,6 +61,7 @@ class Situation(Displayed, ABC):
     _actions: Actions = {}  # noqa: RUF012 (never changed in place)
     _guide = Guide()
     _has_time = False
+    _most_runs = FEW_RUNS  # of programs that are spelled out
 
     @property
     @abstractmethod
@@ -116,8 +119,29 @@ class Situation(Displayed, ABC):
         return self.update(Telling("!", None, as_formula(formula)))
 
     def update(self, action: Action | str) -> Situation:
-        """The situation after an action, such as "private{a} p" or one of `actions` by name."""
+        """The situation after an action, such as "private{a} p", one of `actions` by name, or a sequence "a; b"."""
         return Updated(self, read_action(self, action))
+
+    @metered()
+    def plan(self, goal: FormulaLike, *, using: Iterable[str] | None = None, max_steps: int | None = None) -> Plan:
+        """A shortest list of named actions a, b, ... such that `<a> <b> ... goal` holds, or a proof that there is none.
+
+        `using` names the actions to choose from: by default, all. If the search has not ended after `max_steps`, or
+        within the time limit (30 seconds if none is set), the answer is unknown, and that raises Refusal.
+
+        >>> from kripke import Model
+        >>> coin = Model.from_observations({"heads": ["h"], "tails": []}, {"a": [], "b": []}, actual="heads")
+        >>> coin = coin.with_actions({"peek": "semiprivate{a} h", "tell": "! K_a h"})
+        >>> coin.plan("K_b h").steps, coin.plan("K_b h & ~K_a h").steps
+        (('peek', 'tell'), None)
+        """
+        from kripke.planning.search import find_plan
+
+        return find_plan(self, self.read(goal), using, max_steps)
+
+    def _searchable(self, root: Formula, worlds: int) -> Structure:
+        """The structure on which to search for a plan. A large model refuses to list more than so many worlds."""
+        return self._structure([root], local=bool(self.actual))
 
     @metered()
     def model(self, *formulas: FormulaLike, reduce: bool = True) -> Model:
@@ -379,14 +403,19 @@ class Situation(Displayed, ABC):
                 raise unknown("agent", agent, self.agents)
         known = {symbol: known_name(symbol, self._require_symbol) for symbol in vocabulary.symbols}
         for action in (node for node in nodes if isinstance(node, Named) and not is_upgrade(node)):
-            event_model(action, self.agents)
-        return with_names(resolved, {symbol: name for symbol, name in known.items() if name != symbol.name})
+            if not is_program(action):
+                event_model(action, self.agents)
+        renamed = with_names(resolved, {symbol: name for symbol, name in known.items() if name != symbol.name})
+        return spelled_out(renamed, self._most_runs) if any(map(is_program, nodes)) else renamed
 
 
 class Updated(Situation):
     """A situation after an action, which is applied to each structure that the situation before it builds."""
 
     def __init__(self, before: Situation, action: Action) -> None:
+        *earlier, action = steps_of(action)
+        for step in earlier:
+            before = type(self)(before, step)
         self._before, self._action, self._actions = before, action, before._actions
         self._guide, self._has_time = before._guide, before._has_time
         self._actual = tuple(self._structure([], local=bool(before.actual)).actual.values())
@@ -479,6 +508,22 @@ def read_action(situation: Situation, action: Action | str) -> Action:
     if isinstance(action, str) and action.isidentifier() and action in situation._actions:
         return situation._actions[action]  # it was checked when it was defined
     return situation._checked(as_action(action))
+
+
+def structure_to_search(situation: Situation, root: Formula, worlds: int) -> Structure:
+    """Exact for the formula where it is asked, if the situation would rather be searched than asked step by step."""
+    return situation._searchable(root, worlds)
+
+
+def holds_as_read(situation: Situation, formula: Formula) -> bool:
+    """As `Situation.holds`, for a formula whose parts have all been read."""
+    return situation._truth(formula, local=bool(situation.actual)).holds
+
+
+def holds_everywhere(situation: Situation, formula: Formula) -> bool:
+    """The same, in all worlds."""
+    truth = situation._truth(formula)
+    return truth.count() == truth.total()
 
 
 def structure_to_draw(situation: Situation, formula: Formula | None, limit: int) -> tuple[Structure, Bits | None]:

@@ -6,10 +6,12 @@ Verdicts, counts and witnesses are all read from a Truth, so an engine need not 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import islice
 
 from formulas import Formula
 from kripke.errors import Refusal
+from kripke.explicit.bits import Bits
 from kripke.explicit.evaluation import Evaluation
 from kripke.explicit.properties import departures
 from kripke.explicit.structure import Structure
@@ -60,10 +62,13 @@ class Listed(Truth):
     """The formula, evaluated at every world of an explicit structure."""
 
     def __init__(self, structure: Structure, formula: Formula) -> None:
-        evaluation = Evaluation(structure)
-        self._structure, self._true = structure, evaluation.truth(formula)
-        self.holds, self.method, self.noun = structure.asked() <= self._true, structure.method, structure.naming.noun
-        self._evaluation = evaluation
+        self._structure, self._formula, self._evaluation = structure, formula, Evaluation(structure)
+        self.holds = (asked := structure.asked()) <= self._evaluation.among(formula, asked)
+        self.method, self.noun = structure.method, structure.naming.noun
+
+    @cached_property
+    def _true(self) -> Bits:
+        return self._evaluation.among(self._formula, self._structure.worlds)
 
     @property
     def notes(self) -> Sequence[str]:  # type: ignore[override]

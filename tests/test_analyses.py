@@ -30,6 +30,7 @@ EXAMPLES = [
     f"<! {F}> {G}", f"[?! {F}] {G}", f"[private{{3}} {F}] {G}", f"<lie{{3}} {F}> {G}",
     "-count(1, A) + 1 < P_3(has(1, A))", f"[peek] {G}", f"P_1(has(2, K) given {G}) < 1",
     f"B_1(has(2, K) given {G})", f"[radical {F}] B_1 {F}", f"[conservative {G}] K_1 B_2 has(3, K)",
+    f"<(! has(1, A))*; ((! ~has(2, K))^2 | (! {F}))> {G}",
 ]  # fmt: skip
 PEEK = action_model(
     {"yes": F, "no": f"~{F}"},
@@ -102,6 +103,16 @@ STRANGERS = [
     Bare(P), Modal("1", P), Grouped(None, P), Joined((P, ~P)), Announced(P, P), Updated(s.Telling("!", None, P), P),
     Counted(P) > 0,
 ]  # fmt: skip
+
+
+class Shuffled(s.Program):
+    part: s.Action
+
+
+@pytest.mark.parametrize("analysis", ANALYSES)
+def test_an_unknown_program_is_refused(analysis):
+    with pytest.raises(Refusal, match=r"does not know the operator|is a program"):
+        ANALYSES[analysis](s.UpdateBox(Shuffled(s.Telling("!", None, P)), P))
 
 
 @pytest.mark.parametrize("analysis", ANALYSES)

@@ -113,6 +113,23 @@ class Kripke:
                 return self.restricted(true).where(g) | self.restricted(W - true).where(g)
             case s.UpdateBox(action, g):
                 return W - where(s.UpdateDiamond(action, ~g))
+            case s.UpdateDiamond(s.Named(_, None, s.Telling() | s.Program() as meaning), g):
+                return where(s.UpdateDiamond(meaning, g))
+            case s.UpdateDiamond(s.Telling("!", _, f), g):
+                return where(s.AnnouncementDiamond(f, g))
+            case s.UpdateDiamond(s.Telling("?!", _, f), g):
+                return where(s.AnnouncementWhether(f, g))
+            case s.UpdateDiamond(s.Sequence(parts), g):
+                for part in reversed(parts):
+                    g = s.UpdateDiamond(part, g)
+                return where(g)
+            case s.UpdateDiamond(s.Choice(parts), g):
+                return set().union(*(where(s.UpdateDiamond(part, g)) for part in parts))
+            case s.UpdateDiamond(s.Power(part, times), g):
+                return where(s.UpdateDiamond(s.Sequence((part,) * times), g))
+            case s.UpdateDiamond(s.Star(part), g):
+                # At most three rounds. That is exact for public announcements about four worlds, or about plain facts.
+                return set().union(*(where(s.UpdateDiamond(s.Power(part, n), g)) for n in range(4)))
             case s.UpdateDiamond(s.Telling("radical" | "conservative") as upgrade, g):
                 return self.upgraded(upgrade).where(g)
             case s.UpdateDiamond(action, g):

@@ -11,7 +11,7 @@ from typing import Any
 
 from formulas import Action
 from formulas.operators import FormulaLike
-from kripke import Bisimulation, Explanation, InputError, Refusal, Situation, Tableau, WorldSet, reading
+from kripke import Bisimulation, Explanation, InputError, Plan, Refusal, Situation, Tableau, WorldSet, reading
 from kripke.display import Displayed
 from kripke.explaining.explanation import structure_behind
 from kripke.formats import drawing
@@ -21,7 +21,7 @@ from kripke.logic.tableau import require_drawable
 from kripke.model import structure_of
 from kripke.situation import assumptions_of, read_action, structure_to_draw
 from kripke.worlds import structure_and_bits
-from viz.diagrams import actions, bisimulations, dot, explanations, models, ranks, tableaux, tikz
+from viz.diagrams import actions, bisimulations, dot, explanations, models, plans, ranks, tableaux, tikz
 from viz.diagrams.geometry import CENTIMETRE
 from viz.diagrams.parts import part_of
 from viz.diagrams.picture import Box, Picture
@@ -119,7 +119,7 @@ def colours_in(diagram: Diagram) -> dict[str, str]:
     return {agent: diagram._picture.colour_of(agent) for agent in diagram._picture.agents}
 
 
-Drawable = Situation | WorldSet | Explanation | Action | Decision | Tableau | Bisimulation
+Drawable = Situation | WorldSet | Explanation | Action | Decision | Tableau | Bisimulation | Plan
 
 
 def draw(
@@ -135,7 +135,7 @@ def draw(
     legend: bool | str | None = None,
     ghosts: bool | None = None,
 ) -> Diagram:
-    """A situation with a formula's worlds marked, a set of worlds, a reason, an action, a tableau or a bisimulation.
+    """A situation with a formula marked, a set of worlds, a reason, an action, a plan, a tableau or a bisimulation.
 
     A decision is drawn as its model if it has one, and otherwise as its tableau.
     With `then`, a situation before and after that action, side by side.
@@ -169,6 +169,8 @@ def draw(
         picture = models.picture_of_all(structure, marked, limit, style := Style(given, structure.drawing))
     elif isinstance(thing, Explanation):
         picture, style = _of_explanation(thing, given)
+    elif isinstance(thing, Plan):
+        picture, style = plans.picture_of(thing, limit, given)
     elif isinstance(thing, Action):
         picture = actions.picture_of(thing, style := Style(given))
     elif isinstance(thing, Decision) and model_behind(thing) is not None:

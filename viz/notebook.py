@@ -8,7 +8,7 @@ from games.catalog.crew.solving import Solution
 from games.playing.simulation import Simulation
 from games.records.panel import Panel, layout_of
 from games.records.turns import Timeline
-from kripke import Bisimulation, Explanation, Frame, InputError, Proof, Refusal, Table, Tableau, WorldSet
+from kripke import Bisimulation, Explanation, Frame, InputError, Plan, Proof, Refusal, Table, Tableau, WorldSet
 from kripke.exercises.exercise import Feedback, headline
 from kripke.explaining.explanation import brief
 from kripke.logic.decisions import Decision, model_behind
@@ -46,7 +46,7 @@ def notebook_bundle(thing: object) -> dict[str, str]:
     except (InputError, Refusal) as problem:
         return {"text/plain": f"{thing!r}\n(no picture: {problem})"}
     svg = svg[svg.index("<svg") :]
-    if isinstance(thing, Explanation | WorldSet | Bisimulation):
+    if isinstance(thing, Explanation | WorldSet | Bisimulation | Plan):
         return {"text/html": f'<div class="{_PLAIN}"><pre>{escape(repr(thing))}</pre>{svg}</div>'}
     if isinstance(thing, Decision):
         return {"text/html": f'{heading}<div class="{_PLAIN}">{svg}</div>'}

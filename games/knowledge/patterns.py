@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from formulas import syntax as s
 from formulas.errors import unknown_operator
-from formulas.vocabulary import ACTIONS, LOCAL, UPDATES
+from formulas.vocabulary import ACTIONS, LOCAL, PROGRAMS, UPDATES
 from games.cards.game import CardGame
 
 
@@ -92,6 +92,8 @@ def _pattern_at(node: s.Node, parts: Sequence[Pattern], everyone: Sequence[str])
                 if _if_few(inner := after_step(map(Viewer.of, group or everyone), inner)) is None:
                     return None
             return inner
+    if isinstance(node, PROGRAMS):  # each action asks wherever the later ones look, and there may be any number
+        return None
     if isinstance(node, UPDATES):
         news, body = parts
         return _then(body, news)  # what was announced, or upgraded, is asked wherever the body looks

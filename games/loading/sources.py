@@ -32,6 +32,8 @@ BUILT_IN = {
     "russian-cards": "games.puzzles:russian_cards",
     "dining-cryptographers": "games.puzzles:dining_cryptographers",
     "sally-anne": "games.puzzles:sally_anne",
+    "gossip": "games.puzzles:gossip",
+    "russian-protocols": "games.puzzles:russian_protocols",
 }
 
 

@@ -17,7 +17,7 @@ from dataclasses import fields, replace
 from fractions import Fraction
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NoReturn, Self
 
 from formulas import Formula, K, Kv, Kw, M, Term
 from formulas import syntax as s
@@ -220,6 +220,10 @@ class View(Turns):
     def update(self, action: s.Action | str) -> Situation:
         """Not for a view, which does not say whether the action can happen. Ask about it, as in `[! f] g`."""
         raise InputError("a view does not say whether an action can happen; put it in the formula, as in [! f] g")
+
+    def plan(self, goal: FormulaLike, *, using: Iterable[str] | None = None, max_steps: int | None = None) -> NoReturn:
+        """Not for a view, which does not say whether an action can happen."""
+        raise InputError("a view does not say whether an action can happen; plan in a record, or ask <(a | b)*> f")
 
     def read(self, formula: FormulaLike) -> Formula:
         """Parse the formula and check that its agents and atoms exist, without evaluating it."""

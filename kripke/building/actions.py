@@ -8,9 +8,10 @@ from numbers import Integral
 from typing import Any
 
 from formulas import syntax as s
-from formulas.actions import definitions
+from formulas.actions import definitions, is_program
 from formulas.operators import as_action, as_formula
 from formulas.parser import parse_either
+from formulas.programs import spelled_out
 from formulas.symbolic import either_from_sympy
 from kripke import reading
 from kripke.building.relations import arrows_of, with_actual, with_relations
@@ -68,6 +69,8 @@ def resolve(root: s.Node, actions: Actions) -> Any:
             return node.with_children(*children)
         if node.name not in actions:
             raise InputError(f"{unknown('action', node.name, actions)}. An announcement is written [! f]")
+        if node.event is not None and is_program(actions[node.name]):
+            raise InputError(f"'{node.name}' is a program and has no events, so leave out /{node.event}")
         return replace(actions[node.name], event=node.event)
 
     open_names = any(isinstance(node, s.Named) and node.meaning is None for node in root.walk())
@@ -76,7 +79,7 @@ def resolve(root: s.Node, actions: Actions) -> Any:
 
 def _define(name: str, written: object, known: Actions) -> s.Named:
     if isinstance(written, str | s.Action):
-        action = resolve(as_action(written), known)
+        action = spelled_out(resolve(as_action(written), known))
         if isinstance(action, s.Named) and action.event is not None:
             raise InputError(f"an action is defined as a whole, not as one event such as {action}")
         return _Drawn(name, None, action.meaning if isinstance(action, s.Named) else action)
@@ -93,7 +96,7 @@ def _define(name: str, written: object, known: Actions) -> s.Named:
     if frame.plausibility:
         raise InputError("events have no plausibility: an action keeps the order, and an upgrade changes it")
     arrows = tuple((agent, tuple(arrows_of(relation))) for agent, relation in frame.relations.items())
-    return _Drawn(name, None, resolve(s.EventModel(events, arrows, actual), known))
+    return _Drawn(name, None, spelled_out(resolve(s.EventModel(events, arrows, actual), known)))
 
 
 def _event(name: str, written: Any) -> s.Event:

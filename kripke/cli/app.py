@@ -19,7 +19,7 @@ from kripke.cli.terminal import BAD_INPUT, CLOSED_PIPE, CRASHED, OVER_LIMIT, say
 from kripke.runtime.limits import metered
 
 _COMMANDS = [
-    "check", "draw", "list", "play", "view", "knows", "replay", "explore", "simulate",
+    "check", "plan", "draw", "list", "play", "view", "knows", "replay", "explore", "simulate",
     "cluedo", "crew", "dou-dizhu", "gdl", "valid", "frame", "axioms", "compare", "proof",
 ]  # fmt: skip
 

@@ -6,6 +6,7 @@ from games.catalog.names import GAMES, GDL_EXAMPLES
 from games.loading import sources
 from games.loading.rulebook import game_of
 from kripke.cli import options, terminal
+from kripke.errors import commas
 
 
 @click.command("list")
@@ -18,7 +19,7 @@ def command(as_json: bool) -> None:
         about, situation = (build.__doc__ or "").strip().partition("\n")[0], build()
         entries.append({"name": name, "about": about, "agents": situation.agents, "actions": list(situation.actions)})
         if not as_json:
-            actions = f"; actions {', '.join(situation.actions)}" if situation.actions else ""
+            actions = f"; actions {commas(situation.actions, 6)}" if situation.actions else ""
             print(f"{sources.usage(name)}\n    {about}\n    agents {', '.join(situation.agents)}{actions}")
     rules = [game_of(name) for name in [*GAMES, *GDL_EXAMPLES]]
     if as_json:

@@ -1,6 +1,6 @@
 """The reason for a verdict on an explicit structure."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import islice
@@ -29,6 +29,7 @@ from kripke.explicit.bits import Bits, iterate
 from kripke.explicit.columns import Value
 from kripke.explicit.evaluation import Evaluation
 from kripke.explicit.reach import reached
+from kripke.explicit.runs import runs_to
 from kripke.explicit.structure import Structure
 from kripke.worlds import WorldSet
 
@@ -40,7 +41,7 @@ def explain(structure: Structure, formula: s.Formula) -> Explanation:
     """Explain at an actual world, or any world if none is actual; at one where the formula fails, if it does."""
     place = Evaluation(structure)
     asked = structure.asked()
-    world = (asked - place.truth(formula) or asked).first()
+    world = (asked - place.among(formula, asked) or asked).first()
     return _Point(structure.actual.get(world, structure.naming.name(world)), DETAIL, place, world).explain(formula)
 
 
@@ -60,7 +61,10 @@ class _Point(Point):
         return self.place.plausibility
 
     def holds(self, formula: s.Formula) -> bool:
-        return self.world in self.place.truth(formula)
+        return self.place.holds_at(formula, self.world)
+
+    def run_to(self, program: s.Action, goal: s.Formula) -> Sequence[s.Action]:
+        return runs_to(self.place, program, goal, Bits.of([self.world], self.place.worlds.size))[self.world]
 
     def value(self, term: s.Term) -> Value:
         return self.place.value(term)[self.world]

@@ -10,8 +10,9 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from formulas import syntax as s
-from formulas.actions import action_of, event_model, is_upgrade, keeps_names
+from formulas.actions import action_of, event_model, is_program, is_upgrade, keeps_names
 from formulas.errors import unknown_operator
+from formulas.programs import after_each, in_turn
 from kripke.errors import commas, figure, plural
 from kripke.explaining.explanation import Explanation, sentence
 from kripke.explaining.kinds import ingredients
@@ -109,6 +110,10 @@ class Point(ABC):
         """Where the action leads from here."""
 
     @abstractmethod
+    def run_to(self, program: s.Action, goal: s.Formula) -> Sequence[s.Action]:
+        """A run of the program after which the goal holds. There must be one."""
+
+    @abstractmethod
     def _chain(self, formula: s.AgentOperator | s.GroupOperator) -> dict[str, Any]:
         """A failed box or a true diamond, with the run of others of that kind that follows it."""
 
@@ -164,6 +169,8 @@ class Point(ABC):
                 return self._chain(formula) if holds else self._range(formula)
             case s.AnnouncementBox() | s.AnnouncementDiamond() | s.AnnouncementWhether():
                 return self._long_run(formula) or self._announcement(formula)
+            case s.UpdateBox(action) | s.UpdateDiamond(action) if is_program(action):
+                return self._program(formula)
             case s.UpdateBox(action) | s.UpdateDiamond(action):
                 return (
                     self._upgrade(formula) if is_upgrade(action) else self._long_run(formula) or self._update(formula)
@@ -225,6 +232,17 @@ class Point(ABC):
         where = f", at {deciding.structure.naming.short(deciding.name)}" if deciding.name != self.name else ""
         gives = "" if (worlds := deciding.count(s.TRUE)) is None else f" gives {plural(worlds, 'world')}"
         return deciding.because([formula.body], sentence(action, f"{gives}, and then{where}"))
+
+    def _program(self, formula: s.Update) -> dict[str, Any]:
+        diamond, body = isinstance(formula, s.UpdateDiamond), formula.body
+        verb = " holds" if diamond else " fails"
+        if self.holds(formula) != diamond:
+            words = sentence("the search met every situation in which a run ends, and ", body, f"{verb} in none")
+            return {"reason": words}
+        if not (run := self.run_to(formula.action, body if diamond else ~body)):
+            return self.because([body], "it may end at once")
+        words = sentence(body, f"{verb} after the run ", in_turn(run))
+        return self.because([after_each(run, body, diamond)], words)
 
     def _knows_value(self, formula: s.KnowsValue) -> dict[str, Any]:
         shown = commas("undefined" if value is None else cell_text(value) for value in self._values_seen(formula))

@@ -11,8 +11,9 @@ from functools import reduce
 import numpy as np
 
 from formulas import syntax as s
-from formulas.actions import action_of, event_model, inputs, plain
+from formulas.actions import action_of, event_model, inputs, is_program, plain
 from formulas.errors import unknown_operator
+from formulas.programs import has_program
 from kripke.errors import InputError, Refusal
 from kripke.explicit.bits import Bits, iterate
 from kripke.explicit.columns import Column
@@ -49,6 +50,7 @@ class Evaluation:
         self._truths: dict[s.Node, Bits] = {}
         self._values: dict[s.Node, Column] = {}
         self.updates: dict[s.Action, Evaluation] = {}
+        self.found_among: dict[tuple[s.Formula, Bits], Bits] = {}
         self.product: Product | None = None  # set if the latest update made new worlds
 
     def truth(self, formula: s.Formula) -> Bits:
@@ -56,6 +58,19 @@ class Evaluation:
         if formula not in self._truths:
             self._solve(formula)
         return self._truths[formula]
+
+    def among(self, formula: s.Formula, worlds: Bits) -> Bits:
+        """Those of these worlds where it holds. Programs are followed only from the worlds that matter for that."""
+        if formula in self._truths or not has_program([formula]):
+            return self.truth(formula) & worlds
+        from kripke.explicit.locally import true_among
+
+        return true_among(self, formula, worlds)
+
+    def holds_at(self, formula: s.Formula, world: int) -> bool:
+        if formula in self._truths:
+            return world in self._truths[formula]
+        return bool(self.among(formula, Bits.of([world], self.worlds.size)))
 
     def falsity(self, formula: s.Formula) -> Bits:
         return self.worlds - self.truth(formula)
@@ -108,6 +123,8 @@ class Evaluation:
                 return truth(f) & self.after(formula).truth(g)
             case s.AnnouncementWhether(_, g):
                 return self.after(formula).truth(g)
+            case s.UpdateBox(action) | s.UpdateDiamond(action) if is_program(action):
+                return self.among(formula, self.worlds)
             case s.UpdateBox(_, g):
                 return self.worlds - self.after(formula).sources(self.after(formula).falsity(g))
             case s.UpdateDiamond(_, g):
@@ -232,6 +249,12 @@ class Evaluation:
         """The worlds before the update from which what really happened leads to one of these."""
         return worlds if self.product is None else self.product.sources(worlds)
 
+    def outcomes(self, worlds: Bits) -> Bits:
+        """The worlds to which what really happened leads from these, which are worlds before the update."""
+        if (product := self.product) is None:
+            return worlds & self.worlds
+        return Bits.where(worlds.flags()[product.origins] & np.isin(product.events, product.model.actual))
+
     def snapshot(self) -> Structure:
         """The structure with the updates in force built in."""
         structure = replace(self.structure.restricted(self.worlds), plausibility=self.plausibility)
@@ -304,6 +327,8 @@ class Evaluation:
                 checkpoint()
 
     def _needs(self, node: s.Node) -> Iterator[tuple[Evaluation, s.Node]]:
+        if isinstance(node, s.Update) and is_program(node.action):
+            return  # its search evaluates the parts
         if isinstance(node, s.Announcement | s.Update):
             yield from ((self, part) for part in inputs(action_of(node)))
             yield self.after(node), node.body

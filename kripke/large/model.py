@@ -28,7 +28,7 @@ from kripke.large.stages import Stage
 from kripke.large.worlds import LargeSet, as_length
 from kripke.model import Model
 from kripke.runtime.limits import TimeLimit, if_it_fits, metered
-from kripke.situation import Situation, read_action
+from kripke.situation import Situation
 from kripke.symbolic.description import World
 from kripke.truth import Truth
 from kripke.worlds import WorldSet
@@ -43,6 +43,7 @@ class LargeModel(Model):
     """Every method that is not overridden here lists the worlds, or refuses if they are too many."""
 
     __doc__ = Model.__doc__
+    _most_runs = 4096  # diagrams know no programs
 
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
@@ -216,10 +217,13 @@ class LargeModel(Model):
             raise InputError(f"no world fits {wanted if isinstance(wanted, s.Formula) else reading.shown(wanted)}")
         return tuple(worlds)
 
-    @metered()
-    def update(self, action: s.Action | str) -> Self:
-        parsed = read_action(self, action)
-        return self._either(partial(self._after, parsed), partial(super().update, parsed))
+    def _updated(self, action: s.Action) -> Self:
+        return self._either(partial(self._after, action), partial(super()._updated, action))
+
+    def _searchable(self, root: s.Formula, worlds: int) -> Structure:
+        if self._stage.total > worlds:
+            raise Refusal("a plan is found sooner without listing the worlds")
+        return super()._searchable(root, worlds)
 
     def _after(self, action: s.Action) -> Self:
         stage, after, notes = self._stage, self._stage.after(action), self._notes

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 from typing import Any, Self
 
 from formulas import syntax as s
+from formulas.programs import repeated_announcements
 from kripke.errors import Refusal, figure
 from kripke.explaining.explanation import Example, Explanation, Step, sentence
 from kripke.explaining.points import (
@@ -66,6 +67,14 @@ class _Point(Point):
     def outcomes(self, action: s.Action) -> list[Self]:
         after = self.stage.after(action)
         return [self._at(world, after) for world in self.stage.outcomes(action, self.world)]
+
+    def run_to(self, program: s.Action, goal: s.Formula) -> Sequence[s.Action]:
+        if (round_ := repeated_announcements(program)) is None:
+            raise Refusal(f"a reason for [{program}] needs a model that can be listed")
+        stage, run = self.stage, list[s.Action]()
+        while not stage.value(goal, self.world):
+            stage, run = reduce(Stage.after, round_, stage), [*run, *round_]
+        return run
 
     def _at(self, world: World, stage: Stage) -> Self:
         return replace(self, stage=stage, world=world, name=self.name if world == self.world else stage.names.of(world))

@@ -6,12 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from math import inf
 from typing import Any
 
 from formulas import syntax as s
 from formulas.context import named_agents, with_only_agent, without_model
 from formulas.names import ONLY_AGENT
 from formulas.operators import Agents, FormulaLike, as_group
+from formulas.programs import spelled_out
 from formulas.slips import lookalikes, one_box
 from kripke.building.actions import define, resolve
 from kripke.display import Displayed
@@ -252,7 +254,7 @@ def _problem(
     logic = logic_named(written)
     known, given, local = define(actions, {}), as_group(agents), _listed(premises)
     formulas, notes = without_model([formula, *local, *_listed(global_premises)], given or ())
-    formulas = [resolve(each, known) for each in formulas]
+    formulas = [spelled_out(resolve(each, known), inf) for each in formulas]
     if ONLY_AGENT in (named := named_agents(formulas)):
         candidates = [agent for agent in named if agent != ONLY_AGENT] or given or logic.agents or ["a"]
         formulas = [with_only_agent(each, candidates) for each in formulas]

@@ -11,6 +11,7 @@ from formulas.context import with_only_agent, without_model
 from formulas.names import normal
 from formulas.operators import FormulaLike, Name
 from formulas.parser import Reading
+from formulas.programs import spelled_out
 from formulas.slips import lookalikes, one_box
 from formulas.syntax import Atom, Believes, Knows, Node
 from formulas.vocabulary import UPDATES
@@ -122,7 +123,7 @@ class Frame(Displayed):
     def _read(self, scheme: Any) -> Reading:
         """The agents are the frame's, and any name is an atom."""
         (formula,), notes = without_model([scheme], self._whole.agents)
-        return Reading(with_only_agent(resolve(formula, self._actions), self._whole.agents), tuple(notes))
+        return Reading(with_only_agent(spelled_out(resolve(formula, self._actions)), self._whole.agents), tuple(notes))
 
     def _believers(self, formula: Formula) -> set[str]:
         """Those whose beliefs in the formula rest on a plausibility order."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from formulas import syntax as s
-from formulas.actions import action_of
+from formulas.actions import action_of, is_program
 from kripke import Explanation, InputError, Step
 from kripke.errors import figure
 from kripke.explaining.explainer import MOST_PLAUSIBLE
@@ -41,6 +41,10 @@ def picture_of(explanation: Explanation) -> Picture:
     return picture
 
 
+def _is_about_a_program(formula: s.Formula) -> bool:
+    return isinstance(formula, s.Update) and is_program(formula.action)
+
+
 class _Drawing:
     """The worlds of one moment. Each is drawn once, so no arrow leads to a copy of its own start."""
 
@@ -72,7 +76,7 @@ class _Drawing:
                 captions.append(f"Steps that stay at the same {structure.naming.noun} are left out.")
         if explanation.ranged_over is not None:
             self._add_range(explanation, here)
-        elif explanation.reason and not explanation.because:
+        elif explanation.reason and (not explanation.because or _is_about_a_program(formula)):
             captions.append(self._sentence(explanation.reason))
         for part in explanation.because:
             if isinstance(formula, s.Announcement | s.Update) and ", and then" in explanation.reason:

@@ -34,7 +34,7 @@ def in_sequence(before: Picture, after: Picture, label: str) -> Picture:
     both.mark, both.conventions = before.mark or after.mark, [*before.conventions, *after.conventions]
     both.boxes = [*before.boxes, *(replace(box, at=box.at + shift) for box in after.boxes)]
     both.links = [*before.links, *(replace(k, source=k.source + size, target=k.target + size) for k in after.links)]
-    both.areas = [*before.areas, *(_renumbered(area, size) for area in after.areas)]
+    both.areas = [*before.areas, *(renumbered(area, size) for area in after.areas)]
     both.texts = [*before.texts, *(replace(text, box=text.box + size) for text in after.texts)]
     for first, own, (centre, span), words in zip([0, size], [before, after], frames, ["before", label], strict=True):
         way = centre - own.boxes[0].at
@@ -44,7 +44,7 @@ def in_sequence(before: Picture, after: Picture, label: str) -> Picture:
     return both
 
 
-def _renumbered(area: Area, by: int) -> Area:
+def renumbered(area: Area, by: int) -> Area:
     return replace(area, corners=[(box + by, way) for box, way in area.corners], members=[n + by for n in area.members])
 
 

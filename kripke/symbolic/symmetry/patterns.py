@@ -86,6 +86,13 @@ class Patterns:
             case s.Named() if plain(node) is not node:
                 told: Pattern = yield self._pattern(plain(node))
                 return told
+            case s.Named(meaning=s.Program() as program):
+                whole: Pattern = yield self._pattern(program)
+                return whole
+            case s.Power(_, times):
+                fields = (times,)
+            case s.Sequence() | s.Choice() | s.Star():  # each run is translated as its nested modalities would be
+                pass
             case s.Not() | s.And() | s.Or() | s.Implies() | s.Iff() | s.Negative():
                 pass
             case s.AnnouncementBox() | s.AnnouncementDiamond() | s.AnnouncementWhether():

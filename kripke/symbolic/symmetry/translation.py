@@ -97,6 +97,8 @@ class Translation:
         kind, *fields = shape.detail
         if kind is s.Telling or issubclass(kind, s.GroupOperator):
             return self._of_group(kind, fields, parts[0], parts[1], taken)
+        if issubclass(kind, s.Program):
+            return kind(tuple(parts)) if kind is s.Sequence or kind is s.Choice else kind(*parts, *fields)
         if kind is s.And or kind is s.Or:
             return all_of(parts) if kind is s.And else any_of(parts)
         return reduce(add, parts) if fields == ["+"] else kind(*fields, *parts)

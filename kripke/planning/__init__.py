@@ -1,0 +1,1 @@
+"""Shortest plans: the search, in two ways, and its result."""
