@@ -6,6 +6,7 @@ Verdicts, counts and witnesses are all read from a Truth, so an engine need not 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import islice
 
 from formulas import Formula
@@ -62,10 +63,18 @@ class Listed(Truth):
 
     def __init__(self, structure: Structure, formula: Formula | Bits) -> None:
         """In place of a formula, the worlds where it is known to hold will do."""
-        evaluation = Evaluation(structure)
-        self._structure, self._true = structure, formula if isinstance(formula, Bits) else evaluation.truth(formula)
-        self.holds, self.method, self.noun = structure.asked() <= self._true, structure.method, structure.naming.noun
-        self._evaluation = evaluation
+        self._structure, self._formula, self._evaluation = structure, formula, Evaluation(structure)
+        self.holds = (asked := structure.asked()) <= self._true_among(asked)
+        self.method, self.noun = structure.method, structure.naming.noun
+
+    def _true_among(self, worlds: Bits) -> Bits:
+        if isinstance(self._formula, Bits):
+            return self._formula & worlds
+        return self._evaluation.among(self._formula, worlds)
+
+    @cached_property
+    def _true(self) -> Bits:
+        return self._true_among(self._structure.worlds)
 
     @property
     def notes(self) -> Sequence[str]:  # type: ignore[override]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -145,6 +145,9 @@ class _Point(Point):
         return None
 
     def outcomes(self, action: s.Action) -> list[Self]:
+        raise Refusal("time does not run on inside an update")
+
+    def run_to(self, program: s.Action, goal: s.Formula) -> Sequence[s.Action]:
         raise Refusal("time does not run on inside an update")
 
     def _upgrade(self, formula: s.Update) -> dict[str, Any]:
