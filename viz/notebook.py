@@ -35,6 +35,8 @@ def notebook_bundle(thing: object) -> dict[str, str]:
         return {"text/html": _panel(thing)}
     if isinstance(thing, Tableau):
         return {"text/html": _tableau(thing)}
+    if isinstance(thing, Plan) and not thing:
+        return {"text/plain": repr(thing)}
     if isinstance(thing, Decision):
         heading = f'<p class="{_PLAIN}"><b>{thing.verdict} in {thing.logic}:</b> {_text(thing.formula)}</p>'
         if model_behind(thing) is None:
