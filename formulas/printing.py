@@ -10,6 +10,7 @@ from math import inf
 from formulas import names
 from formulas import syntax as s
 from formulas.actions import action_of
+from formulas.errors import unknown_operator
 from formulas.latex import write_name
 from formulas.letters import MANNERS, OPERATORS
 from formulas.spelling import is_plain
@@ -152,7 +153,8 @@ class Printer:
             return [(action, Level.IFF)]
         if isinstance(action, s.Telling):
             return [self.group_operator(action.manner, action.group), self.sign(" "), (action.formula, level)]
-        assert isinstance(action, s.Named)
+        if not isinstance(action, s.Named):
+            raise unknown_operator(action, "printing")
         if not action.name and isinstance(action.meaning, s.Telling):
             return ["(", *self._action(action.meaning, Level.IFF), ")/", self.name(action.event or "", names.WORD)]
         return ["/".join(self.name(name, names.WORD) for name in (action.name, action.event) if name is not None)]

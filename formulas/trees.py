@@ -263,7 +263,6 @@ def _expected(allowed: set[str], stack: list[object]) -> str:
         ("NAME", "a number or a variable"),
         ("MANNER", "an action, such as '! p' or a name"),
         ("WORD", "a name"),
-        ("REPEAT", f"';', '|', '*', a power such as ^2, or {closer}"),
         ("AND", f"a connective (&, |, ->, <->) or {closer}"),
         ("_COMMA", f"',' or {closer}"),
         ("_OPEN", "'('"),

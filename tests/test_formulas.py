@@ -99,7 +99,9 @@ def one_of_each_kind(agent, argument, name):
     f, x, group = atom(name), var(name), (agent,)
     g = atom(name, argument, f"f({argument})")
     told = s.Telling("lie", group, g)
+    step = s.Named(name or "x")
     return [
+        s.UpdateDiamond(s.Choice((s.Sequence((step, s.Power(step, 2), told)), s.Star(step), step)), f),
         *(kind(agent, f) for kind in (s.Knows, s.Believes, s.Possible, s.KnowsWhether)),
         *(kind(who, f) for kind in (s.Common, s.CommonStar, s.Distributed) for who in (None, group)),
         s.ConditionalBelief(agent, f, g),
