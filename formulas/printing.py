@@ -1,7 +1,7 @@
 """Syntax tree to text, Unicode and LaTeX. Each parses back to the same tree."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import IntEnum
 from fractions import Fraction
 from functools import lru_cache
@@ -38,6 +38,12 @@ def _looks_like_operators(name: str, has_arguments: bool) -> bool:
 @lru_cache(maxsize=1024)
 def _fits_after_underscore(agent: str) -> bool:
     return bool(re.fullmatch("[a-z0-9]+", agent) or (re.fullmatch(r"\w+", agent) and is_plain(f"K_{agent} p")))
+
+
+@lru_cache(maxsize=1024)
+def _bare_in_program(name: str) -> str:
+    """A name such as E would take a power for its own."""
+    return names.WORD if is_plain(f"{name}^* p") and is_plain(f"{name} p") else _NOTHING
 
 
 class Printer:
@@ -145,10 +151,12 @@ class Printer:
         raise TypeError(f"cannot print a {type(node).__name__}")
 
     def _step(self, action: s.Action, level: int) -> list[Part]:
-        """Part of a program. An announcement would take what follows for its formula."""
-        return ["(", (action, Level.IFF), ")"] if isinstance(action, s.Telling) else [(action, level)]
+        """Part of a program."""
+        if isinstance(action, s.Telling):  # it would take what follows for its formula
+            return ["(", (action, Level.IFF), ")"]
+        return [(action, level)] if isinstance(action, s.Program) else self._action(action, Level.IFF, _bare_in_program)
 
-    def _action(self, action: s.Action, level: Level) -> list[Part]:
+    def _action(self, action: s.Action, level: Level, bare: Callable[[str], str] = lambda _: names.WORD) -> list[Part]:
         if isinstance(action, s.Sequence | s.Choice | s.Power | s.Star):
             return [(action, Level.IFF)]
         if isinstance(action, s.Telling):
@@ -156,8 +164,9 @@ class Printer:
         if not isinstance(action, s.Named):
             raise unknown_operator(action, "printing")
         if not action.name and isinstance(action.meaning, s.Telling):
-            return ["(", *self._action(action.meaning, Level.IFF), ")/", self.name(action.event or "", names.WORD)]
-        return ["/".join(self.name(name, names.WORD) for name in (action.name, action.event) if name is not None)]
+            event = action.event or ""
+            return ["(", *self._action(action.meaning, Level.IFF), ")/", self.name(event, bare(event))]
+        return ["/".join(self.name(name, bare(name)) for name in (action.name, action.event) if name is not None)]
 
     def sign(self, ascii_sign: str) -> str:
         return self._signs.get(ascii_sign, ascii_sign)
