@@ -13,7 +13,7 @@ from formulas import FormulaError, parse, parse_action
 from formulas import syntax as s
 from formulas.programs import after_each, has_program
 from games import puzzles
-from kripke import InputError, Model, Refusal, Situation, time_limit, valid
+from kripke import InputError, Model, Refusal, Situation, valid
 from kripke.explicit.bits import Bits
 from kripke.explicit.evaluation import Evaluation
 from kripke.explicit.runs import runs_to
@@ -81,7 +81,7 @@ def test_a_star_has_a_real_run_or_no_short_one(kind):
         model, kripke, goal = problem(kind, seed)
         step, structure = s.Choice(tuple(model.actions.values())[:2]), structure_of(model)
         try:
-            with time_limit(0.2):
+            with mock.patch("kripke.explicit.space.require_memory", side_effect=[*[None] * 12, Refusal("enough")]):
                 runs = runs_to(Evaluation(structure), s.Star(step), goal, Bits.all(structure.size))
         except Refusal:
             continue
