@@ -165,7 +165,7 @@ def test_common_knowledge_along_a_long_chain():
 
 def test_work_over_the_limit_is_refused():
     with memory_limit("1MB"), pytest.raises(Refusal, match=r"needs about .* over the limit of 1 MB.*--max-memory"):
-        Model.from_variables([f"p{n}" for n in range(30)], {})
+        Model.from_variables([f"p{n}" for n in range(30)], {"a": lambda world: world["p0"]})
 
 
 @pytest.mark.parametrize("closure", [None, "S5", "KD45"])
