@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 import time
+from math import comb
 from pathlib import Path
 from random import Random
 
@@ -167,3 +168,66 @@ def test_limits_stop_the_work_and_leave_the_model_usable(tangled):
 def test_thousands_of_variables_do_not_overflow_the_stack():
     names = [atom(f"p{number}") for number in range(60_000)]
     assert Model.from_variables(names, {"a": []}, law=any_of(names)).count(all_of(names)) == 1
+
+
+def test_many_observed_formulas_keep_the_diagram_small():
+    cards, players = [f"c{number}" for number in range(30)], ["a", "b", "c"]
+    hands = {player: [f"{card}({player})" for card in cards] for player in players}
+    law = " & ".join(" + ".join(hand) + " = 10" for hand in hands.values())
+    actual = dict(zip(cards, players * 10, strict=True))
+    with time_limit(20):
+        deal = Model.from_variables(dict.fromkeys(cards, players), hands, law=law, actual=actual)
+        assert deal.count() == comb(30, 10) * comb(20, 10)
+        assert deal.count("Kv_a c0") == deal.count() // 3
+        assert deal.holds("P_a(c1(b)) = 1/2 & D{a,b} c2(c) & ~K_a c1(b)")
+
+
+def test_many_observed_terms_keep_the_diagram_small():
+    sums = [f"d{number} + d{number + 1}" for number in range(0, 30, 2)]
+    with time_limit(20):
+        dice = Model.from_variables(DICE["variables"], {"ann": sums})
+        assert dice.count("Kv_ann d0") == 2 * 6**28
+
+
+@pytest.mark.parametrize("dice", [3, 30])
+@pytest.mark.parametrize(
+    ("start", "message"),
+    [
+        ("d0=1", "it gives d1 no value"),
+        ("d0=1, d1=7", "unknown value '7' of d1"),
+        ("d0=1, d1=2, lmap", "unknown variable 'lmap' in the name of a world; the nearest is 'lamp'"),
+        ("d0=1, d1=2, ~lamp", "leave out ~lamp"),
+        ("d0=2, d1=1", "has none with these values|law"),
+    ],
+)
+def test_a_wrong_name_of_a_world_is_explained(dice, start, message):
+    variables = {f"d{number}": "1..6" for number in range(dice)} | {"lamp": "bool"}
+    model = Model.from_variables(variables, {"ann": "d0"}, law="d0 < d1")
+    with pytest.raises(InputError, match=message):
+        model.at(", ".join([start, *(f"d{number}=1" for number in range(2, dice))]))
+
+
+def test_an_atom_called_none_leaves_each_world_its_own_name():
+    model = Model.from_dict(Model.from_variables(["none"], {"a": []}).to_dict())
+    assert (list(model.where("none")), list(model.where("~none"))) == (["none"], ["(none)"])
+    assert Model.from_variables(["none"], {"a": []}, actual="(none)").holds("~none")
+
+
+def test_saving_listed_worlds_keeps_the_time_limit():
+    model = Model.from_variables({"x": range(300), "y": range(300)}, {"a": "x"})
+    with time_limit(0.02), pytest.raises(Refusal, match="no answer within"):
+        model.to_dict()
+
+
+def test_python_exits_cleanly_just_after_a_time_limit():
+    script = """
+import kripke
+model = kripke.Model.from_variables({f"d{n}": range(6) for n in range(40)}, {"a": "d0"})
+try:
+    with kripke.time_limit(0.1):
+        model.count(" * ".join(f"d{n}" for n in range(40)) + " = 1")
+except kripke.Refusal:
+    print("refused")
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+    assert (ended.returncode, ended.stdout) == (0, "refused\n")

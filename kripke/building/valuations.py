@@ -27,10 +27,11 @@ from kripke.explicit.naming import Computed, Naming, stated_values, words_for
 from kripke.explicit.structure import Structure
 from kripke.explicit.valuation import Stored
 from kripke.runtime.limits import require_memory, rough
-from kripke.symbolic.description import Domain
+from kripke.symbolic.description import Domain, codes_in, no_world
 from kripke.symbolic.quantifiers import Exists, expanded
 
 _FLAG = [False, True]
+_FEW_WORLDS = 12  # an error lists so many
 _TRY_EVERY_CHOICE = 20  # Boolean variables in a law
 
 
@@ -139,7 +140,8 @@ def all_worlds(domains: Mapping[Atom, Domain], law: Formula) -> Structure:
         if not size:
             break
         for rule in due.get(place, []):
-            lawful = Evaluation(_bare(columns, size)).truth(rule)
+            with reading.within("law"):
+                lawful = Evaluation(_bare(columns, size)).truth(rule)
             if len(lawful) < size:
                 kept = lawful.indices()
                 columns, size = {k: column.at(kept) for k, column in columns.items()}, len(kept)
@@ -224,9 +226,10 @@ def _domain(key: Atom, written: object) -> Domain:
             raise InputError(f'the values of {key} must be a list, "bool" or a range such as "1..6", not {written!r}')
         written = range(int(ends[1]), int(ends[2]) + 1)
     if isinstance(written, range):
-        require_memory(150 * len(written), f"the {rough(len(written))} values of {key}")
-    listed = reading.items(written, f"the values of {key}")
-    values = [_value(key, value) for value in listed]
+        require_memory(150 * len(written), f"listing the {rough(len(written))} values of {key}")
+        if written:
+            return list(written)
+    values = [_value(key, value) for value in reading.items(written, f"the values of {key}")]
     if not values:
         raise InputError(f"{key} has no values")
     _one_kind(key, values)
@@ -242,8 +245,12 @@ class _ByValues(Naming):
 
     by_values = True
 
+    @property
+    def _all_false(self) -> str:
+        return "(none)" if Atom("none") in self.columns else "none"
+
     def name(self, world: int) -> str:
-        return ", ".join(words_for((key, column[world]) for key, column in self.columns.items())) or "none"
+        return ", ".join(words_for((key, column[world]) for key, column in self.columns.items())) or self._all_false
 
     def caption(self, world: int) -> str:
         return self.name(world)
@@ -259,9 +266,12 @@ class _ByValues(Naming):
         for key, column in self.columns.items():
             wanted = stated.pop(key.key, "False")
             found &= column.where(lambda value: str(value) == wanted)  # noqa: B023
-        if found and set(stated) <= {"none"}:
+        if found and set(stated) <= {self._all_false}:
             return found.first()
         names = [self.name(world) for world in range(min(self.size, 5000))]
         if name in names:  # a value with a comma or bracket in it
             return names.index(name)
-        raise unknown("world", name, names)
+        if self.size <= _FEW_WORLDS:
+            raise unknown("world", name, names)
+        codes_in(name, {key: column.values for key, column in self.columns.items()})
+        raise no_world(name, "the model has none with these values")

@@ -1,8 +1,8 @@
 """The model file, to and from a structure."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from formulas import Formula, all_of
 from kripke import reading
@@ -14,7 +14,10 @@ from kripke.explicit.arrays import exact
 from kripke.explicit.relations import Clusters, Relation
 from kripke.explicit.structure import Losses, Structure
 from kripke.formats import documents, drawing
+from kripke.runtime.checkpoints import checkpoint
 from kripke.worlds import WorldSet
+
+T = TypeVar("T")
 
 _ANY_MODEL = ["agents", "actual", "actions", "after", *guides.KEYS]
 _BY_WORLD = ["counts", "weights", "regions", "reduced", "drawing"]  # these need a list of the worlds
@@ -105,13 +108,13 @@ def _regions(structure: Structure, written: object) -> dict[str, list[str]]:
 def to_document(structure: Structure) -> dict[str, Any]:
     whole = structure.compact()
     rows = WorldSet(whole, whole.worlds).values()
-    names = [whole.naming.name(world) for world in range(whole.size)]
+    names = [whole.naming.name(world) for world in _watched(range(whole.size))]
     document: dict[str, Any] = {"format": documents.FORMAT, "agents": list(whole.relations)}
     if actual := [names[world] for world in whole.actual]:
         document["actual"] = actual if len(actual) > 1 else actual[0]
     if all(isinstance(value, bool) for value in rows[0].values()):
         document["atoms"] = list(rows[0])
-        document["worlds"] = {n: [key for key in row if row[key]] for n, row in zip(names, rows, strict=True)}
+        document["worlds"] = {n: [key for key in row if row[key]] for n, row in _watched(zip(names, rows, strict=True))}
     else:
         document["worlds"] = dict(zip(names, rows, strict=True))
     document["relations"] = {agent: _relation(relation, names) for agent, relation in whole.relations.items()}
@@ -149,4 +152,12 @@ def _relation(relation: Relation, names: list[str]) -> dict[str, list[list[str]]
 
 
 def named_pairs(relation: Relation, names: list[str]) -> list[list[str]]:
-    return [[names[source], names[target]] for source, target in arrows_of(relation, bytes_each=500)]
+    return [[names[source], names[target]] for source, target in _watched(arrows_of(relation, bytes_each=500))]
+
+
+def _watched(items: Iterable[T]) -> Iterator[T]:
+    """With a checkpoint now and then."""
+    for number, item in enumerate(items):
+        if number % 1000 == 0:
+            checkpoint()
+        yield item

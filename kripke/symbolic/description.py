@@ -99,19 +99,7 @@ class Description:
 
     def codes(self, name: str) -> tuple[int, ...]:
         """Reads a name back. The values need not satisfy the law."""
-        stated, codes = stated_values(name), []
-        if stated is None:
-            raise InputError(f"unknown world '{_start_of(name)}': it gives a variable twice")
-        for symbol, domain in self.domains.items():
-            value, written = stated.pop(symbol.key, None), list(map(str, domain))
-            if value is None and "False" not in written:
-                raise InputError(f"unknown world '{_start_of(name)}': it gives {symbol.key} no value")
-            if value is not None and value not in written:
-                raise unknown("value", value, written, f"of {symbol.key}")
-            codes.append(written.index(value or "False"))
-        for key in stated.keys() - {"none"}:
-            raise unknown("variable", key, (symbol.key for symbol in self.domains), "in the name of a world")
-        return tuple(codes)
+        return codes_in(name, self.domains)
 
     @cached_property
     def has_clear_names(self) -> bool:
@@ -121,6 +109,30 @@ class Description:
             return False
         # "none" is the name of the world in which every atom is false.
         return all(key != "none" and stated_values(key) == {key: "True"} for key in (each.key for each in self.domains))
+
+
+def codes_in(name: str, domains: Mapping[s.Atom, Domain]) -> tuple[int, ...]:
+    """For each variable, the place of the value that a world's name gives it."""
+    stated, codes, keys = stated_values(name), [], dict.fromkeys(symbol.key for symbol in domains)
+    if stated is None:
+        raise no_world(name, "it gives a variable twice")
+    for key in stated:
+        if key[:1] in ("~", "¬", "!") and key[1:].strip() in keys:
+            raise no_world(name, f"a name has only the true atoms, so leave out {key}")
+        if key not in keys and key != "none":
+            raise unknown("variable", key, keys, "in the name of a world")
+    for symbol, domain in domains.items():
+        value, written = stated.get(symbol.key), list(map(str, domain))
+        if value is None and "False" not in written:
+            raise no_world(name, f"it gives {symbol.key} no value")
+        if value is not None and value not in written:
+            raise unknown("value", value, written, f"of {symbol.key}")
+        codes.append(written.index(value or "False"))
+    return tuple(codes)
+
+
+def no_world(name: str, reason: str) -> InputError:
+    return InputError(f"unknown world '{_start_of(name)}': {reason}")
 
 
 def _start_of(name: str) -> str:

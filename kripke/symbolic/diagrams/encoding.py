@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import prod
 
 from formulas import syntax as s
 from kripke.symbolic.description import Description
@@ -12,6 +13,8 @@ from kripke.symbolic.diagrams.cases import Cases
 from kripke.symbolic.diagrams.nodes import Bdd, Nodes, width_for
 
 Arrows = frozenset[tuple[int, int]]
+
+_FEW_VALUES = 1 << 12  # of an observed term that gets its bits before its values are known
 
 
 class Encoding:
@@ -23,9 +26,27 @@ class Encoding:
         self.width = 0
         self._hidden: dict[frozenset[str], Bdd] = {}
         self._cases: dict[s.Atom, Cases] = {}
+        observations = self._observations_after(order)
         for symbol in order:
             self.add(symbol, len(description.domains[symbol]))
+            for observed, values in observations.get(symbol, ()):
+                self.add(observed, values)
         nodes.reserve(self.width)
+
+    def _observations_after(self, order: Sequence[s.Atom]) -> dict[s.Atom, list[tuple[s.Node, int]]]:
+        """Observations by their last variable, each with the most values that it can have.
+
+        A diagram must tell apart every value of an observation until it comes to its bits. So with all those bits at
+        the bottom, it would double for each observation.
+        """
+        description, places = self.description, {symbol: place for place, symbol in enumerate(order)}
+        found: dict[s.Atom, list[tuple[s.Node, int]]] = {}
+        for observed in description.derived:
+            used = {description.variable_of(node) for node in observed.walk() if isinstance(node, s.Atom | s.Variable)}
+            values = 2 if isinstance(observed, s.Formula) else prod(len(description.domains[each]) for each in used)
+            if used and values <= _FEW_VALUES:
+                found.setdefault(max(used, key=places.__getitem__), []).append((observed, values))
+        return found
 
     def add(self, node: s.Node, values: int) -> range:
         self.bits[node] = range(self.width, self.width + width_for(values))

@@ -9,7 +9,9 @@ while the caller's thread passes the checkpoints.
 
 from __future__ import annotations
 
+import atexit
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from contextvars import copy_context
@@ -34,7 +36,18 @@ _BYTES_PER_NODE = 48  # with its share of the tables
 _FEWEST_NODES, _MOST_NODES = 64, 1 << 30
 _STACK, _STACK_PER_BIT = 1 << 24, 1 << 11  # bytes
 _BETWEEN_CHECKPOINTS = 0.02  # seconds
+_WAIT_AT_EXIT = 0.5  # seconds
+_THREAD = "decision diagrams"
 _starting = threading.Lock()
+
+
+@atexit.register
+def _let_abandoned_work_end() -> None:
+    """A thread that comes back from OxiDD while Python is shutting down crashes the process."""
+    until = time.monotonic() + _WAIT_AT_EXIT
+    for thread in threading.enumerate():
+        if thread.name == _THREAD and thread.is_alive():
+            thread.join(max(until - time.monotonic(), 0))
 
 
 class Store:
@@ -79,7 +92,7 @@ class Diagrams:
         with _starting:
             usual = threading.stack_size(_STACK + (_STACK_PER_BIT * bits >> 20 << 20))
             try:
-                threading.Thread(target=copy_context().run, args=[in_thread], daemon=True).start()
+                threading.Thread(target=copy_context().run, args=[in_thread], name=_THREAD, daemon=True).start()
             finally:
                 threading.stack_size(usual)
         try:

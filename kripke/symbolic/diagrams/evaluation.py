@@ -62,7 +62,7 @@ class Place:
         worlds = encoding.meaningful() & bare.truth(encoding.description.law)
         for observed in encoding.description.derived:
             cases = [case for case in bare.cases(observed).values() if (case & worlds).satisfiable()] or [nodes.false]
-            bits = encoding.add(observed, len(cases))
+            bits = encoding.bits[observed] if observed in encoding.bits else encoding.add(observed, len(cases))
             nodes.reserve(encoding.width)
             worlds &= nodes.any(map(operator.and_, cases, nodes.numbered(bits, len(cases))))
         return cls(encoding, worlds)

@@ -31,7 +31,7 @@ def structure_of(place: Place, worlds: Bdd, names: Names, agents: Sequence[str])
         nodes.reserve(width)
         worlds &= nodes.any(map(and_, cases.values(), nodes.numbered(present[symbol], len(cases))))
     table = listed(worlds, width, size)
-    if list(place.encoding.bits)[: len(domains)] != list(domains):
+    if [node for node in place.encoding.bits if node in domains] != list(domains):
         table = table[:, np.lexsort([table[bit] for symbol in domains for bit in place.encoding.bits[symbol]][::-1])]
 
     def spelt(bits: range) -> Labels:

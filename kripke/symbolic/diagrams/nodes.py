@@ -1,6 +1,7 @@
 """Sets of rows of bits, as decision diagrams. Bit 0 is at the top of each."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice, product
 from operator import and_, or_
 
 import numpy as np
@@ -12,6 +13,7 @@ from kripke.runtime.checkpoints import checkpoint
 Bdd = BCDDFunction
 
 _LARGEST_CACHE = 1 << 22
+_CASES_AT_A_TIME = 10_000
 
 
 class Nodes:
@@ -69,7 +71,10 @@ class Nodes:
         """For each number below `count`, the rows in which these bits spell it."""
         cases = [self.true]
         for bit in reversed(bits):
-            cases = [half & case for half in (~self.bit(bit), self.bit(bit)) for case in cases][:count]
+            pairs, cases = islice(product((~self.bit(bit), self.bit(bit)), cases), count), []
+            while some := [half & case for half, case in islice(pairs, _CASES_AT_A_TIME)]:
+                cases += some
+                checkpoint()
             self.tidy()
         return cases
 
