@@ -113,3 +113,9 @@ def test_sixty_variables_that_only_the_last_constrain():
     law = f"AND({copies}, ONEOF({numbers(31, 40)}), ONEOF({numbers(41, 50)}), ONEOF({numbers(51, 60)}))"
     file = SmcdelFile(f"VARS {numbers(1, 60)} LAW {law} OBS a: 1 VALID? a knows whether 31 WHERE? AND(1, 11, 21)")
     assert (len(file.model), file.answers()) == (1000, [True, [[1, 11, 21, 31, 41, 51]]])
+
+
+def test_a_list_that_is_too_long_is_refused_and_has_no_verdict(kripke):
+    Path("wide.smcdel.txt").write_text(f"VARS {', '.join(map(str, range(60)))} LAW Top OBS a: 1 WHERE? 1")
+    (result,) = kripke("check", "wide.smcdel.txt", "--json").json["results"]
+    assert result["holds"] is None and "over the limit" in result["refused"]

@@ -49,6 +49,8 @@ class Answer:
                 from kripke.formats.smcdel.file import require_meaning, states_of
 
                 require_meaning(self.query)
+                if self.query.kind == "WHERE?":  # first, as without its list such a query has no verdict
+                    self.states = states_of(self.query)
             plain = self.formula
             if self.term is not None:
                 self._find_value(self.term, say_which=count or where or table)
@@ -61,9 +63,7 @@ class Answer:
                 self._data["method"] = verdict.method
             if self.verdict.notes:
                 self._data["notes"] = self.verdict.notes
-            if self.query is not None and self.query.kind == "WHERE?":
-                self.states = states_of(self.query)
-                self._lines += map(str, self.states)
+            self._lines += map(str, self.states or ())
             if where:
                 self._find_where()
             if explain:
