@@ -17,6 +17,7 @@ from formulas import AF, AG, AX, EF, EG, EU, EX, H, K, M, O, P, Y, any_of, atom,
 from formulas import syntax as s
 from games.temporal import asking, inquiry, lines
 from games.temporal.notes import Noted
+from games.temporal.promises import keeps_promise
 from kripke import InputError, Model, Refusal, memory_limit, time_limit, valid
 from tests import small_games
 from tests.test_cli import cases
@@ -30,6 +31,7 @@ class Maze(games.Game):
     """Random rooms with random doors. With `circles`, play may go on for ever."""
 
     players, atoms, trial_games = ("a", "b", "c"), ("p", "q"), 0
+    move_limit = 50  # the random games that look for atoms run this long
 
     def __init__(self, seed, circles=False):
         random, rooms = Random(seed), range(6)
@@ -207,6 +209,65 @@ def test_notes_on_rows_against_the_textbook(name, depth):
             assert moves in [tree.moves[w] for w in tree.successors[agent][world] & tree.where(H(inside))]
 
 
+def test_the_future_of_the_table_tells_kinds_apart():
+    record = games.ZwartePieten(3, cards="AS AH KS KH QS QH JS").record(hands="AS KS JS | AH QS | QH KH")
+    for rank in "KQ":
+        term = P("3", EX(atom("has", "table", rank)))
+        assert Noted.of(games.records.record.history_of(record), term).value() == record.value(term) == Fraction(2, 3)
+    full = games.play("zwarte-pieten", seed=1).at_turn(3)
+    assert full.holds("P_4(EX count(table, 9) = 4) = 0 & P_4(EX count(table, K) = 4) = 179/337")
+
+
+def test_a_subclass_that_replaces_a_method_drops_a_promise():
+    class Steady(games.Agent):
+        goes_by_facts = True
+
+        def odds(self, moves):
+            return ["wait" if self.is_tired() else moves[0]]
+
+        def is_tired(self):
+            return False
+
+    class Tiring(Steady):
+        def is_tired(self):
+            return len(vars(self).get("_seen_so_far", ())) > 12
+
+    game = games.load("bit-transmission")
+    assert game.assume(Steady).holds("AG EF received") and not game.assume(Tiring).holds("AG^8 EF^2 received")
+
+    class Hurried(games.OldMaid):
+        def continues_turn(self, state):
+            return len(state.hands["1"]) > 1
+
+    doubtful = games.OldMaid()
+    doubtful.memoryless = False
+    assert [keeps_promise(each, "memoryless") for each in (games.OldMaid(), Hurried(), doubtful)] == [1, 0, 0]
+
+
+@pytest.mark.parametrize("seen", [False, True])
+def test_histories_are_not_listed_where_the_end_of_a_turn_is_hidden(seen):
+    class Uneven(Maze):
+        def __init__(self):
+            super().__init__(0)
+            self._doors = {0: {"l": 1, "r": 2}, 1: {"l": 3}, 2: {"l": 3}, 3: {}}
+
+        def continues_turn(self, state):
+            return state == 1
+
+        def sees(self, state, move, player):
+            return move if seen and player else None
+
+    record, everything = Uneven().record(["r"]), games.load(Uneven()).at_turn(1)
+    with pytest.raises(Refusal, match="not public when a turn"):
+        record.count("O true")
+    if seen:
+        assert record.holds("K_a Y true") and everything.count("K_a true") == 2
+    else:
+        for ask in lambda: record.holds("K_a Y true"), lambda: everything.holds("K_a p"):
+            with pytest.raises(Refusal, match="cannot tell whether a turn"):
+                ask()
+
+
 def test_a_strategy_restricts_the_plays():
     class Left(games.Agent):
         def odds(self, moves):
@@ -303,6 +364,8 @@ def test_time_goes_with_announcements_and_views():
     assert not record.view(4).explain("O has(2, QS)")
     with pytest.raises(Refusal, match="inside an update"):
         record.holds("[! has(2, QS)] AX true")
+    with pytest.raises(Refusal, match="news about time"):
+        record.announce("O has(2, QS)")
     with pytest.raises(Refusal, match="one turn"):
         record.table("AX true")
 

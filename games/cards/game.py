@@ -86,7 +86,7 @@ class CardGame(Game):
     notation: type[Notation] = Notation  # how a player's view is written
     trial_games = 0  # each step is checked when it comes
     trusts_options = False  # a promise that no later step rejects a move, so that agents' moves need not be tried first
-    # Two promises for questions about time. Each holds only for the `rules` of the class that makes it.
+    # Two promises for questions about time. A subclass that replaces a method must make them anew.
     memoryless = False  # that what happens next depends only on the hands, the kind of step that is due, and its movers
     symmetric = False  # that the rules treat the cards of a kind alike, and kinds with equally many cards in play
 
@@ -265,12 +265,6 @@ CONTRACT = "start", "turn", "moves", "odds", "interjections", "after", "sees", "
 def overrides(game: CardGame, *methods: str) -> list[str]:
     """Those of these methods of CardGame that the game has replaced with its own."""
     return [name for name in methods if getattr(getattr(game, name), "__func__", None) is not getattr(CardGame, name)]
-
-
-def keeps_promise(game: CardGame, promise: str) -> bool:
-    """A subclass that changes the rules, or what atoms mean, does not keep it."""
-    maker = next(each for each in type(game).__mro__ if {promise, "rules"} & vars(each).keys())
-    return bool(vars(maker).get(promise)) and not overrides(game, *CONTRACT, "atom_meaning", "facts")
 
 
 def places_seen_by(game: CardGame, player: str) -> list[str]:

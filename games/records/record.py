@@ -338,6 +338,10 @@ class Record(Turns):
 class _Interrupted(Updated):
     """A record after an action."""
 
+    def __init__(self, before: Situation, action: Action) -> None:
+        _require_timeless_news(action)
+        super().__init__(before, action)
+
     def then(self, *moves: object) -> Record:
         """The record in which the announcement is heard, and these moves follow."""
         return self._resumed().then(*moves)
@@ -350,6 +354,9 @@ class _Interrupted(Updated):
     def _truth(self, formula: Formula, *, reduce: bool = True, local: bool = False) -> Truth:
         asked = self._resumed()._truth if speaks_of_time(formula) else super()._truth
         return asked(formula, reduce=reduce, local=local)
+
+    def _where(self, formula: Formula) -> WorldSet:
+        return self._resumed()._where(formula) if speaks_of_time(formula) else super()._where(formula)
 
     def _values(self, term: Term) -> list[Value]:
         return self._resumed()._values(term) if speaks_of_time(term) else super()._values(term)
@@ -369,7 +376,14 @@ def with_announcements(record: Record, announcements: Iterable[tuple[int, Formul
     """What the record assumes, and further announcements, each at the end of a turn."""
     assumed, then = assumed_in(record), [(record.at_turn(turn), formula) for turn, formula in announcements]
     more = [Clue(len(each._history.moves), each.read(formula)) for each, formula in then]
+    for clue in more:
+        _require_timeless_news(clue.formula)
     return replace(assumed, announcements=(*assumed.announcements, *more))
+
+
+def _require_timeless_news(news: Node) -> None:
+    if speaks_of_time(news):
+        raise Refusal("play cannot go on after news about time; put that in the formula, as in [! O f] K_1 g")
 
 
 def assumed_in(record: Record) -> Assumed:

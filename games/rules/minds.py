@@ -8,7 +8,7 @@ the first mind that wants it, and for the others the calls are made again. So ag
 from __future__ import annotations
 
 import threading
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import chain, count, islice
@@ -30,7 +30,6 @@ from kripke.runtime.checkpoints import checkpoint
 BYTES_PER_MIND = 2000  # with its agent
 _ASKED_TWICE = 40  # of the first questions, to catch an agent that draws lots of its own
 _GAMES_FOR_ATOMS, _GAMES_FIRST, _MOVES_FOR_ATOMS = 100, 5, 30
-_CONDUCT = {"goes_by_facts", "see", "odds", "interjection_odds", "facts"}
 _alive: WeakValueDictionary[Any, Profile] = WeakValueDictionary()
 
 
@@ -138,13 +137,6 @@ class Mind:
         if self._result is None:
             self._work_out()
         return _facts_in(self._player, self._result)
-
-    @property
-    def essence(self) -> Hashable:
-        """After a move: minds with equal essences do the same from then on."""
-        strategy = self._profile.seats[self._player]
-        maker = next(each for each in strategy.__mro__ if _CONDUCT & vars(each).keys())
-        return frozenset(self.facts.items()) if maker is Agent or vars(maker).get("goes_by_facts") else self
 
     def _work_out(self) -> None:
         checkpoint()

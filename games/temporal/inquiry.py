@@ -21,6 +21,7 @@ from games.temporal.notes import Noted
 from games.temporal.plays import Node, Plays
 from games.temporal.present import in_the_present
 from games.temporal.readings import Readings
+from games.temporal.scenes import HiddenTurns
 from kripke import Refusal
 from kripke.explicit.columns import Value
 from kripke.runtime.limits import TimeLimit, if_it_fits
@@ -111,7 +112,8 @@ class Inquiry:
                 self.method = LISTED if readings is self.knowing else ASKED
                 return result
             if len(self._tries) == 1:
-                raise self._with_advice(refusals[-1])
+                hidden = next((each for each in refusals if isinstance(each, HiddenTurns)), None)
+                raise hidden or self._with_advice(refusals[-1])
             self._tries.pop(0)
 
     def by_listing(self, work: Callable[[Knowing], T]) -> T:
@@ -119,7 +121,7 @@ class Inquiry:
             raise Refusal("after an announcement or under a convention, time is asked of one history only")
         try:
             return work(self.knowing)
-        except TimeLimit:
+        except (TimeLimit, HiddenTurns):
             raise
         except Refusal as refusal:
             raise self._with_advice(refusal) from None

@@ -15,7 +15,7 @@ from games.rules.history import History
 from games.temporal.knowing import Knowing
 from games.temporal.plays import Edge, Node, Plays
 from games.temporal.watchers import Watcher
-from kripke import InputError
+from kripke import InputError, Refusal
 from kripke.errors import plural
 from kripke.explicit.arrays import exact
 from kripke.explicit.bits import Bits
@@ -82,6 +82,7 @@ class Listing(Naming, Valuation):
         looks = None if self._real is None else [plays.sight(edge, None) for edge in plays.along(self._real.moves)]
         bundles, length = {self._start: _Bundle((), 1, Fraction(1))}, 0
         while bundles:
+            self._require_plain_ends(bundles, turn)
             longer: dict[_Key, _Bundle] = {}
             for key, bundle in bundles.items():
                 if key.turn == turn:
@@ -94,6 +95,17 @@ class Listing(Naming, Valuation):
                             _add(longer, self._after(key, edge), more)
             bundles, length = longer, length + 1
         return ended
+
+    def _require_plain_ends(self, keys: Collection[_Key], turn: int) -> None:
+        """A history that looks like one of this turn belongs in the list, but has no place in it before its turn."""
+        there, short = [key for key in keys if key.turn == turn], [key for key in keys if key.turn != turn]
+        if not there or not short:
+            return
+        if self._real is not None:
+            raise Refusal("it is not public when a turn of this game is over, so its turns do not serve as time")
+        for seat, player in enumerate(self._followed):
+            if not {key.views[seat] for key in there}.isdisjoint(key.views[seat] for key in short):
+                raise Refusal(f"{player} cannot tell whether a turn is over, so this game's turns do not serve as time")
 
     def values(self) -> Column:
         """Of the root."""

@@ -18,7 +18,7 @@ import numpy as np
 from formulas import syntax as s
 from formulas.vocabulary import LOCAL, TIME, Vocabulary
 from games.cards.atoms import Holding
-from games.cards.game import keeps_promise, with_hands
+from games.cards.game import with_hands
 from games.cards.history import CardHistory
 from games.cards.visibility import TABLE
 from games.knowledge import premises
@@ -32,6 +32,7 @@ from games.knowledge.private_moves.tracking import Tracker
 from games.rules.history import History
 from games.temporal.knowing import Knowing
 from games.temporal.plays import Plays
+from games.temporal.promises import keeps_promise
 from games.temporal.readings import replaced, stand_in
 from kripke.explicit.arrays import Array
 from kripke.explicit.bits import Bits
@@ -93,6 +94,13 @@ class Noted:
     def _plain(self, node: Any) -> Any:
         return replaced(node, self._stand_ins)
 
+    def _named(self) -> frozenset[frozenset[str]]:
+        """The engine need not follow cards that are asked of the table, which is public. Its future is not."""
+        futures = [node for node in self.timed if isinstance(node, s.Future)]
+        meanings = map(self._history.meaning, Vocabulary.of(futures, ()).atoms)
+        ahead = {meaning.cards for meaning in meanings if isinstance(meaning, Holding)}
+        return PrivateMoves(Question(self._history, [self._root])).named | ahead
+
     def _tracked(self, traced: bool) -> tuple[Tracker, Evaluation]:
         history = self._history
 
@@ -107,8 +115,7 @@ class Noted:
             top = one_tier(question.viewers, question.vocabulary.probabilities, connected=True)
         else:
             top = tiers_for(pattern)
-        named = PrivateMoves(Question(history, [self._root])).named
-        tracker = Tracker(top, history.log, named, top.below if traced else ())
+        tracker = Tracker(top, history.log, self._named(), top.below if traced else ())
         paths = dict(_paths(top, ()))
         needed = {
             tier: sum(

@@ -10,13 +10,14 @@ from functools import cached_property
 from typing import Any
 
 from formulas.syntax import Atom
-from games.cards.game import CardGame, CardState, arranged, keeps_promise, next_step, overrides
+from games.cards.game import CardGame, CardState, arranged, next_step, overrides
 from games.cards.history import CardHistory
 from games.rules.choices import weighted_moves
 from games.rules.contract import Move, State
 from games.rules.following import Minds, assumed_moves, first_minds, minds_after, told
 from games.rules.history import History
 from games.rules.minds import column_of
+from games.temporal.promises import goes_by_facts, keeps_promise
 from kripke import InputError, Refusal
 from kripke.explicit.columns import Value
 from kripke.runtime.limits import require_total
@@ -77,6 +78,7 @@ class Plays:
         # What a card game's own atom means may follow from the events so far, and not just from the state.
         self._by_events = isinstance(history, CardHistory) and bool(overrides(history.game, "atom_meaning"))
         self._by_hands = isinstance(history, CardHistory) and keeps_promise(history.game, "memoryless")
+        self._by_facts = list(map(goes_by_facts, self._profile.seats.values())) if self._profile else []
 
     def spend(self, size: int) -> None:
         """Account for more work. This is a checkpoint."""
@@ -182,11 +184,16 @@ class Plays:
 
     def _position(self, state: State, minds: Minds, phase: Phase, arrival: tuple[Position, Move] | None) -> Position:
         essence = self._hands_and_step(state) if self._by_hands and phase is not Phase.OPENING else state
-        in_mind = tuple(mind.essence for mind in minds) if phase is Phase.AT_A_TURN else minds
+        in_mind = self._essences(minds) if phase is Phase.AT_A_TURN else minds
         if (key := (essence, in_mind, phase)) not in self._positions:
             self.spend(_PER_POSITION)
             self._positions[key] = Position(state, minds, phase, arrival)
         return self._positions[key]
+
+    def _essences(self, minds: Minds) -> Hashable:
+        """Minds with equal essences do the same from then on."""
+        pairs = zip(minds, self._by_facts, strict=False)
+        return tuple(frozenset(mind.facts.items()) if by_facts else mind for mind, by_facts in pairs)
 
     def _hands_and_step(self, state: CardState) -> Hashable:
         """A card game's state has all that was public so far, so it never repeats. This may."""

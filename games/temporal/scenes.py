@@ -21,6 +21,10 @@ Successor = tuple[Node, tuple[Hashable, ...]]  # an inner node, and each viewer'
 _PER_WORLD = 250  # bytes
 
 
+class HiddenTurns(Refusal):
+    """No more memory would help."""
+
+
 @dataclass(eq=False)
 class Scene:
     worlds: Sequence[Node]
@@ -92,7 +96,9 @@ class Scenes(Keeping):
                     connected += [each for each in scene.members[viewer][view] if each not in found]
                     found.update(scene.members[viewer][view])
         if len({node.position.phase for node, _ in connected}) > 1:
-            raise Refusal("a player cannot tell whether a turn of this game is over, so its turns do not serve as time")
+            raise HiddenTurns(
+                "a player cannot tell whether a turn of this game is over, so its turns do not serve as time"
+            )
         whole = sum(scene.successors[each] for each in connected) if self._weighted else 1
         weights = [scene.successors[each] / whole for each in connected]
         colours, classes = self._coloured(connected, weights)
