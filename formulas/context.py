@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import TypeVar, cast
+from typing import cast
 
 from formulas import names
 from formulas import syntax as s
@@ -13,8 +13,6 @@ from formulas.errors import InputError
 from formulas.operators import FormulaLike, as_formula
 from formulas.parser import Reading, read, read_plainly
 from formulas.slips import BACKWARDS, GROUP_NAME, group_of_one, is_run_of_agents, with_group
-
-AnyNode = TypeVar("AnyNode", bound=s.Node)
 
 
 def in_model(formula: FormulaLike, agents: Sequence[str], checked: Callable[[s.Formula], s.Formula]) -> Reading:
@@ -77,7 +75,7 @@ def named_agents(roots: Sequence[s.Node], *, alone_in_group: bool = True) -> lis
     return sorted(found)
 
 
-def with_only_agent(root: AnyNode, agents: Sequence[str]) -> AnyNode:
+def with_only_agent(root: s.AnyNode, agents: Sequence[str]) -> s.AnyNode:
     """The same tree, with □ and ◇ as K and M of the only one of these agents."""
 
     def settled(node: s.Node) -> s.Node:
@@ -93,7 +91,7 @@ def with_only_agent(root: AnyNode, agents: Sequence[str]) -> AnyNode:
     return _mapped(root, settled)
 
 
-def with_names(root: AnyNode, new: Mapping[s.Atom | s.Variable, str]) -> AnyNode:
+def with_names(root: s.AnyNode, new: Mapping[s.Atom | s.Variable, str]) -> s.AnyNode:
     """The same tree, with these atoms and variables renamed."""
 
     def renamed(node: s.Node) -> s.Node:
@@ -141,5 +139,5 @@ def _group_notes(formulas: Sequence[s.Formula], groups: Mapping[str, s.Group]) -
     ]
 
 
-def _mapped(root: AnyNode, change: Callable[[s.Node], s.Node]) -> AnyNode:
-    return cast(AnyNode, root.fold(lambda node, children: change(node.with_children(*children))))
+def _mapped(root: s.AnyNode, change: Callable[[s.Node], s.Node]) -> s.AnyNode:
+    return cast(s.AnyNode, root.fold(lambda node, children: change(node.with_children(*children))))

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from typing import TypeVar, cast
+from typing import cast
 
 from formulas import syntax as s
 from formulas.actions import is_program, modality, plain
 from formulas.errors import Refusal, unknown_operator
-
-AnyNode = TypeVar("AnyNode", bound=s.Node)
 
 FEW_RUNS = 32  # an explicit model is better searched than asked about more, one by one
 LONGEST = 20_000  # actions in a program that is spelled out
@@ -95,7 +93,7 @@ def after_each(actions: Sequence[s.Action], body: s.Formula, diamond: bool) -> s
     return reduce(lambda inner, action: modality(action, inner, diamond), reversed(actions), body)
 
 
-def spelled_out(root: AnyNode, most_runs: float = FEW_RUNS) -> AnyNode:
+def spelled_out(root: s.AnyNode, most_runs: float = FEW_RUNS) -> s.AnyNode:
     """The same tree with nested modalities for programs, as far as that gives no more than so many runs in all.
 
     What a name stands for is left as it was defined.
@@ -116,7 +114,7 @@ def spelled_out(root: AnyNode, most_runs: float = FEW_RUNS) -> AnyNode:
                 return _nested(program, node.body, isinstance(node, s.UpdateDiamond)), inside
         return node, inside
 
-    return cast(AnyNode, root.fold(combine)[0])
+    return cast(s.AnyNode, root.fold(combine)[0])
 
 
 def has_program(roots: Iterable[s.Node]) -> bool:

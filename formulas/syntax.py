@@ -139,6 +139,9 @@ def _rebuilt(rows: list[tuple[type[Node], tuple[Any, ...]]]) -> Node:
     return nodes[-1]
 
 
+AnyNode = TypeVar("AnyNode", bound=Node)
+
+
 class Formula(Node):
     """Something that is true or false at a world.
 

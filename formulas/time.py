@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from numbers import Integral
+from typing import cast
 
 from formulas import syntax as s
 from formulas.errors import InputError, Refusal
@@ -95,7 +96,7 @@ def _could_be_arguments(tokens: list[str]) -> bool:
     return not re.search(r"\?|ww|\)w|\(\(", shape)
 
 
-def as_operators(formula: s.Formula, is_atom: Callable[[s.Atom], bool], parse: Callable[[str], s.Formula]) -> s.Formula:
+def as_operators(root: s.AnyNode, is_atom: Callable[[s.Atom], bool], parse: Callable[[str], s.Formula]) -> s.AnyNode:
     """With each of `AG(p)` and the like as an operator, unless it `is_atom`."""
 
     def looks_like_one(node: s.Node) -> bool:
@@ -106,6 +107,4 @@ def as_operators(formula: s.Formula, is_atom: Callable[[s.Atom], bool], parse: C
             return operator(node.name, as_operators(parse(node.args[0]), is_atom, parse))
         return node.with_children(*children)
 
-    result = formula.fold(read) if any(map(looks_like_one, formula.walk())) else formula
-    assert isinstance(result, s.Formula)
-    return result
+    return cast(s.AnyNode, root.fold(read)) if any(map(looks_like_one, root.walk())) else root

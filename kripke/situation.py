@@ -17,7 +17,7 @@ from formulas.names import ONLY_AGENT
 from formulas.operators import FormulaLike, Name, as_action, as_formula, as_term
 from formulas.programs import FEW_RUNS, spelled_out, steps_of
 from formulas.slips import one_box
-from formulas.syntax import Action, Atom, Future, Named, Node, Past, Telling, Variable
+from formulas.syntax import Action, AnyNode, Atom, Future, Named, Node, Past, Telling, Variable
 from formulas.time import as_operators, speaks_of_time
 from formulas.vocabulary import Vocabulary
 from kripke import reading
@@ -42,7 +42,6 @@ if TYPE_CHECKING:
     from kripke.planning.plan import Plan
 
 TABLE_WORLDS = 64
-AnyNode = TypeVar("AnyNode", bound=Node)
 AnySituation = TypeVar("AnySituation", bound="Situation")
 
 
@@ -158,7 +157,7 @@ class Situation(Displayed, ABC):
         """Parse the formula and check that its agents and atoms exist, without evaluating it."""
         return in_model(formula, self.agents, self._in_time).formula
 
-    def _in_time(self, formula: Formula) -> Formula:
+    def _in_time(self, root: AnyNode) -> AnyNode:
         """As `_checked`, with `AG(p)` as an operator unless there is such an atom."""
 
         def is_atom(atom: Atom) -> bool:
@@ -167,7 +166,7 @@ class Situation(Displayed, ABC):
                 return True
             return not self._has_time
 
-        return self._checked(as_operators(formula, is_atom, parse))
+        return self._checked(as_operators(root, is_atom, parse))
 
     @metered()
     def check(self, formula: FormulaLike, *, at: Any = None, count: bool = False, reduce: bool = True) -> Verdict:
@@ -289,7 +288,7 @@ class Situation(Displayed, ABC):
         >>> coin.value("P_b(h)")
         Fraction(1, 2)
         """
-        situation, parsed = self._seen_from(at), self._checked(as_term(term))
+        situation, parsed = self._seen_from(at), self._in_time(as_term(term))
         values = situation._values(parsed)
         if len(values) > 1:
             raise InputError(f"{parsed} differs between worlds ({commas(values, 5)}); choose one with at=")
@@ -433,8 +432,8 @@ class Updated(Situation):
         if isinstance(world, str) and not keeps_names(self._action):
             old, _, event = world.rpartition("/")
             if old and event in (each.name for each in event_model(self._action, self.agents).events):
-                return Updated(self._before.at(old), at_event(self._action, event))
-        return Updated(self._before.at(world), self._action)
+                return type(self)(self._before.at(old), at_event(self._action, event))
+        return type(self)(self._before.at(world), self._action)
 
     @property
     def _assumptions(self) -> Sequence[str]:

@@ -380,3 +380,13 @@ def test_a_line_of_play_is_saved_replayed_and_drawn(kripke):
     assert "no single line" in kripke("check", "kuhn-poker", "AF terminal", "--play", "line.json").err
     assert "kripke play zwarte-pieten" in kripke("check", "zwarte-pieten", "AX K_1 has(1, JS)").err
     assert "EF" in viz.draw(games.load("monty-hall").at_turn(1), "EF opened(2)").dot
+
+
+def test_an_operator_with_brackets_is_read_in_a_term_too():
+    record = games.play("zwarte-pieten", 1).at_turn(9)
+    assert record.value("P_1(O(has(2, QS)))") == record.view(1).value("P_1(O(has(2, QS)))") == 1
+
+
+def test_time_runs_on_after_an_announcement_from_another_world():
+    told = games.play("zwarte-pieten", 1).at_turn(2).announce("has(2, QS)")
+    assert told.holds("Y has(1, QS)", at=told.actual[0])

@@ -19,10 +19,9 @@ from games.rules.contract import State
 from games.rules.history import Facts, History
 from kripke.explicit.columns import Value
 from kripke.explicit.structure import Structure
-from kripke.situation import AnyNode
 
 
-def _in_lower_case(root: AnyNode) -> AnyNode:
+def _in_lower_case(root: s.AnyNode) -> s.AnyNode:
     """Symbols of GDL have no letter case."""
 
     def lowered(field: object) -> object:
@@ -34,7 +33,7 @@ def _in_lower_case(root: AnyNode) -> AnyNode:
         node = node.with_children(*children)
         return node if isinstance(node, s.Named | s.Event) else type(node)(*map(lowered, vars(node).values()))
 
-    found: AnyNode = root.fold(rebuilt)
+    found: s.AnyNode = root.fold(rebuilt)
     return found
 
 
@@ -77,7 +76,7 @@ class GdlRecord(Record):
     game: GdlGame
     _history_type = GdlHistory
 
-    def _checked(self, root: AnyNode) -> AnyNode:
+    def _checked(self, root: s.AnyNode) -> s.AnyNode:
         return super()._checked(_in_lower_case(root))
 
 
@@ -86,7 +85,7 @@ class GdlHistories(Histories):
 
     game: GdlGame
 
-    def _checked(self, root: AnyNode) -> AnyNode:
+    def _checked(self, root: s.AnyNode) -> s.AnyNode:
         return super()._checked(_in_lower_case(root))
 
     def _structure(self, roots: Sequence[s.Node], *, reduce: bool = True, local: bool = False) -> Structure:

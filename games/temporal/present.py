@@ -5,7 +5,7 @@ unless a card that may be one of the counted has moved unseen.
 """
 
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from formulas import all_of, any_of
 from formulas import syntax as s
@@ -15,14 +15,12 @@ from games.cards.events import Event, picks_in
 from games.cards.history import CardHistory
 from games.rules.history import History
 
-AnyNode = TypeVar("AnyNode", bound=s.Node)
-
 
 class _Unsaid(Exception):
     """The present does not say it."""
 
 
-def in_the_present(history: History, root: AnyNode) -> AnyNode | None:
+def in_the_present(history: History, root: s.AnyNode) -> s.AnyNode | None:
     """The same without time, for every history that looks like this one in public. None if that cannot be had."""
     if not isinstance(history, CardHistory) or history.beyond_events:
         return None
@@ -43,7 +41,7 @@ def in_the_present(history: History, root: AnyNode) -> AnyNode | None:
         return node.with_children(*(at(child, turn) for child in node.children))
 
     try:
-        present: AnyNode = at(root, history.turn)
+        present: s.AnyNode = at(root, history.turn)
     except _Unsaid:
         return None
     return present

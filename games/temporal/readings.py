@@ -22,7 +22,6 @@ from kripke.explicit.structure import Structure
 from kripke.explicit.valuation import Stored
 
 AnyWatcher = TypeVar("AnyWatcher", bound=Watcher)
-AnyNode = TypeVar("AnyNode", bound=s.Node)
 
 
 class Readings(ABC):
@@ -139,7 +138,7 @@ def stand_in(number: int) -> s.Atom:
     return s.Atom(" part", (str(number),))
 
 
-def with_stand_ins(root: AnyNode, parts: Sequence[s.Node]) -> AnyNode:
+def with_stand_ins(root: s.AnyNode, parts: Sequence[s.Node]) -> s.AnyNode:
     """With a stand-in for each of these parts, by its place among them."""
     atoms = {part: stand_in(number) for number, part in enumerate(parts)}
     return replaced(
@@ -147,14 +146,16 @@ def with_stand_ins(root: AnyNode, parts: Sequence[s.Node]) -> AnyNode:
     )
 
 
-def replaced(root: AnyNode, new: Mapping[s.Node, s.Node]) -> AnyNode:
-    return cast(AnyNode, root.fold(lambda node, children: new[node] if node in new else node.with_children(*children)))
+def replaced(root: s.AnyNode, new: Mapping[s.Node, s.Node]) -> s.AnyNode:
+    return cast(
+        s.AnyNode, root.fold(lambda node, children: new[node] if node in new else node.with_children(*children))
+    )
 
 
-def timeless(root: AnyNode) -> AnyNode:
+def timeless(root: s.AnyNode) -> s.AnyNode:
     """Without its operators of time. It means something else, but has the same atoms and agents."""
 
     def without(node: s.Node, children: list[Any]) -> s.Node:
         return s.And((s.TRUE, *children)) if isinstance(node, TIME) else node.with_children(*children)
 
-    return cast(AnyNode, root.fold(without))
+    return cast(s.AnyNode, root.fold(without))

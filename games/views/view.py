@@ -291,7 +291,7 @@ class View(Turns):
         """The value of a term, such as `count(2, A)`. Raises InputError unless the player knows it."""
         if at is not None:
             return self.at(at).value(term)
-        parsed = self._checked(as_term(term))
+        parsed = self._in_time(as_term(term))
         if not is_settled(parsed, self.player) and not self._record.holds(Kv(self.player, parsed)):
             raise InputError(f"player {self.player} does not know the value of {parsed}")
         return self._record.value(parsed)
