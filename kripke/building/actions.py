@@ -28,6 +28,15 @@ class _Drawn(s.Named, Displayed):
     """An action model, which a notebook draws."""
 
 
+class _Undefined(InputError):
+    def __init__(self, name: str, known: Iterable[str]) -> None:
+        super().__init__(name, list(known))
+        self.name = name
+
+    def __str__(self) -> str:
+        return f"{unknown('action', *self.args)}. An announcement is written [! f]"
+
+
 def action_model(
     events: Mapping[Any, Any],
     relations: Mapping[Any, Mapping[str, Any]],
@@ -53,12 +62,24 @@ def action_model(
 
 
 def define(written: object, known: Actions) -> Actions:
-    """The known actions and these, each of which may use those before it."""
-    actions = dict(known)
-    for name, entry in reading.by_name(written, "action", "actions").items():
-        with reading.within(f"action '{name}'"):
-            actions[name] = _define(name, entry, actions)
-    return actions
+    """The known actions and these, which may use each other in any order: tools sort the keys of a file."""
+    actions, entries = dict(known), dict(reading.by_name(written, "action", "actions"))
+    names = list(actions | entries)
+    for first in list(entries):
+        waiting = [first] if first in entries else []
+        while waiting:
+            name = waiting[-1]
+            with reading.within(f"action '{name}'"):
+                try:
+                    actions[name] = _define(name, entries[name], actions)
+                    del entries[waiting.pop()]
+                except _Undefined as missing:
+                    if missing.name not in entries:
+                        raise _Undefined(missing.name, [each for each in names if each != name]) from None
+                    if missing.name in waiting:
+                        raise InputError(f"'{missing.name}' is defined from itself; to repeat a, write a*") from None
+                    waiting.append(missing.name)
+    return {name: actions[name] for name in names}
 
 
 def resolve(root: s.Node, actions: Actions) -> Any:
@@ -68,7 +89,7 @@ def resolve(root: s.Node, actions: Actions) -> Any:
         if not isinstance(node, s.Named) or node.meaning is not None:
             return node.with_children(*children)
         if node.name not in actions:
-            raise InputError(f"{unknown('action', node.name, actions)}. An announcement is written [! f]")
+            raise _Undefined(node.name, actions)
         if node.event is not None and is_program(actions[node.name]):
             raise InputError(f"'{node.name}' is a program and has no events, so leave out /{node.event}")
         return replace(actions[node.name], event=node.event)
