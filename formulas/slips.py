@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from string import ascii_lowercase, ascii_uppercase
 
-from formulas import names
+from formulas import names, time
 from formulas import syntax as s
 from formulas.actions import is_upgrade
 from formulas.latex import is_known
@@ -17,6 +17,7 @@ from formulas.vocabulary import Vocabulary
 GROUP_NAME = r"[A-ZΓΔ]|[GΓ]_?[0-9]|(?i:ag|agt|agents|all|group)"  # as textbooks write under E, C and D
 BACKWARDS = "<- is read as 'less than minus'; for an implication, swap the sides and write q -> p"
 
+_NO_CHOICE = "[! p | ! q] announces 'p or not q'; write ~q to say so, or for a choice [(! p) | (! q)]"
 _NEEDS_AGENT = f"(?!P){OF_AGENT}"  # P alone is most often an atom
 _MODAL = rf"(?<!\w)({_NEEDS_AGENT})"
 _OPERATOR = rf"(?<![\w'])(?:({OF_GROUP})|({OF_AGENT})(?:[0-9]+|_\w+|_\{{\w+\}}))(?!\w)"
@@ -27,6 +28,7 @@ _BOX_WORDS = {
 _CONSTANTS = {"true": "T|(?i:true|top|tt|verum)", "false": "F|(?i:false|bot|bottom|ff|falsum)"}
 _BACK_ARROW = r"<[-–−]+(?![-–−>]|\s*[0-9])"  # x <-1 is a comparison
 _BELIEF = rf"(?<!\w)B(?:[0-9]+|_\w+|{names.LOWERED}+|_?\s*\{{[^{{}}]*\}})"
+_BAR_BETWEEN_BANGS = r"[\[<⟨]\s*!(?:[^][<>⟨⟩()]|\([^()]*\))*(?<!\|)\|\s*!"
 _LONGEST = 40  # characters in a name that may hide operators
 
 
@@ -64,6 +66,8 @@ def hint(text: str, position: int) -> str:
 def hint_for_respelled(text: str, position: int) -> str:
     """The same for slips that have many spellings, in the text that the grammar saw."""
     before, rest = text[max(position - 200, 0) : position], text[position:]
+    if advice := _hint_for_time(before.replace(time.MARK, ""), rest) or _hint_for_programs(before, rest):
+        return advice
     if re.match(r"given\b", rest):
         return "One condition may stand directly inside the brackets of P or B, as in P_a(f given g & h)"
     if re.search(rf"{_BELIEF}\s*\^\s*$", before) and not re.match("[0-9]", rest):
@@ -77,10 +81,44 @@ def hint_for_respelled(text: str, position: int) -> str:
     return ""
 
 
+def on_paths(letter: str) -> str:
+    """Advice for F, G or X without its A or E."""
+    return f"For time, write A{letter} p (in every play) or E{letter} p (in some play), each as one word"
+
+
+def _hint_for_time(before: str, rest: str) -> str:
+    starts_operand = re.match(r"[\w~¬!□◇]", rest)
+    if starts_operand and (slip := re.search(r"(?<!\w)([FGX])\s*(\(\s*\w+\s*)?$", before)):
+        return on_paths(slip[1])
+    if re.search(r"(?<!\w)A\s*$", before) and re.match(r"[FGX](?!\w)|[□◇]", rest):
+        return on_paths({"□": "G", "◇": "F"}.get(rest[0], rest[0]))
+    if re.match(r"[○◯]|\\bigcirc\b", rest):
+        return on_paths("X")
+    if re.search(r"(?<!\w)[AE][FG]\s*(\^|_\w+|(\^\s*[{(]?\s*)?(<=?|≤)\s*[0-9]+|\[\s*[0-9]+)\s*$", before):
+        return "A bound is a power, as in EF^3 p"
+    if re.match(r"(U|until)(?!\w)", rest):
+        return "Until is written A(p U q) or E(p U q), and a choice of actions [a | b] p"
+    if re.match(r"[WRS]\s+[\w~¬(]", rest):
+        return "The only operator of time between two formulas is until, as in A(p U q)"
+    return ""
+
+
+def _hint_for_programs(before: str, rest: str) -> str:
+    if not re.search(r"[\[<⟨][^\]>⟩]*$", before + rest[:1]):
+        return ""
+    after_sign = re.search(r"[;|∪]\s*$", before) and re.match(r"\??\s*!", rest)
+    if after_sign or (re.match("[;∪]", rest) and re.search(r"[\[<⟨]\s*\??\s*![^\]>⟩]*$", before)):
+        return "In a program an announcement needs brackets, as in [(! p); (! q)] r"
+    if re.match(r"(\[\s*)?\?(?!\s*!)", rest):
+        return "Programs have no tests; for [?p; a] q, write p -> [a] q. To announce whether p, write [?! p] q"
+    return ""
+
+
 def doubts(text: str) -> tuple[str, ...]:
     """Notes on signs that parse, but look like others."""
     backwards = "<" in text and re.search(_BACK_ARROW, re.sub(names.QUOTED, "", text))
-    return (*_bars_in_probabilities(text), *([BACKWARDS] if backwards else []))
+    choice = "!" in text and re.search(_BAR_BETWEEN_BANGS, re.sub(names.QUOTED, "x", text))
+    return (*_bars_in_probabilities(text), *([BACKWARDS] if backwards else []), *([_NO_CHOICE] if choice else []))
 
 
 def _bars_in_probabilities(text: str) -> tuple[str, ...]:
@@ -148,6 +186,11 @@ def lookalikes(formulas: Sequence[s.Formula], declared: Collection[str] = ()) ->
         f"{key} is read as one atom; a power goes directly on a modal operator, as in K_a^2 p"
         for key in atoms
         if re.match(names.RAISED, key)
+    ]
+    notes += [
+        f"{key} is read as one atom; the operators of time need a game"
+        for key, atom in atoms.items()
+        if re.fullmatch("[AE][XFG]", atom.name) and len(atom.args) == 1
     ]
     for agent in vocabulary.agents:
         if cut := re.fullmatch(rf"([a-dij]|[0-9]+)(?:([pqφψ])|(not|(?:L|(?!P){ANY})(?:\w?|_\w+)))", agent):

@@ -57,7 +57,25 @@ def require_timeless(roots: Iterable[s.Node]) -> None:
 
 def marked(written: Rewritten) -> Rewritten:
     """With a mark before each of those words that has an operand after it."""
+    written = written.edited(sorted(_round_brackets(written.text)))
     return written.edited(_marks(written.text))
+
+
+def _round_brackets(text: str) -> Iterator[Edit]:
+    """Textbooks write E[f U g]. With an operand after it, E[...] is 'everyone knows' and an action."""
+    operand = re.compile(rf"(?!\s*U\b)(?:\s*\(|{_OPERAND})")
+    opened: list[tuple[int, list[str]]] = []  # each open [, and the tokens directly inside it
+    for token in _TOKEN.finditer(text):
+        if token[0] == "[":
+            opened.append((token.start(), []))
+        elif opened and token[0] != "]":
+            opened[-1][1].append(token[0])
+        elif opened:
+            start, inside = opened.pop()
+            has_paths = re.search(r"(?<!\w)[AE]\s*$", text[max(start - 20, 0) : start])
+            if has_paths and "U" in inside and not operand.match(text, token.end()):
+                yield start, start + 1, "("
+                yield token.start(), token.end(), ")"
 
 
 def _marks(text: str) -> Iterator[Edit]:

@@ -6,6 +6,7 @@ from decimal import Decimal
 from itertools import islice
 
 from formulas.errors import InputError, Refusal
+from formulas.slips import on_paths
 
 __all__ = ["InputError", "Refusal", "commas", "figure", "plural", "unknown"]
 
@@ -19,6 +20,10 @@ def unknown(kind: str, name: object, known: Iterable[object], where: str = "") -
 
     culprit, names = str(name), [str(each) for each in islice(known, 20_000)]
     problem = f"unknown {kind} '{culprit}'" + (f" {where}" if where else "")
+    timed = kind == "atom" and re.fullmatch(r"([AE]?)([XFG])\(\w+(\(.*\))?\)", culprit)
+    if timed and not any(each.startswith(timed[1] + timed[2]) for each in names):
+        advice = "The operators of time need a game or the record of one" if timed[1] else on_paths(timed[2])
+        return InputError(f"unknown atom '{culprit}'. {advice}")
     if not names:
         return InputError(f"{problem}; there are none")
     likeness = {each: SequenceMatcher(None, culprit[:80].casefold(), each[:80].casefold()).ratio() for each in names}
