@@ -44,7 +44,7 @@ def is_program(action: s.Node) -> bool:
 def require_single(action: s.Action) -> None:
     """For whatever knows only single actions. Most programs are spelled out before they come that far."""
     if is_program(action):
-        raise Refusal(f"[{action}] is a program, which has no events; only a model that can be listed can follow it")
+        raise Refusal(f"[{action}] has a * or too many runs to spell out, so it needs a model that can be listed")
 
 
 def is_upgrade(action: s.Node) -> bool:

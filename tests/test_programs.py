@@ -131,7 +131,7 @@ def test_many_rounds_of_a_large_model():
     children = puzzles.muddy_children(200)
     assert children.holds("<father; nobody_knows^199> K_a muddy_a & ~<father; nobody_knows^198> K_a muddy_a")
     assert "nobody_knows^199" in str(children.explain("<father; nobody_knows*> K_a muddy_a"))
-    with pytest.raises(Refusal, match="is a program"):
+    with pytest.raises(Refusal, match="too many runs"):
         puzzles.dining_cryptographers(12).holds("[(a_speaks | b_speaks)*] paid_a")
 
 
@@ -151,7 +151,7 @@ def test_validity():
     actions = {"a": "! p", "b": "private{x} q", "both": "a; b"}
     assert valid("[both | b^2] K_x r <-> [a] [b] K_x r & [b] [b] K_x r", actions=actions).holds
     assert not valid("[a | b] p", actions=actions).holds
-    with pytest.raises(Refusal, match="is a program"):
+    with pytest.raises(Refusal, match="too many runs"):
         valid("[a*] p", actions=actions)
 
 

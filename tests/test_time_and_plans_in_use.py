@@ -2,13 +2,14 @@
 
 import pickle
 import re
+from pathlib import Path
 
 import pytest
 
 import games
 import kripke
 from formulas import parse
-from kripke import InputError, Model
+from kripke import InputError, Model, Refusal, time_limit
 
 
 def letter(**actions: str) -> Model:
@@ -81,3 +82,14 @@ def test_a_circle_or_a_slip_among_actions_is_named() -> None:
     with pytest.raises(InputError) as caught:
         letter().holds("[read] p")
     assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
+
+
+def test_a_time_limit_on_an_open_future_advises_a_bound():
+    record = games.play("ezelen", 1).at_turn(1)
+    with time_limit(1), pytest.raises(Refusal, match="give a bound"):
+        record.holds("AG EF K_1 has(2, AS)")
+
+
+def test_spaces_around_a_move_do_not_matter(kripke):
+    Path("attack.json").write_text('{"game": "coordinated-attack", "moves": ["attack", " arrives "]}')
+    assert kripke("check", "attack.json", "K_b attack", "--json").json["results"][0]["holds"] is True

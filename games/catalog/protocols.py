@@ -163,6 +163,9 @@ class BitTransmission(Game):
             return f"the {state.due} {move}s"
         return {ARRIVES: "it arrives", LOST: "it is lost", "quiet": ""}[move]
 
+    def move_name(self, move: str) -> str:
+        return f"bit {move}" if move.isdigit() else move
+
     def read_opening(self, document: Mapping[str, Any]) -> list[object]:
         return [str(documents.fields(document, "a record", ["bit"], ["game", "moves"])["bit"])]
 

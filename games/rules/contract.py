@@ -255,7 +255,7 @@ def _plain(move: object) -> object:
 
 
 def _is_written(move: Move, written: object) -> bool:
-    return bool(move == written) or str(_plain(move)) == str(_plain(written))
+    return bool(move == written) or str(_plain(move)) in (text := str(_plain(written)), text.strip())
 
 
 def _words(move: Move) -> str:

@@ -106,6 +106,8 @@ class Inquiry:
             with if_it_fits(memory):
                 try:
                     result = work(readings)
+                except TimeLimit as limit:
+                    raise self._with_advice(limit) from None
                 except Refusal as refusal:
                     refusals.append(refusal)
                     raise
@@ -121,13 +123,15 @@ class Inquiry:
             raise Refusal("after an announcement or under a convention, time is asked of one history only")
         try:
             return work(self.knowing)
-        except (TimeLimit, HiddenTurns):
+        except HiddenTurns:
             raise
         except Refusal as refusal:
             raise self._with_advice(refusal) from None
 
     def _with_advice(self, refusal: Refusal) -> Refusal:
-        return Refusal(f"{refusal}. {_ADVICE}") if self._is_open_ended else refusal
+        if not self._is_open_ended or str(refusal).endswith(_ADVICE):
+            return refusal
+        return (TimeLimit if isinstance(refusal, TimeLimit) else Refusal)(f"{refusal}. {_ADVICE}")
 
 
 def _node_at(readings: Readings, node: s.Node, history: History) -> Node:
