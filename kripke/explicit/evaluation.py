@@ -263,7 +263,7 @@ class Evaluation:
         return replace(
             structure,
             relations={agent: self.relation(agent) for agent in structure.relations},
-            pooled=structure.pooled and {group: self.relation(*group) for group in structure.pooled},
+            pooled=structure.pools_by(lambda group, _: self.relation(*group)),
         )
 
     def column(self, node: s.Node) -> Column:

@@ -51,7 +51,7 @@ class Product(Naming):
             naming=self,
             valuation=Borrowed.of(before.valuation, origins, {symbol: self._changed(symbol) for symbol in symbols}),
             relations={agent: self._relation(relation, [agent]) for agent, relation in before.relations.items()},
-            pooled=before.pooled and {group: self._relation(pool, group) for group, pool in before.pooled.items()},
+            pooled=before.pools_by(lambda group, pool: self._relation(pool, group)),
             worlds=Bits.all(len(origins)),
             actual={w: name for old in before.actual.items() for w, name in self.outcomes(*old).items()},
             counts=None if before.counts is None else before.counts[origins].astype(object),

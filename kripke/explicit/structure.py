@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -18,6 +18,8 @@ from kripke.explicit.relations import Relation
 from kripke.explicit.valuation import Borrowed, Valuation
 
 _STAGES_UP_TO = 100_000  # worlds
+
+Pools = Mapping[frozenset[str], Relation]
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,24 @@ class Excerpt:
     through: Callable[[Action], tuple[Drawn, Drawn] | None] = lambda _: None  # one part, before and after an action
 
 
+class AnyPool(Pools):
+    """The relation of any group under D, made when it is first needed. It lists only those that are made."""
+
+    def __init__(self, make: Callable[[frozenset[str]], Relation]) -> None:
+        self._make, self._made = make, dict[frozenset[str], Relation]()
+
+    def __getitem__(self, group: frozenset[str]) -> Relation:
+        if group not in self._made:
+            self._made[group] = self._make(group)
+        return self._made[group]
+
+    def __iter__(self) -> Iterator[frozenset[str]]:
+        return iter(self._made)
+
+    def __len__(self) -> int:
+        return len(self._made)
+
+
 @dataclass(frozen=True, eq=False)
 class Structure:
     naming: Naming
@@ -57,7 +77,7 @@ class Structure:
     actual: Mapping[int, str]  # each actual world, with the name of the real world that it stands for
     counts: Array | None = None  # how many real worlds each stands for; None is 1
     weights: Array | None = None  # in proportion to each world's probability; None is uniform
-    pooled: Mapping[frozenset[str], Relation] | None = None  # D's relations, where intersecting would be wrong
+    pooled: Pools | None = None  # D's relations, where intersecting would be wrong
     losses: Losses = field(default_factory=Losses)
     regions: Mapping[str, Sequence[str]] = field(default_factory=dict)  # named sets of worlds for diagrams to frame
     notes: tuple[str, ...] = ()  # what users should know, such as that an update left S5
@@ -98,6 +118,12 @@ class Structure:
         for other in others:
             first &= other
         return first
+
+    def pools_by(self, change: Callable[[frozenset[str], Relation], Relation]) -> Pools | None:
+        """`pooled` for a structure that is made from this one, and serves the same groups."""
+        if isinstance(pools := self.pooled, AnyPool):
+            return AnyPool(lambda group: change(group, pools[group]))
+        return pools and {group: change(group, relation) for group, relation in pools.items()}
 
     def group(self, group: Group) -> tuple[str, ...]:
         if not (group or self.agents):
@@ -142,7 +168,7 @@ class Structure:
             actual={int(numbers[world]): name for world, name in self.actual.items() if numbers[world] >= 0},
             counts=None if self.counts is None else self.counts[worlds],
             weights=None if self.weights is None else self.weights[worlds],
-            pooled=self.pooled and {group: relation.at(worlds) for group, relation in self.pooled.items()},
+            pooled=self.pools_by(lambda _, relation: relation.at(worlds)),
             plausibility={agent: ranks.at(worlds) for agent, ranks in self.plausibility.items()},
         )
 

@@ -10,7 +10,7 @@ Besides the outsiders and those in the seats, it has two made-up agents for each
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, combinations, product
 from math import comb, prod
@@ -25,7 +25,7 @@ from kripke.explicit.columns import Column
 from kripke.explicit.labels import Labels
 from kripke.explicit.naming import Computed
 from kripke.explicit.relations import Clusters, Relation
-from kripke.explicit.structure import Structure
+from kripke.explicit.structure import AnyPool, Structure
 from kripke.explicit.valuation import Stored
 from kripke.runtime.checkpoints import checkpoint
 from kripke.runtime.limits import require_memory, rough
@@ -94,9 +94,10 @@ class Quotient:
         relations = {agent: self._seeing([agent]) for agent in [*outsiders, *map(seat, seats), *map(rest, seats)]}
         relations |= {swap(first): self._swapping(first) for first in seats}
         counts = exact([_ways(crowd) for crowd in self.crowds] * (self.size // len(self.crowds)))
+        # For D, intersecting would be wrong: it forgets which traits go together.
         return Structure(
             Computed(str, self.size), Stored(self._columns()), tuple(relations), relations, Bits.all(self.size), {},
-            counts=counts, weights=counts, pooled=_Pooled(self._seeing),
+            counts=counts, weights=counts, pooled=AnyPool(self._seeing),
         )  # fmt: skip
 
     def _columns(self) -> dict[Atom, Column]:
@@ -181,24 +182,6 @@ class Quotient:
     @cached_property
     def _crowd_numbers(self) -> dict[tuple[int, ...], int]:
         return {crowd: number for number, crowd in enumerate(self.crowds)}
-
-
-class _Pooled(Mapping[frozenset[str], Relation]):
-    """The relation of any group under D. Intersecting would be wrong: it forgets which traits go together."""
-
-    def __init__(self, seeing: Callable[[Iterable[str]], Relation]) -> None:
-        self._seeing, self._made = seeing, dict[frozenset[str], Relation]()
-
-    def __getitem__(self, group: frozenset[str]) -> Relation:
-        if group not in self._made:
-            self._made[group] = self._seeing(group)
-        return self._made[group]
-
-    def __iter__(self) -> Iterator[frozenset[str]]:
-        return iter(self._made)
-
-    def __len__(self) -> int:
-        return len(self._made)
 
 
 def _shares(members: int, states: int) -> Iterator[tuple[int, ...]]:
