@@ -8,7 +8,7 @@ from math import inf
 from typing import TypeVar
 
 from formulas import syntax as s
-from formulas.actions import action_of, inputs
+from formulas.actions import action_of, inputs, is_program
 from formulas.time import speaks_of_time
 from games.knowledge import planner, premises
 from games.knowledge.contract import Question
@@ -150,6 +150,8 @@ def _require_sense(history: History, root: s.Node) -> None:
     for node in root.walk():
         if isinstance(node, s.Announcement | s.Update):
             action = action_of(node)
+            if is_program(action) and speaks_of_time(action):
+                raise Refusal("the steps of a program with * or with many runs cannot speak of time")
             if speaks_of_time(node.body) or (speaks_of_time(action) and not any(map(speaks_of_time, inputs(action)))):
                 raise Refusal(
                     "time does not run on inside an update; announce first, with --after or announce(), and ask then"

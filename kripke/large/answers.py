@@ -17,7 +17,8 @@ class Unlisted(Truth):
 
     def __init__(self, stage: Stage, formula: s.Formula, actual: Sequence[World], notes: Sequence[str]) -> None:
         self._stage, self._formula, self._actual = stage, formula, actual
-        self.method = COUNTED if stage.tally(formula) else DIAGRAMS
+        counted = stage.counted_at(formula, actual[0]) if actual else stage.tally(formula)
+        self.method = DIAGRAMS if counted is None else COUNTED
         if actual:
             self.holds = all(stage.value(formula, world) for world in actual)
         else:

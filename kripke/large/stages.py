@@ -78,6 +78,12 @@ class Stage:
             return None if self._census is None else self._census.tally(node, seats)
         return None
 
+    def counted_at(self, formula: s.Formula, world: World) -> bool | None:
+        """Its truth at one world, or None if counting the agents does not serve."""
+        with suppress(NotSymmetric):
+            return None if self._census is None else self._census.holds_at(formula, world)
+        return None
+
     def run(self, work: Callable[[Place], T]) -> T:
         """Do work on this stage's diagrams. It may be started several times, and its result must hold none."""
         return self._first._diagrams.run(lambda store: work(self._place(store)))
@@ -145,7 +151,9 @@ class Stage:
 
     def value(self, node: s.Node, world: World) -> Value:
         """Of a formula or a term, at one of the worlds."""
-        if tally := self.tally(node):
+        if isinstance(node, s.Formula) and (holds := self.counted_at(node, world)) is not None:
+            return holds
+        if isinstance(node, s.Term) and (tally := self.tally(node)):
             return tally.column[tally.index(world)]
         from kripke.symbolic.diagrams.points import point, value_at
 

@@ -82,6 +82,14 @@ class Census:
             column = Column.truth(place.truth(translated.result)) if is_formula else place.value(translated.result)
         return Tally(self._engine, self._engine.quotient(seats), named, place, column)
 
+    def holds_at(self, formula: s.Formula, world: World) -> bool:
+        """Unlike `tally`, this follows a program from that one world only."""
+        translated, named = self._engine.translated(formula, self.named)
+        seats = max(self._seats, translated.seats)
+        index = self._engine.index(self._engine.quotient(seats), world, named)
+        with _silent_on_bad_input():
+            return self._place(seats).holds_at(translated.result, index)
+
     def _place(self, seats: int) -> Evaluation:
         waiting: list[Census] = []
         census: Census | None = self
