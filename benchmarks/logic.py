@@ -1,7 +1,6 @@
 """Deciding validity, and the classic puzzles."""
 
 import json
-import subprocess
 import sys
 from functools import partial
 
@@ -11,13 +10,11 @@ from formulas import all_of, parse
 from kripke.explicit.systems import SYSTEMS
 
 FRESH = """
-import time, games
-start = time.perf_counter()
+import games
 model = games.load({source!r})
 for action in {actions!r}:
     model = model.update(action)
 assert len(model) == 1
-print(time.perf_counter() - start)
 """
 
 
@@ -58,13 +55,12 @@ def growth(family, sizes):
 
 
 def puzzles():
-    (numpy,) = medians(process(sys.executable, "-c", "import numpy"))
     for name, source, actions, peers in (
         ("Sum and Product", "sum-and-product", ["sam_knew", "pat_knows", "sam_knows"], "0.31 / 1.5 / 1.2"),
         ("10 muddy children", "muddy-children:10", ["father"] + ["nobody_knows"] * 9, "– / 1.8 / 2.1"),
     ):
-        script = [sys.executable, "-c", FRESH.format(source=source, actions=actions)]
-        seconds = sorted(float(subprocess.check_output(script, cwd=ROOT)) for _ in range(3))[1]
+        scripts = FRESH.format(source=source, actions=actions), "import numpy"
+        seconds, numpy = medians(*(process(sys.executable, "-c", script) for script in scripts))
         yield name, f"{seconds:.3f}", f"{seconds / numpy:.2f}", peers
 
 
