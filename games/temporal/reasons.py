@@ -136,9 +136,6 @@ class _Point(Point):
         scope = scope_of(formula, self._teams(formula))
         return self.because([formula.children[0]], sentence(finding_of(formula), f" in every history {scope}, as here"))  # type: ignore[list-item]
 
-    def _belief(self, formula: s.AgentOperator, given: s.Formula) -> dict[str, Any]:
-        return self.because([s.Knows(formula.agent, given.implies(formula.operand))], "without an order, that is")
-
     # What an update does is left to the reasons without time.
 
     def count(self, formula: s.Formula) -> int | None:

@@ -122,9 +122,6 @@ class Point(ABC):
         """A true box or a false diamond."""
 
     @abstractmethod
-    def _belief(self, formula: s.AgentOperator, given: s.Formula) -> dict[str, Any]: ...
-
-    @abstractmethod
     def _upgrade(self, formula: s.Update) -> dict[str, Any]: ...
 
     @abstractmethod
@@ -188,6 +185,10 @@ class Point(ABC):
     def because(self, formulas: Sequence[s.Formula], reason: str = "") -> dict[str, Any]:
         closer = replace(self, detail=self.detail // len(formulas) - 1)
         return {"reason": reason, "because": tuple(map(closer.explain, formulas))}
+
+    def _belief(self, formula: s.AgentOperator, given: s.Formula) -> dict[str, Any]:
+        """A subclass in which agents are `ordered` gives its own."""
+        return self.because([s.Knows(formula.agent, given.implies(formula.operand))], "without an order, that is")
 
     def _ruled_out(self, terms: Sequence[s.Term]) -> dict[str, Any]:
         """Why a conditional probability in these terms has no value, if one has none."""

@@ -26,7 +26,7 @@ from kripke.explicit.columns import Value
 from kripke.explicit.structure import Structure
 from kripke.large.stages import Stage
 from kripke.large.worlds import LargeSet
-from kripke.symbolic.description import World
+from kripke.symbolic.description import NO_UPGRADES, World
 from kripke.symbolic.diagrams.evaluation import Place, Team
 from kripke.symbolic.diagrams.nodes import Bdd
 from kripke.symbolic.diagrams.points import one_by_one, picked, point
@@ -87,11 +87,8 @@ class _Point(Point):
 
         return self.stage.run(seen)
 
-    def _belief(self, formula: s.AgentOperator, given: s.Formula) -> dict[str, Any]:
-        return self.because([s.Knows(formula.agent, given.implies(formula.operand))], "without an order, that is")
-
     def _upgrade(self, formula: s.Update) -> dict[str, Any]:
-        raise Refusal("an upgrade needs a model that can be listed")
+        raise Refusal(NO_UPGRADES)
 
     def _chain(self, formula: s.AgentOperator | s.GroupOperator) -> dict[str, Any]:
         if isinstance(formula, s.Common | s.CommonStar):

@@ -17,7 +17,7 @@ from formulas.actions import event_model, is_upgrade, keeps_names, plain
 from kripke.errors import Refusal
 from kripke.explicit.columns import Value
 from kripke.explicit.structure import Structure
-from kripke.symbolic.description import Description, World
+from kripke.symbolic.description import NO_UPGRADES, Description, World
 from kripke.symbolic.names import Names
 from kripke.symbolic.symmetry.engine import Census, Tally
 from kripke.symbolic.symmetry.patterns import NotSymmetric
@@ -55,7 +55,7 @@ class Stage:
 
     def after(self, action: s.Action) -> Stage:
         if is_upgrade(action):
-            raise Refusal("an upgrade ranks the worlds one by one, so it needs a model that can be listed")
+            raise Refusal(NO_UPGRADES)
         return self._later.get(action) or self._later.setdefault(action, Stage(self.description, self, action))
 
     @property

@@ -21,6 +21,8 @@ from kripke.explicit.valuation import Stored
 
 Domain = Sequence[Value]
 
+NO_UPGRADES = "an upgrade ranks the worlds one by one, so it needs a model that can be listed"
+
 
 class World(NamedTuple):
     """One world. An action keeps these, and adds its event, unless it is an announcement that keeps names."""

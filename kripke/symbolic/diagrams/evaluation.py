@@ -25,6 +25,7 @@ from formulas.vocabulary import LOCAL
 from kripke.errors import InputError, Refusal
 from kripke.explicit.bits import iterate
 from kripke.explicit.evaluation import OPERATIONS
+from kripke.symbolic.description import NO_UPGRADES
 from kripke.symbolic.diagrams.cases import Cases, combined, compared, gathered
 from kripke.symbolic.diagrams.encoding import Choice, Encoding
 from kripke.symbolic.diagrams.nodes import Bdd, width_for
@@ -307,7 +308,7 @@ class Place:
     def _updated(self, action: s.Action) -> Recursive[Place]:
         if action not in self.updates:
             if is_upgrade(action):
-                raise Refusal("an upgrade ranks the worlds one by one, so it needs a model that can be listed")
+                raise Refusal(NO_UPGRADES)
             known, told = len(self._truths), plain(action)
             if isinstance(told, s.Telling) and told.manner == "!":
                 self.updates[action] = self.restricted(self.worlds & (yield self._truth(told.formula)))
