@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import games
+import kripke
 from games import gdl
 from games.gdl import evolution
 from tests import surface
@@ -55,3 +56,10 @@ def test_saved_blocks_and_searches_open():
     assert gdl.check(gdl.Blocks.load(HERE / "saved/blocks.toml").game).reachable_states == 470
     scored = evolution._saved(HERE / "saved/search.json")
     assert [gdl.Blocks(**json.loads(description)).game.players for description in scored] == [("ann", "bob")] * 3
+
+
+def test_a_saved_proof_opens_whole():
+    path = HERE / "saved/proof.txt"
+    proof = kripke.check_proof(path, "K", goal="K_b K_a q", premises=["K_b K_a (p & q)"])
+    assert proof.holds
+    assert proof.text.split() == path.read_text("utf-8").split()
