@@ -27,5 +27,5 @@ class Refusal(Exception):
 def unknown_operator(node: object, analysis: str) -> Refusal:
     """For the last case of every analysis of formulas, which must not guess what a new kind of node means."""
     if {"Past", "Future"} & {kind.__name__ for kind in type(node).__mro__}:
-        return Refusal(f"{analysis} does not take the operators of time; they need a game or the record of one")
+        return Refusal("the operators of time cannot be used here; they need a game or the record of one")
     return Refusal(f"{analysis} does not know the operator {type(node).__name__}")

@@ -29,6 +29,7 @@ _CONSTANTS = {"true": "T|(?i:true|top|tt|verum)", "false": "F|(?i:false|bot|bott
 _BACK_ARROW = r"<[-–−]+(?![-–−>]|\s*[0-9])"  # x <-1 is a comparison
 _BELIEF = rf"(?<!\w)B(?:[0-9]+|_\w+|{names.LOWERED}+|_?\s*\{{[^{{}}]*\}})"
 _BAR_BETWEEN_BANGS = r"[\[<⟨]\s*!(?:[^][<>⟨⟩()]|\([^()]*\))*(?<!\|)\|\s*!"
+_MANNER = r"(?:private|semiprivate|lie|radical|conservative)\b"
 _LONGEST = 40  # characters in a name that may hide operators
 
 
@@ -109,6 +110,9 @@ def _hint_for_programs(before: str, rest: str) -> str:
     after_sign = re.search(r"[;|∪]\s*$", before) and re.match(r"\??\s*!", rest)
     if after_sign or (re.match("[;∪]", rest) and re.search(r"[\[<⟨]\s*\??\s*![^\]>⟩]*$", before)):
         return "In a program an announcement needs brackets, as in [(! p); (! q)] r"
+    later = re.search(rf"[;|∪]\s*{_MANNER}\s*$", before) or re.search(r"[;|∪]\s*[⇑↑]$", before + rest[:1])
+    if later or (re.match("[;∪]", rest) and re.search(rf"[\[<⟨]\s*(?:{_MANNER}|[⇑↑])[^\]>⟩;]*$", before)):
+        return "In a program such a step needs brackets, as in [(private{a} p); (radical q)] r"
     if re.match(r"(\[\s*)?\?(?!\s*!)", rest):
         return "Programs have no tests; for [?p; a] q, write p -> [a] q. To announce whether p, write [?! p] q"
     return ""

@@ -132,3 +132,12 @@ def test_long_work_shows_progress_and_stops_on_ctrl_c():
                     break
     os.close(ours)
     assert (process.returncode, b"Traceback" in shown) == (130, False)
+
+
+def test_where_is_not_silent_if_there_is_neither_a_list_nor_a_condition(kripke):
+    deal = {"game": "deal", "hands": ["AS", "KS", "QS"], "stock": "JS"}
+    assert "no short condition" in kripke("check", deal, "K_1 ~has(2, AS)", "--where").out
+
+
+def test_a_logic_with_a_plus_is_a_name_on_a_frame(kripke):
+    assert "unknown axiom, property or system 'S5+KD45'" in kripke("frame", "cheryl", "S5+KD45").err

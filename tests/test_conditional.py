@@ -107,3 +107,9 @@ def test_counts_and_reasons_for_a_probability_are_about_its_value(kripke):
     found = kripke("check", "deal.json", "P_1(has(2, KS))", "--count", "--explain").out
     assert "for P_1(has(2, KS)) = 1/3:" in found and "holds in 18 of 24" in found
     assert "P_1(has(2, KS)) = 1/3 is true" in found and ">= 0" not in found
+
+
+def test_a_timeline_of_a_bare_probability_says_what_to_ask(kripke):
+    games.play("zwarte-pieten", seed=1).at_turn(1).save("game.json")
+    found = kripke("check", "game.json", "P_1(has(2, QS))", "--timeline")
+    assert found.status == 2 and "P_1(has(2, QS)) > 1/2" in found.err and "--turn" in found.err

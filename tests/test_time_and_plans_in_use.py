@@ -45,6 +45,9 @@ def test_until_takes_square_brackets(written: str, meant: str) -> None:
         ("A(attack W attack)", "between two formulas is until"),
         ("[! attack; ! attack] attack", "an announcement needs brackets"),
         ("[a; ! attack] attack", "an announcement needs brackets"),
+        ("[radical attack; a] attack", "such a step needs brackets"),
+        ("[a; private{a} attack] attack", "such a step needs brackets"),
+        ("<a | ⇑attack> attack", "such a step needs brackets"),
         ("[?attack; a] attack", "no tests"),
     ],
 )
@@ -56,7 +59,7 @@ def test_other_notations_get_advice(written: str, advice: str) -> None:
 def test_time_without_a_game_says_what_it_needs() -> None:
     with pytest.raises(InputError, match="need a game"):
         letter().holds("AG(p)")
-    with pytest.raises(kripke.Refusal, match="need a game"):
+    with pytest.raises(kripke.Refusal, match=r"^the operators of time .* need a game"):
         bool(kripke.valid("AG p -> p"))
     assert "need a game" in kripke.valid("AG(p) -> p").notes[0]
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from textwrap import indent
 from typing import TYPE_CHECKING, Any
@@ -90,12 +89,15 @@ class Answer:
 
     def _find_where(self) -> None:
         worlds = self.situation.where(self.formula)
-        if worlds.count == members_of(worlds):
+        if named := worlds.count == members_of(worlds):
             self._lines.append(f"at {worlds}")
         self._data["condition"] = None
-        with suppress(Refusal):
+        try:
             self._data["condition"] = str(worlds.condition())
             self._lines.append(f"exactly where {_shortened(self._data['condition'])}")
+        except Refusal:
+            if not named:
+                self._lines.append("no short condition on the formula's atoms says where")
 
     def as_text(self) -> str:
         if self.verdict is None:

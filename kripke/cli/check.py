@@ -58,7 +58,11 @@ def command(
         situation, answers = opened(source), []
         for question in given:
             with question.located():
-                if not timeline and (term := _probability_in(question.text)) is not None:
+                if (term := _probability_in(question.text)) is not None:
+                    if timeline:
+                        raise InputError(
+                            f"--timeline gives verdicts; ask {term} > 1/2, or choose a --turn for its value"
+                        )
                     answers.append(Answer(question.text, situation.read(term >= 0), situation, term=term))
                 else:
                     answers.append(Answer(question.text, _read(situation, question.text, formulas), situation))

@@ -36,7 +36,7 @@ from kripke.symbolic.circuit import Box, Circuit, Viewer, members
 from kripke.tables import Table
 from kripke.worlds import WorldSet
 
-_WORD = r"(?!(?:true|false)$)\w+"
+_WORD = r"(?!(?:true|false)$)\w+(?:\+\w+)?"
 
 
 class Frame(Displayed):
