@@ -103,7 +103,7 @@ def test_a_condition_picks_out_its_worlds(document, formula):
     model = Model.from_dict(document)
     worlds = model.where(formula)
     if any(model.values(w) == model.values(v) for w in worlds for v in ~worlds):
-        with pytest.raises(Refusal, match="they agree"):
+        with pytest.raises(Refusal, match="they agree on "):
             worlds.condition()
     else:
         assert model.where(worlds.condition()) == worlds

@@ -96,3 +96,8 @@ def test_a_time_limit_on_an_open_future_advises_a_bound():
 def test_spaces_around_a_move_do_not_matter(kripke):
     Path("attack.json").write_text('{"game": "coordinated-attack", "moves": ["attack", " arrives "]}')
     assert kripke("check", "attack.json", "K_b attack", "--json").json["results"][0]["holds"] is True
+
+
+def test_no_plan_says_so_if_no_world_is_actual() -> None:
+    assert "a plan must work in every world" in str(games.load("cheryl").plan("Kv_albert day"))
+    assert "every world" not in str(letter().plan("false"))

@@ -135,7 +135,10 @@ class _Comparison:
 
 def _union(first: Structure, second: Structure) -> Structure:
     if set(first.agents) != set(second.agents):
-        raise InputError(f"the models have different agents: {commas(first.agents)} and {commas(second.agents)}")
+        raise InputError(
+            f"the models have different agents: the first has {commas(first.agents)};"
+            f" the second has {commas(second.agents)}"
+        )
     size = first.size + second.size
     symbols = [dict.fromkeys(part.valuation.symbols) for part in (first, second)]
     columns = {}

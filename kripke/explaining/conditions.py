@@ -7,7 +7,7 @@ from operator import and_, or_
 
 from formulas import Formula, all_of, any_of, from_sympy
 from formulas import syntax as s
-from kripke.errors import Refusal
+from kripke.errors import Refusal, commas
 from kripke.explaining.comparing import has_value
 from kripke.explicit.bisimulation import agreement
 from kripke.explicit.bits import Bits
@@ -50,6 +50,7 @@ def _require_definable(structure: Structure, worlds: Bits, others: Bits) -> None
         inside, outside = structure.naming.name(mixed.first()), structure.naming.name(twin)
         raise Refusal(
             f"no condition on atoms picks out these worlds: '{inside}' is in, '{outside}' is not, and they agree"
+            f" on {commas(symbol.key for symbol in structure.valuation.symbols) or 'all atoms'}"
         )
 
 

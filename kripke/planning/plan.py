@@ -46,7 +46,8 @@ class Plan(Displayed):
             return f"no plan: {brief(self.goal)} does not hold, and there are no named actions"
         if self.steps is None:
             where = f"the actions lead to just {plural(self.searched, 'situation')}, this one included"
-            return f"no plan: {where}, and {brief(self.goal)} holds in none"
+            rule = "" if self._start.actual else ". No world is actual, so a plan must work in every world"
+            return f"no plan: {where}, and {brief(self.goal)} holds in none{rule}"
         if not self.steps:
             return f"0 steps: {brief(self.goal)} holds already"
         actions = self._start.actions
