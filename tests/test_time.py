@@ -390,3 +390,9 @@ def test_an_operator_with_brackets_is_read_in_a_term_too():
 def test_time_runs_on_after_an_announcement_from_another_world():
     told = games.play("zwarte-pieten", 1).at_turn(2).announce("has(2, QS)")
     assert told.holds("Y has(1, QS)", at=told.actual[0])
+
+
+def test_notes_serve_a_program_that_asks_about_nobody():
+    record, news = games.play("zwarte-pieten", 1).at_turn(3), "O has(2, QS)"
+    for fact in "has(1, QS)", "has(2, QS)":
+        assert record.holds(f"<! {news}> <(! has(1, JS))*> {fact}") == record.holds(fact)

@@ -112,7 +112,7 @@ class Noted:
 
         question = Question(history, [self._root.fold(with_operand)])
         if (pattern := question.pattern) is None:
-            top = one_tier(question.viewers, question.vocabulary.probabilities, connected=True)
+            top = one_tier(question.viewers, question.vocabulary.probabilities, connected=bool(question.viewers))
         else:
             top = tiers_for(pattern)
         tracker = Tracker(top, history.log, self._named(), top.below if traced else ())
