@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import permutations
 
 import pytest
 
@@ -9,7 +10,7 @@ import games
 from formulas import after
 from games import CardGame, Choice, Discard, Draw, Feature, Play, Reveal, Say, Show, TurnUp
 from games.cards.decks import Deck
-from games.cards.events import Said
+from games.cards.events import Dealt, Event, Said
 from kripke import InputError, Refusal, action_model
 from tests.small_games import Forehead, Monty, Tricks
 
@@ -282,3 +283,65 @@ def test_a_comparison_after_an_action_that_can_happen_nowhere():
     never = action_model({"e": "false"}, {agent: {"classes": [["e"]]} for agent in "123"})
     record = type("Listed", (Three,), {"odds": lambda *_: 1})().record(hands="a | b | c")
     assert record.holds(after(never, "count(table, a) < count(2, b)"))
+
+
+@dataclass(frozen=True)
+class Slipped(Event):
+    card: str
+
+    def seen_by(self, player):
+        return self if player in ("1", "2") else Slipped("?")
+
+    def moved(self):
+        return [(self.card, "1", "2")]
+
+
+class Slip(Choice):
+    tells_all = True
+
+    def options(self, game, hands, mover):
+        return hands["1"]
+
+    def run(self, game, hands, move):
+        return [Slipped(move)], None
+
+    def blind(self, game, hands, note):
+        return [Slipped(note)], None
+
+
+class Slipping(CardGame):
+    def rules(self, sizes):
+        yield Slip("1")
+
+
+def test_an_event_of_the_games_own_is_honoured_whatever_its_step_promises(tmp_path):
+    game = Slipping("AS AH KS KH", [2, 1, 1])
+    record = game.record(["AS"], hands="AS AH | KS | KH")
+    assert not record.holds("K_3 has(2, AS)")
+    assert record.value("P_3(has(2, AS))") == record.value("P_3(Y has(1, AS))") == Fraction(2, 3)
+    record.view(3).save(tmp_path / "view.json")
+    for view in record.view(3), games.load(tmp_path / "view.json", game=game):
+        assert view.probability("has(2, AS)") == Fraction(2, 3)
+    with pytest.raises(Refusal, match="time inside knowledge"):
+        record.announce("true").holds("K_3 Y has(1, AS)")
+    with pytest.raises(InputError, match="write this view with kripke view"):
+        game.view(2, ["AS"], hands=["?", "KS", "?"])
+
+
+def test_a_new_deal_is_honoured_whatever_its_step_promises():
+    class Redeal(games.CardStep):
+        tells_all, movers = True, (games.CHANCE,)
+
+        def options(self, game, hands, mover):
+            return list(map(" ".join, permutations(["AS", "KS", "QS"])))
+
+        def run(self, game, hands, move):
+            return [Dealt(tuple((player, (card,)) for player, card in zip("123", move.split(), strict=True)))], None
+
+    class Twice(CardGame):
+        def rules(self, sizes):
+            yield Redeal()
+
+    record = Twice("AS KS QS", [1, 1, 1]).record(["KS AS QS"], hands="AS | KS | QS")
+    assert record.count("true") == 36
+    assert record.holds("K_1 Y has(1, AS) & P_1(has(2, AS)) = 1/2")

@@ -212,6 +212,11 @@ def picks_in(events: Iterable[Event]) -> Iterator[Picked]:
         yield from event.picks if isinstance(event, Passed) else [event] if isinstance(event, Picked) else []
 
 
+def are_plain(events: Sequence[Event]) -> bool:
+    """Whether the engines can follow these events of a step. A new deal, or a game's own kind, may hide anything."""
+    return {Fact, Passed, Picked, Played, Said}.issuperset(map(type, [*events, *picks_in(events)]))
+
+
 def with_picks(event: Event, cards: Iterator[str]) -> Event:
     """The event with the next of these cards in place of each that was picked."""
     if isinstance(event, Passed):

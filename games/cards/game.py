@@ -19,7 +19,7 @@ from formulas.syntax import Atom
 from games.cards.atoms import Holding, Meaning
 from games.cards.dealing import every_deal, multinomial
 from games.cards.decks import Deck, deck_for, hands_in
-from games.cards.events import Dealt, Event, Hands, applied, picks_in, told
+from games.cards.events import Dealt, Event, Hands, applied, are_plain, picks_in, told
 from games.cards.layout import require_distinct
 from games.cards.notation import Notation
 from games.cards.paused_rules import PausedRules
@@ -332,7 +332,7 @@ def _run(game: CardGame, state: CardState, move: Move) -> CardState:
             except (InputError, ValueError) as error:
                 problem = error if isinstance(error, InputError) else f"the card is not where '{event}' takes it from"
                 raise BadRules(f"{rules.step}: {problem}") from None
-        if opaque is None and not tells_all(rules.step):
+        if opaque is None and not (tells_all(rules.step) and are_plain(happened)):
             opaque = rules.step
         rules, move = rules.then(answer, hands), None
         events += happened

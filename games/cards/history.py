@@ -14,6 +14,7 @@ from games.cards.event_log import EventLog, portrait
 from games.cards.events import Event, Fact, Hands, picks_in, told
 from games.cards.facts import facts_in
 from games.cards.game import CONTRACT, CardGame, CardState, opaque_step, overrides
+from games.cards.steps import tells_all
 from games.cards.visibility import STOCK, TABLE
 from games.rules.contract import IllegalMove, Move, State, joint
 from games.rules.history import History, Spot
@@ -74,7 +75,8 @@ class CardHistory(History):
         if changed := overrides(self.game, *CONTRACT):
             return f"the game overrides {commas(changed)}"
         if step := opaque_step(self.states[-1]):
-            return f"the step {type(step).__name__} is the game's own, and does not set tells_all"
+            fault = "deals anew or has its own kind of event" if tells_all(step) else "does not set tells_all"
+            return f"the step {type(step).__name__} is the game's own, and {fault}"
         return None
 
     @property

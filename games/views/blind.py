@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from games.cards.decks import hands_in
-from games.cards.events import HIDDEN, Dealt, Event, Hands, Picked, applied, picks_in
+from games.cards.events import HIDDEN, Dealt, Event, Hands, Picked, applied, are_plain, picks_in
 from games.cards.game import CardGame, arranged
 from games.cards.notation import Entry, Notation, is_hidden
 from games.cards.paused_rules import PausedRules
@@ -123,12 +123,14 @@ class BlindPlay:
 
     def _outcome(self, step: CardStep, note: object, key: str) -> Outcome:
         if not can_run_blind(step):
-            raise InputError(f"the step {type(step).__name__} is the game's own, so write this view with kripke view")
+            raise _not_typed(step)
         if note is None and not step.foregone:
             if not step.movers and getattr(step, "place", None) in self._watched:
                 return step.run(self._game, self._hands, None)  # the player can see the answer
             raise InputError(f'player {self._player} must have seen more than this says; give "{key}"')
         events, answer = step.blind(self._game, self._hands, note)
+        if not are_plain(events):
+            raise _not_typed(step)
         for pick in picks_in(events):
             if self._player in pick.witnesses and pick.card == HIDDEN:
                 raise InputError(f"when {pick}, player {self._player} sees which; name the card")
@@ -150,6 +152,10 @@ class BlindPlay:
         for card, _, target in moved:
             hands[target].insert(0, card if target in self._watched else HIDDEN)
         self._hands = {place: tuple(hand) for place, hand in hands.items()}
+
+
+def _not_typed(step: CardStep) -> InputError:
+    return InputError(f"the step {type(step).__name__} is the game's own, so write this view with kripke view")
 
 
 def can_run_blind(step: CardStep) -> bool:

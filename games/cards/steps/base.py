@@ -24,7 +24,8 @@ class CardStep:
 
     Set `tells_all = True` in the class if its events say everything that anyone learns from the step: if a move that is
     legal with these hands is legal with all hands that fit the events, with the same odds and the same answer. Without
-    that promise, every history of the game has to be listed. Write `blind` too, and views of the game can be typed.
+    that promise, or if `run` gives any event but a Picked, Passed, Played, Fact or Said, every history of the game has
+    to be listed. Write `blind` too, and views of the game can be typed.
     """
 
     opening = False  # whether it comes before turn 0
