@@ -322,7 +322,7 @@ def test_an_event_of_the_games_own_is_honoured_whatever_its_step_promises(tmp_pa
     record.view(3).save(tmp_path / "view.json")
     for view in record.view(3), games.load(tmp_path / "view.json", game=game):
         assert view.probability("has(2, AS)") == Fraction(2, 3)
-    with pytest.raises(Refusal, match="time inside knowledge"):
+    with pytest.raises(Refusal, match="none is made after an announcement"):
         record.announce("true").holds("K_3 Y has(1, AS)")
     with pytest.raises(InputError, match="write this view with kripke view"):
         game.view(2, ["AS"], hands=["?", "KS", "?"])

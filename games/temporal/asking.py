@@ -85,8 +85,9 @@ class Asking(Readings):
             case s.Everyone(group, f) | s.Common(group, f) | s.CommonStar(group, f):
                 if any(self.witness(history, (agent,), ~f) for agent in group or players):
                     return False
+        why = "none is made after an announcement or under a convention" if history.clues else "that is too long"
         raise Refusal(
-            "with time inside knowledge, this needs a list of all that the players allow, and that is too long;"
+            f"with time inside knowledge, this needs a list of all that the players allow, and {why};"
             " put the operators of time outside, as in AX K_1 f"
         )
 

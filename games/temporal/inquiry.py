@@ -10,6 +10,7 @@ from typing import TypeVar
 from formulas import syntax as s
 from formulas.actions import action_of, inputs, is_program
 from formulas.time import speaks_of_time
+from formulas.vocabulary import LOCAL, TIME
 from games.knowledge import planner, premises
 from games.knowledge.contract import Question
 from games.rules.contract import Move
@@ -53,6 +54,8 @@ class Inquiry:
         self._tries += [(self.knowing, inf), (self._asking, inf)]
         if history.clues:  # only the engines heed those
             self._tries = [(self._asking, inf)]
+        elif all(isinstance(node, LOCAL | TIME) for node in root.walk()):  # without knowledge both do the same
+            self._tries = [(self.knowing, inf)]
         self.method = LISTED
 
     def value(self, history: History, node: s.Node) -> Value:
