@@ -3,7 +3,7 @@
 import json
 import pickle
 import random
-from collections import Counter
+from collections import Counter, namedtuple
 from fractions import Fraction
 from unittest import mock
 from zlib import crc32
@@ -230,6 +230,44 @@ def test_a_strategy_that_asks_what_it_knows(strategy):
 class Switcher(games.Agent):
     def odds(self, moves):
         return {1: 0.5, 2: Fraction(1, 2)}
+
+
+def test_a_strategy_hears_who_spoke_though_the_words_are_the_same():
+    class Talk(games.CardGame):
+        def rules(self, sizes):
+            for player in self.players:
+                yield games.Say(player, ["yes", "no"], words=str)
+
+    class Echo(games.Agent):
+        last = None
+
+        def see(self, events):
+            self.last = getattr(events[0], "player", None)
+
+        def odds(self, moves):
+            return ["yes"] if self.last == "2" and self.view.holds("has(3, AS)") else moves
+
+    record = Talk("AS KS QS", [1, 1, 1]).record(["yes"] * 3, hands="KS | QS | AS").assume(Echo)
+    assert record.probability("has(3, AS)", agent=1) == Fraction(2, 3)
+
+
+def test_a_strategy_keeps_equal_moves_of_two_types_apart():
+    Hide, Guess = (namedtuple(name, "door") for name in ("Hide", "Guess"))
+
+    class Typed(Monty):
+        def turn(self, state):
+            return [["host"], ["guest"], []][len(state)]
+
+        def moves(self, state, mover):
+            return [(Guess if state else Hide)(door) for door in (1, 2)]
+
+        def sees(self, state, move, player):
+            return move if player == self.turn(state)[0] else None
+
+        def facts(self, state):
+            return [type(move).__name__.lower() for move in state]
+
+    assert Typed().record([Hide(1), Guess(1)]).assume("random").probability("guess", agent="host") == 1
 
 
 def test_a_game_without_cards():

@@ -41,12 +41,15 @@ class Offer(NamedTuple):
 
 
 class Call:
-    """What an agent is told or offered. A profile has one of each, so that they are quick to look up."""
+    """What an agent is told or offered. Equal calls share a `key`, which is quick to look up.
 
-    __slots__ = ("content",)
+    They do not share the content: at another point of the game, an equal sight may have another speaker or type.
+    """
 
-    def __init__(self, content: Seen | Offer) -> None:
-        self.content = content
+    __slots__ = ("content", "key")
+
+    def __init__(self, content: Seen | Offer, key: object) -> None:
+        self.content, self.key = content, key
 
 
 class Profile:
@@ -58,7 +61,7 @@ class Profile:
             _require_odds(game, strategy, "odds", "choose")
         self.first = {player: Mind(self, player, None, None) for player in game.players}
         self.lock, self.questions = threading.RLock(), count()
-        self._calls: dict[tuple[type, Seen | Offer], Call] = {}
+        self._keys: dict[tuple[type, Seen | Offer], object] = {}
         self._usual: set[Atom] = set()  # among the agents' facts so far
         self._admitted: set[Atom] = set()
 
@@ -71,7 +74,7 @@ class Profile:
         return Profile.of, (self.game, list(self.seats.values()), self.noise)
 
     def call(self, content: Seen | Offer) -> Call:
-        return self._calls.setdefault((type(content), content), Call(content))
+        return Call(content, self._keys.setdefault((type(content), content), object()))
 
     def __str__(self) -> str:
         names = [name_of(self.game, strategy) for strategy in self.seats.values()]
@@ -112,15 +115,15 @@ class Mind:
 
     def __init__(self, profile: Profile, player: str, before: Mind | None, call: Call | None) -> None:
         self._profile, self._player, self._before, self._call = profile, player, before, call
-        self._next: dict[Call, Mind] = {}
+        self._next: dict[object, Mind] = {}  # by the call's key
         self._agent: Agent | None = None
         self._result: Any = None  # the odds after an offer, and otherwise the facts
 
     def after(self, call: Call) -> Mind:
-        if (found := self._next.get(call)) is None:
+        if (found := self._next.get(call.key)) is None:
             if self._next and isinstance(call.content, Offer):
                 self._require_same(call.content)
-            found = self._next.setdefault(call, Mind(self._profile, self._player, self, call))
+            found = self._next.setdefault(call.key, Mind(self._profile, self._player, self, call))
         return found
 
     @property
@@ -170,7 +173,8 @@ class Mind:
         return _frozen(agent.facts())
 
     def _require_same(self, offer: Offer) -> None:
-        others = [call.content for call in list(self._next) if isinstance(call.content, Offer)]
+        calls = [mind._call for mind in list(self._next.values())]
+        others = [call.content for call in calls if call and isinstance(call.content, Offer)]
         if any(other.out_of_turn == offer.out_of_turn and set(other.moves) != set(offer.moves) for other in others):
             raise Refusal(
                 f"the legal moves of {self._player} depend on what {self._player} does not see, "
@@ -215,16 +219,15 @@ def _asked(agent: Agent, offer: Offer) -> Odds:
 
 def _probabilities(agent: Agent, given: Any, offer: Offer, noise: Fraction) -> Mapping[Move, Fraction]:
     moves = (*offer.moves, None) if offer.out_of_turn else offer.moves
-    return _normalised(tuple(weights_in(agent, given, moves).items()), moves if noise else (), noise)
+    weights = dict.fromkeys(moves if noise else (), Fraction(0)) | weights_in(agent, given, moves)
+    return dict(zip(weights, _normalised(tuple(weights.values()), noise), strict=True))
 
 
 @lru_cache(1 << 14)
-def _normalised(
-    weights: tuple[tuple[Move, Fraction], ...], moves: tuple[Move, ...], noise: Fraction
-) -> Mapping[Move, Fraction]:
-    whole, slips = sum(weight for _, weight in weights), dict.fromkeys(moves)
-    found = {move: noise / len(slips) for move in slips}
-    return found | {move: found.get(move, 0) + (1 - noise) * weight / whole for move, weight in weights}
+def _normalised(weights: tuple[Fraction, ...], noise: Fraction) -> Sequence[Fraction]:
+    """Without the moves, for which a cache would hand out equal ones of another type."""
+    whole = sum(weights)
+    return [noise / len(weights) + (1 - noise) * weight / whole for weight in weights]
 
 
 def _frozen(facts: Any) -> tuple[Any, ...]:
