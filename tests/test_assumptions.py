@@ -317,6 +317,15 @@ def test_what_cannot_be_assumed(strategy, noise, words):
         games.play("ezelen", seed=1).assume(strategy, noise=noise)
 
 
+def test_a_strategy_is_not_asked_where_it_would_have_no_move():
+    class Proof(games.CardGame):
+        def rules(self, sizes):
+            yield games.Show("1", "2", among="A")
+
+    record = Proof("AS AH KS", [1, 1, 1]).record(["AS"], hands="AS | AH | KS").assume("random")
+    assert record.check("C has(1, A)", count=True).count == 4
+
+
 def test_legal_moves_that_give_a_secret_away_are_refused():
     class Leaky(Monty):
         def moves(self, state, mover):

@@ -143,6 +143,9 @@ class Mind:
 
     def _work_out(self) -> None:
         checkpoint()
+        if self._call and isinstance(offer := self._call.content, Offer) and not offer.moves:
+            self._result = {}  # these histories cannot go on, and in play nobody is asked either
+            return
         with self._profile.lock:
             result = self._run(afresh=False)
             asks_again = isinstance(result, Mapping) and next(self._profile.questions) < _ASKED_TWICE
