@@ -326,6 +326,17 @@ def test_a_strategy_is_not_asked_where_it_would_have_no_move():
     assert record.check("C has(1, A)", count=True).count == 4
 
 
+@pytest.mark.parametrize("claim", "bcd")
+def test_a_strategy_is_not_offered_a_rare_move_that_a_later_step_rejects(claim):
+    class Boast(games.CardGame):
+        def rules(self, sizes):
+            if (yield games.Say("1", ["a", "b", "c", "d"])) == claim:
+                yield games.Reveal("1", holds="AS", must_be=True)
+
+    record = Boast("AS KS QS", [1, 1, 1]).record(["a"], hands="KS | QS | AS").assume("random")
+    assert record.probability("has(1, AS)", agent=2) == Fraction(3, 7)  # 1/4 against 1/3
+
+
 def test_legal_moves_that_give_a_secret_away_are_refused():
     class Leaky(Monty):
         def moves(self, state, mover):

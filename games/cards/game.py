@@ -26,7 +26,8 @@ from games.cards.paused_rules import PausedRules
 from games.cards.paused_rules import Rules as Rules
 from games.cards.steps import CardStep, require_sense, tells_all
 from games.cards.visibility import STOCK, TABLE, Visibility
-from games.rules.contract import CHANCE, BadRules, Game, IllegalMove, Move, joint
+from games.rules.choices import surely_offered
+from games.rules.contract import CHANCE, BadRules, Game, IllegalMove, Move, State, joint
 from kripke import InputError, Refusal, reading
 from kripke.errors import commas, plural
 from kripke.formats import documents
@@ -356,9 +357,25 @@ def _read_deal(game: CardGame, written: Any) -> Dealt:
     return dealt_in(game, hands)
 
 
+@surely_offered.register
+def _surely_offered(game: CardGame, state: State, mover: str) -> Sequence[Move]:
+    """The random games may have missed a step that rejects a move, so each is played to see what follows it."""
+    if len(game.turn(state)) == 1 and not _is_trusted(game) and not _may_reject(game):
+        for move in game.moves(state, mover):
+            checkpoint()
+            with suppress(InputError, TypeError):  # the latter if the state hides a hand that a later step looks at
+                game.after(state, move)
+    return game.offered_moves(state, mover)
+
+
+def _is_trusted(game: CardGame) -> bool:
+    """A subclass may have changed the rules that the promise was about."""
+    return bool(vars(type(game)).get("trusts_options"))
+
+
 def _may_reject(game: CardGame) -> bool:
     """Whether such a step has followed a move: in any play so far, or in the first moves of a few random games."""
-    if vars(type(game)).get("trusts_options"):  # a subclass may have changed the rules that the promise was about
+    if _is_trusted(game):
         return False
     if "_tried" not in vars(game):
         for seed in range(_TRIALS):

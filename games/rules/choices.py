@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, singledispatch
 from itertools import product
 from math import prod
 from typing import Any
@@ -52,6 +52,12 @@ def public_weight(game: Game, state: State, move: Move) -> Fraction:
         elif part not in game.moves(state, mover):
             return Fraction(0)
     return weight
+
+
+@singledispatch
+def surely_offered(game: Game, state: State, mover: str) -> Sequence[Move]:
+    """The game's `offered_moves`, for a strategy that is assumed. One move too many would change all its odds."""
+    return game.offered_moves(state, mover)
 
 
 def movers_of(game: Game, state: State, move: Move) -> Sequence[str]:

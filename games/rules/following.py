@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 from math import prod
 
-from games.rules.choices import chance_odds, parts_of
+from games.rules.choices import chance_odds, parts_of, surely_offered
 from games.rules.contract import CHANCE, Move, State, joint
 from games.rules.history import History
 from games.rules.minds import Mind, Offer, Profile
@@ -62,7 +62,7 @@ def deliberated(profile: Profile, state: State, minds: Minds) -> tuple[Minds, li
             odds.append(chance_odds(game, state))
         else:
             seat = game.players.index(mover)
-            later[seat] = minds[seat].after(profile.call(Offer(tuple(game.offered_moves(state, mover)))))
+            later[seat] = minds[seat].after(profile.call(Offer(tuple(surely_offered(game, state, mover)))))
             odds.append(later[seat].odds)
     return tuple(later), odds
 

@@ -16,7 +16,7 @@ from games.cards.visibility import TABLE
 from games.knowledge.played_out.deals import parties_of
 from games.knowledge.played_out.table import Hand, Outlook
 from games.rules.agent import Seen
-from games.rules.choices import parts_of
+from games.rules.choices import parts_of, surely_offered
 from games.rules.contract import CHANCE, Move, joint
 from games.rules.minds import Call, Offer
 from kripke import Refusal
@@ -111,7 +111,7 @@ class Stage:
         state = self._masked(dict(zip(self._places[player], hands, strict=True)))
         if self._out_of_turn:
             return self._game.interjections(state).get(player, ())
-        return self._game.offered_moves(state, player)
+        return surely_offered(self._game, state, player)
 
     def _masked(self, seen: Mapping[str, Hand]) -> Any:
         return with_hands(self._state, {**self._public_hands, **seen})
