@@ -458,6 +458,24 @@ def test_a_convention_does_not_give_away_who_moved():
         Anonymous().record([1, 2]).assume(conventions="* means chooses({mover})").holds("K_guest car(1)")
 
 
+def test_a_convention_says_nothing_of_a_move_that_only_looks_like_its_own():
+    class Trap(Monty):
+        """The host knows where the car is, and a trap looks like a check."""
+
+        def turn(self, state):
+            return [[games.CHANCE], ["host"], []][len(state)]
+
+        def moves(self, state, mover):
+            return ["check", "trap", "bet"] if state else [1, 2]
+
+        def sees(self, state, move, player):
+            return "check" if move == "trap" and player != "host" else super().sees(state, move, player)
+
+    assert Trap().record([1, "bet"]).assume(conventions="bet means car(1)").holds("K_guest car(1)")
+    with pytest.raises(Refusal, match="looks like another in public"):
+        Trap().record([1, "check"]).assume(conventions="check means car(1)").holds("K_guest car(1)")
+
+
 def test_play_goes_on_after_an_announcement_at_full_size(tmp_path):
     game = games.play("zwarte-pieten", seed=1)
     record = game.at_turn(2).announce("has(2, QS)").then(game.moves[2])

@@ -146,6 +146,8 @@ class Enumeration(Engine):
             others = {key: each for key, each in bundles if [*movers_of(game, key.state, move)] != movers}
             if replace(frontier, bundles=others).advanced(required, only).bundles:
                 raise Refusal(f"the convention '{clue.convention}' applies to a move whose maker is not public")
+            if not only and any(other != move for other in frontier.moves_seen_as(required[None])):
+                raise Refusal(f"the convention '{clue.convention}' applies to a move that looks like another in public")
         frontier = self._after_clues(frontier, convention=True).advanced(required, only)
         return self._after_clues(frontier, convention=False)
 

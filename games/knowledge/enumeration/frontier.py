@@ -99,6 +99,11 @@ class Frontier:
             )
         return replace(self, bundles=bundles, numberings=(*self.numberings, numbering))
 
+    def moves_seen_as(self, public: Hashable) -> Iterator[Move]:
+        """The next moves, from any of these histories, that look so in public."""
+        for key in {(key.state, key.minds): key for key in self.bundles}.values():
+            yield from (arc.move for arc in self._arcs(key, {None: public}, (), stated=False) if not arc.differs_for)
+
     def weighed(self, factors: Iterable[int]) -> Frontier:
         """Each bundle's weight is multiplied by its factor. Those that have none left go."""
         pairs = zip(self.bundles.items(), factors, strict=True)
