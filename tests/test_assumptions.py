@@ -159,12 +159,14 @@ def test_a_later_turn_goes_on_from_an_earlier_one(collectors):
 
 
 def test_what_holds_without_the_strategy_needs_no_listing(collectors):
+    heard = collectors.at_turn(2).announce("has(3, KS)").then()
     with mock.patch.object(PlayedOut, "unfolded", side_effect=Refusal("too large")):
         record = collectors.at_turn(1)
         assert premises.WITHOUT in record.check("K_1 has(2, KS)").method
         assert "even without" in str(record.explain("K_1 has(2, KS)"))
         with pytest.raises(Refusal, match="too large"):
             record.holds("K_1 has(2, AC)")
+        assert "at most the facts about single hands" in str(heard.explain("K_1 has(3, KS)"))
 
 
 def test_noise_leaves_every_history_possible():

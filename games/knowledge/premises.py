@@ -12,6 +12,7 @@ from games.rules.contract import Game
 from games.rules.premises import Premises
 
 WITHOUT = "without the assumptions, which cannot change the verdict"
+WITH_FACTS = "with only those assumptions that are facts about single hands, since the rest cannot change the verdict"
 
 
 def without_idle_strategies(question: Question) -> Question:
@@ -43,9 +44,9 @@ def by_doing_without(question: Question, settled: Callable[[Question], Found]) -
     if history.premises.profile is None and not loose:
         return None
     facts = tuple(clue for clue in history.premises.clues if clue.counts_from > len(history.moves) or clue not in loose)
-    found = settled(_given(question, Premises(None, facts)))
+    found = settled(plain := _given(question, Premises(None, facts)))
     if all(shape) or bounds.holds(found, question.roots[0]) == shape.boxes:
-        return replace(found, method=f"{found.method}, {WITHOUT}")
+        return replace(found, method=f"{found.method}, {WITH_FACTS if plain.history.clues else WITHOUT}")
     return None
 
 

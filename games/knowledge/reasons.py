@@ -20,16 +20,20 @@ from kripke.explaining.points import SHORTEST, STAYING, run_of
 from kripke.runtime.limits import if_it_fits
 
 _LONGEST_RUN, _PARTS = 5, 4
-_FORGETFUL = "it would be so even if the players forgot part of what they saw, and remembering cannot undo that"
-_WITHOUT = "it is so even without what is assumed or was announced, which only rules possibilities out"
+_BY_BOUND = {  # by how the method ends. Their worlds need not be real, so none is shown
+    bounds.FORGETFUL: "it would be so even if the players forgot part of what they saw, "
+    "and remembering cannot undo that",
+    premises.WITHOUT: "it is so even without what is assumed or was announced, which only rules possibilities out",
+    premises.WITH_FACTS: "of what is assumed or was announced it needs at most the facts about single hands, "
+    "and the rest only rules possibilities out",
+}
 _UNCHANGED = "the announcement can be made, and changes no fact"
 _FOUND = "the search showed so, but the reason is out of easy reach"
 
 
 def reason_for(history: History, formula: Formula) -> Explanation:
     settled = planner.settled(Question(history, [formula], states_counts=True))
-    if settled.method.endswith((bounds.FORGETFUL, premises.WITHOUT)):  # their worlds need not be real, so none is shown
-        reason = _WITHOUT if settled.method.endswith(premises.WITHOUT) else _FORGETFUL
+    for reason in (reason for method, reason in _BY_BOUND.items() if settled.method.endswith(method)):
         return replace(_bare(history, Goal(formula, bounds.holds(settled, formula))), reason=reason)
     if isinstance(settled, Argument):
         return _argued(history, Goal(formula, settled.holds), settled)
