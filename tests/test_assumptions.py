@@ -492,6 +492,18 @@ def test_play_goes_on_after_an_announcement_at_full_size(tmp_path):
         game.at_turn(2).update("private{1} has(2, QS)").then(game.moves[2])
 
 
+def test_play_does_not_go_on_after_an_announcement_within_a_turn():
+    class Asking(games.CardGame):
+        def rules(self, sizes):
+            yield games.Say("1", ["well?"])
+            yield games.Show("2", "1", same_turn=True)
+
+    heard = Asking("AS KS QS", [1, 2]).record(["well?"], hands="AS | KS QS").announce("has(1, AS)")
+    assert heard.then().story[-1].endswith("announced: has(1, AS)")
+    with pytest.raises(Refusal, match="in the middle of a turn"):
+        heard.then("KS")
+
+
 def test_a_false_announcement_in_a_file_is_named(kripke):
     record = games.play(SMALL["two pass"]).to_dict() | {"announced": [{"turn": 0, "formula": "K_1 false"}]}
     assert "the announcement at turn 0 is not truthful" in kripke("check", record, "true").err

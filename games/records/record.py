@@ -224,6 +224,9 @@ class Record(Turns):
 
     def _unchecked(self, assumed: Assumed) -> Self:
         """Its own history may go against what is assumed."""
+        ends = self._to_the_end.ends
+        if any(clue.moves < ends[-1] and clue.moves not in ends for clue in assumed.announcements):
+            raise Refusal("play cannot go on after an announcement in the middle of a turn; finish the turn first")
         other = copy.copy(self)
         other._assumed = assumed
         other._heed(Premises(assumed.profile(self.game)))  # a clue may name the atoms of the strategies
