@@ -7,6 +7,7 @@ import pytest
 import games
 from games import CHANCE, CardGame, Game, Say
 from kripke import InputError
+from tests.small_games import Monty
 
 
 class Die(Game):
@@ -82,6 +83,18 @@ def test_a_choice_weighs_the_same_whatever_the_others_choose_meanwhile():
 def test_the_public_may_not_see_more_than_a_player():
     with pytest.raises(InputError, match="look alike to bob, but not in public"):
         Die(watchers=("ann", None)).record([1])
+
+
+@pytest.mark.parametrize("movers", [["guest"], ["guest", CHANCE]])
+def test_the_story_says_who_moved_out_of_turn(movers):
+    class Heckled(Monty):
+        def turn(self, state):
+            return [[CHANCE], movers, []][len(state)]
+
+        def interjections(self, state):
+            return {"host": ["hurry"]} if len(state) == 1 else {}
+
+    assert Heckled().record([1, "hurry"]).story[-1] == "host: hurry"
 
 
 def test_a_guessed_deck_is_named():

@@ -143,7 +143,8 @@ class Game(ABC):
 
     def describe(self, state: State, move: Move) -> str:
         """The move in words, for the story of a game."""
-        movers = self.turn(state)
+        out_of_turn = [player for player, moves in self.interjections(state).items() if move in moves]
+        movers = out_of_turn[:1] or self.turn(state)
         parts = move if len(movers) > 1 else [move]
         return "; ".join(f"{mover}: {part}" for mover, part in zip(movers, parts, strict=True))
 
