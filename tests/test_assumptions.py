@@ -446,6 +446,17 @@ def test_a_move_is_not_considered_without_the_convention_that_it_would_be_the_fi
         view.assume(conventions="* means has({mover}, b1)").after((2, "a3"))
 
 
+def test_a_move_is_considered_without_what_was_announced_later():
+    class Chat(games.CardGame):
+        def rules(self, sizes):
+            yield games.Say("1", ["a", "b"])
+
+    record = Chat("AS KS QS", [1, 1, 1]).record(["a"], hands="KS | QS | AS").announce("has(3, AS)").then()
+    for move in "ab":
+        (outcome,) = record.view(1).at_turn(0).after(move)
+        assert (outcome.view.check("has(3, AS)").words, outcome.view.story[-1]) == ("open 1/2", f"1 says {move}")
+
+
 def test_a_convention_does_not_give_away_who_moved():
     class Anonymous(Monty):
         """The host chooses for the guest if the car is behind door 1."""

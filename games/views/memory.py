@@ -19,7 +19,8 @@ from games.cards.steps import Draw, Pass, Show
 from games.knowledge import planner
 from games.knowledge.contract import Chances
 from games.knowledge.public_moves.shortcuts import Shortcuts
-from games.records.record import Record, history_of, with_history
+from games.records.assumed import Assumed
+from games.records.record import Record, history_of, under, with_history
 from games.rules.agent import Seen
 from games.rules.choices import public_weight, weighted_moves
 from games.rules.contract import Game, IllegalMove, Move, State, joint, record_class
@@ -44,7 +45,8 @@ class Memory:
 
     @classmethod
     def of(cls, record: Record, player: str) -> Memory:
-        """The record serves as its stand-in."""
+        """The record serves as its stand-in, without what is announced later: that belongs to its own moves."""
+        record = under(record, Assumed())
         history, game = history_of(record), record.game
         seen = [seen_by(game, state, move, player) for state, move in zip(history.states, history.moves, strict=False)]
         return cls(game, player).then(seen, with_history(record, history))
