@@ -339,6 +339,28 @@ def test_a_strategy_is_not_offered_a_rare_move_that_a_later_step_rejects(claim):
     assert record.probability("has(1, AS)", agent=2) == Fraction(3, 7)  # 1/4 against 1/3
 
 
+@pytest.mark.parametrize("claim", "bcd")
+def test_a_rare_move_that_is_rejected_for_what_another_hand_holds_is_refused(claim):
+    class Boast(games.CardGame):
+        def rules(self, sizes):
+            if (yield games.Say("1", list("abcdefgh"))) == claim and (yield games.Reveal("2", holds="AS")):
+                yield games.Reveal("1", holds="AS", must_be=True)
+
+    record = Boast("AS KS QS", [1, 1, 1]).record(["a"], hands="KS | QS | AS").assume("random")
+    with pytest.raises(Refusal, match="depend on what 1 does not see"):
+        record.probability("has(2, AS)", agent=1)
+
+
+def test_a_card_may_pass_to_an_unseen_hand_while_deals_are_played_out():
+    class Passing(games.CardGame):
+        def rules(self, sizes):
+            yield games.Pass({"1": "2"})
+
+    record = Passing("AS AH KS KH", [2, 1, 1]).record(["AS"], hands="AS AH | KS | KH").assume("random")
+    verdict = record.check("P_3(has(2, AS)) = 2/3")
+    assert verdict.holds and verdict.method.startswith("played out")
+
+
 def test_legal_moves_that_give_a_secret_away_are_refused():
     class Leaky(Monty):
         def moves(self, state, mover):

@@ -194,7 +194,9 @@ def _without(hand: tuple[str, ...], card: str, slot: int | None) -> tuple[str, .
 
 
 def _with(hand: tuple[str, ...], card: str, slot: int | None) -> tuple[str, ...]:
-    return (*hand, card) if slot is None else (*hand[: slot - 1], card, *hand[slot - 1 :])
+    if slot is None:
+        return hand + (card,)  # noqa: RUF005 (unpacking would look at a hand that an engine has hidden)
+    return (*hand[: slot - 1], card, *hand[slot - 1 :])
 
 
 def told(events: Sequence[Event]) -> str:

@@ -363,7 +363,7 @@ def _surely_offered(game: CardGame, state: State, mover: str) -> Sequence[Move]:
     if len(game.turn(state)) == 1 and not _is_trusted(game) and not _may_reject(game):
         for move in game.moves(state, mover):
             checkpoint()
-            with suppress(InputError, TypeError):  # the latter if the state hides a hand that a later step looks at
+            with suppress(InputError):
                 game.after(state, move)
     return game.offered_moves(state, mover)
 

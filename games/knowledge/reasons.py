@@ -33,8 +33,9 @@ _FOUND = "the search showed so, but the reason is out of easy reach"
 
 def reason_for(history: History, formula: Formula) -> Explanation:
     settled = planner.settled(Question(history, [formula], states_counts=True))
-    for reason in (reason for method, reason in _BY_BOUND.items() if settled.method.endswith(method)):
-        return replace(_bare(history, Goal(formula, bounds.holds(settled, formula))), reason=reason)
+    for method, reason in _BY_BOUND.items():
+        if settled.method.endswith(method):
+            return replace(_bare(history, Goal(formula, bounds.holds(settled, formula))), reason=reason)
     if isinstance(settled, Argument):
         return _argued(history, Goal(formula, settled.holds), settled)
     found = explain(settled, formula)

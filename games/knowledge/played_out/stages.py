@@ -21,9 +21,14 @@ from games.rules.contract import CHANCE, Move, joint
 from games.rules.minds import Call, Offer
 from kripke import Refusal
 
+_LOOKS_AT_OTHERS = (
+    "the legal moves are worked out from hands that the player does not see, "
+    "or are tried on them because the game does not promise trusts_options"
+)
+
 
 class _Unseen(Sequence[str]):
-    """A hand of which only the size may be asked."""
+    """A hand that may get cards, and of which only the size may be asked."""
 
     def __init__(self, size: int) -> None:
         self._size = size
@@ -33,6 +38,9 @@ class _Unseen(Sequence[str]):
 
     def __getitem__(self, index: Any) -> Any:
         raise TypeError("this hand is not seen")
+
+    def __add__(self, cards: tuple[str, ...]) -> _Unseen:
+        return _Unseen(self._size + len(cards))
 
 
 class Stage:
@@ -74,7 +82,7 @@ class Stage:
             for mover in (mover for mover, _ in self.choices if mover != CHANCE):
                 self._legal(mover, tuple(hands[place] for place in self._places[mover]))
         except TypeError:
-            return "the legal moves are worked out from hands that the player does not see"
+            return _LOOKS_AT_OTHERS
         return None
 
     def witnessed(self, party: str | None) -> Sequence[int]:
@@ -105,7 +113,7 @@ class Stage:
         try:
             return self._profile.call(Offer(tuple(self._legal(player, hands))))
         except TypeError:
-            raise Refusal(f"the legal moves of {player} are worked out from hands that {player} does not see") from None
+            raise Refusal(_LOOKS_AT_OTHERS) from None
 
     def _legal(self, player: str, hands: tuple[Hand, ...]) -> Sequence[Move]:
         state = self._masked(dict(zip(self._places[player], hands, strict=True)))
