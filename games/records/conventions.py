@@ -13,8 +13,8 @@ from formulas.operators import FormulaLike, as_formula
 from games.cards.events import Played
 from games.cards.history import CardHistory
 from games.cards.visibility import TABLE
-from games.rules.choices import movers_of, parts_of
-from games.rules.contract import CHANCE, Move
+from games.rules.choices import parts_of
+from games.rules.contract import CHANCE, Move, movers_of
 from games.rules.history import History
 from games.rules.premises import Clue
 from kripke import InputError, reading

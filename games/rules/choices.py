@@ -60,11 +60,6 @@ def surely_offered(game: Game, state: State, mover: str) -> Sequence[Move]:
     return game.offered_moves(state, mover)
 
 
-def movers_of(game: Game, state: State, move: Move) -> Sequence[str]:
-    """Whoever makes the move out of turn, or else those on turn."""
-    return [player for player, moves in game.interjections(state).items() if move in moves][:1] or game.turn(state)
-
-
 def parts_of(movers: Sequence[str], move: Move) -> Sequence[Move] | None:
     """Each mover's part of a move. None if it is no move of so many."""
     if len(movers) == 1:

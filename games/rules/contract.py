@@ -143,8 +143,7 @@ class Game(ABC):
 
     def describe(self, state: State, move: Move) -> str:
         """The move in words, for the story of a game."""
-        out_of_turn = [player for player, moves in self.interjections(state).items() if move in moves]
-        movers = out_of_turn[:1] or self.turn(state)
+        movers = movers_of(self, state, move)
         parts = move if len(movers) > 1 else [move]
         return "; ".join(f"{mover}: {part}" for mover, part in zip(movers, parts, strict=True))
 
@@ -231,6 +230,11 @@ class Game(ABC):
     def write_move(self, state: State, move: Move) -> object:
         """The move as text, a number or a list, for a file."""
         return _plain(move)
+
+
+def movers_of(game: Game, state: State, move: Move) -> Sequence[str]:
+    """Whoever makes the move out of turn, or else those on turn."""
+    return [player for player, moves in game.interjections(state).items() if move in moves][:1] or game.turn(state)
 
 
 def joint(parts: Sequence[Move]) -> Move:

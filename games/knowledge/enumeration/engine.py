@@ -26,8 +26,7 @@ from games.knowledge.contract import Chances, Engine, Question
 from games.knowledge.enumeration.frontier import Frontier
 from games.knowledge.naming import other_moves, other_picks
 from games.knowledge.valuation import ADVICE
-from games.rules.choices import movers_of
-from games.rules.contract import CHANCE, Move, State
+from games.rules.contract import CHANCE, Move, State, movers_of
 from games.rules.history import History, Spot
 from games.rules.minds import column_of
 from kripke import InputError, Refusal
